@@ -1,0 +1,1 @@
+"""The bundled models, one folder each. Installed as `jitguard_models`."""

@@ -1,0 +1,35 @@
+"""The entry point and its error boundary."""
+
+import os
+import sys
+from typing import NoReturn
+
+from jitguard.commands.cli import run
+from jitguard.errors import JitguardError
+from jitguard.git import stop_all
+from jitguard.report.plain import describe_error, note
+
+ERROR = 2
+INTERRUPTED = 130
+
+
+def main() -> NoReturn:
+    for stream in (sys.stdout, sys.stderr):
+        stream.reconfigure(errors="replace")  # type: ignore[union-attr]
+    try:
+        status = run()
+        sys.stdout.flush()
+    except BrokenPipeError:  # as in `jitguard score --all | head`
+        status = 0
+    except KeyboardInterrupt:
+        status = INTERRUPTED
+    except (JitguardError, OSError) as error:
+        note(describe_error(error))
+        status = ERROR
+    stop_all()
+    # Unloading numpy and onnxruntime takes longer than scoring a change.
+    os._exit(status)
+
+
+if __name__ == "__main__":
+    main()

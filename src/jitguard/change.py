@@ -1,0 +1,67 @@
+"""A change, its files and their hunks."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+_NO_NEWLINE = b"\n\\ No newline at end of file"
+
+
+class Hunk(NamedTuple):
+    """A run of changed lines. On a side without lines, the start is the line before the gap."""
+
+    old_start: int
+    start: int
+    deleted: list[bytes]
+    added: list[bytes]
+
+    @property
+    def end(self) -> int:
+        return self.start + max(0, len(self.added) - 1)
+
+
+@dataclass
+class ChangedFile:
+    status: str  # git's letter: A, D, M, R or T
+    path: str
+    old_path: str  # differs from `path` only in a rename
+    old_blob: str
+    blob: str
+    has_lines: bool = True  # not so for binary files and submodules
+    patch: bytes = b""  # each hunk starts with "\n@@ -"
+    lines_added: int = 0
+    lines_deleted: int = 0
+    lines_before: int = 0
+
+    @cached_property
+    def hunks(self) -> list[Hunk]:
+        hunks = []
+        for text in self.patch.replace(_NO_NEWLINE, b"").split(b"\n@@ -")[1:]:
+            front, *added = text.split(b"\n+")
+            header, *deleted = front.split(b"\n-")
+            old, new, _ = header.split(b" ", 2)
+            hunks.append(
+                Hunk(int(old.partition(b",")[0]), int(new.partition(b",")[0]), deleted, added)
+            )
+        return hunks
+
+
+@dataclass
+class Change:
+    commit: str | None  # None when staged
+    parent: str | None  # what it is compared with; None for a first commit
+    author: str  # "Name <address>", before the mailmap
+    time: int  # the author date
+    message: str | None  # None when there is none yet
+    files: list[ChangedFile]
+    ignored: list[ChangedFile] = field(default_factory=list)  # lock files and the like
+    oversized: list[str] = field(default_factory=list)  # paths whose lines were not read
+
+    @property
+    def subject(self) -> str:
+        return (self.message or "").lstrip().partition("\n")[0].rstrip()
+
+
+class Skipped(NamedTuple):
+    commit: str | None
+    reason: str

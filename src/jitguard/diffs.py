@@ -1,0 +1,172 @@
+"""Reads changes from git: commits, and what is staged."""
+
+from collections.abc import Iterator, Sequence
+from time import time as now
+
+from jitguard.change import Change, ChangedFile, Skipped
+from jitguard.git import DIFF_OPTIONS, FILE_LIMIT, GitError, Repository, Unreadable, decode
+from jitguard.paths import is_left_out
+from jitguard.settings import Settings
+
+COMMIT_FORMAT = "--format=%P%x00%an <%ae>%x00%at%x00%B"
+MERGE = "merge"
+SHALLOW_BOUNDARY = "shallow boundary"
+
+_PATCH_OPTIONS = ("-p", "-U0")
+_SECTION = b"\ndiff --git "
+_SUBMODULE = b"160000"
+_ATTRIBUTES = ("linguist-generated", "linguist-vendored", "diff")
+_REMEMBERED = 100_000  # entries in each of the reader's memories
+
+
+def split_commit(record: bytes) -> tuple[list[str], str, int, str, bytes]:
+    """The parents, author, time, message and diff in one record of COMMIT_FORMAT."""
+    parents, author, time, message, diff = record.split(b"\0", 4)
+    # Git prints no date where the commit's is malformed.
+    seconds = min(int(time or 0), 1 << 40)
+    return parents.decode().split(), decode(author), seconds, decode(message), diff
+
+
+def split_names(diff: bytes) -> tuple[list[tuple[bytes, bytes, bytes]], bytes]:
+    """Each file's summary, old path and path, and then the patch that follows them."""
+    names, _, patch = diff[max(0, diff.find(b":")) :].partition(b"\0\0")
+    fields = iter(names.split(b"\0"))
+    entries = []
+    for summary in fields:
+        if summary.startswith(b":"):
+            old_path = next(fields)
+            entries.append((summary, old_path, next(fields) if b"R" in summary else old_path))
+    return entries, patch
+
+
+def parse_files(diff: bytes) -> list[ChangedFile]:
+    """The files of a diff. Their `lines_before` is not known yet."""
+    entries, patch = split_names(diff)
+    sections = iter((b"\n" + patch[:-1]).split(_SECTION)[1:])
+    files = []
+    for summary, old_path, path in entries:
+        old_mode, mode, old_blob, blob, status = summary[1:].split()
+        file = ChangedFile(
+            chr(status[0]), decode(path), decode(old_path), old_blob.decode(), blob.decode()
+        )
+        file.has_lines = _SUBMODULE not in (old_mode, mode)
+        for _ in range(2 if status == b"T" else 1):  # a new type shows as a deletion and addition
+            section = next(sections, b"")
+            if (start := section.find(b"\n@@ -")) >= 0:
+                file.patch += section[start:]
+            elif b"\nBinary files " in section:
+                file.has_lines = False
+        if not file.has_lines:
+            file.patch = b""
+        file.lines_added, file.lines_deleted = file.patch.count(b"\n+"), file.patch.count(b"\n-")
+        files.append(file)
+    return files
+
+
+class ChangeReader:
+    """Gives changes as they are scored: without ignored files, and with each file's length."""
+
+    def __init__(self, repository: Repository, settings: Settings) -> None:
+        self._repository = repository
+        self._settings = settings
+        self._rules: dict[str, tuple[bool, bytes]] = {}  # path: left out?, its `diff` attribute
+        self._lengths: dict[tuple[str, bytes], int] = {}  # by blob and `diff` attribute
+
+    def commits(self, commits: Sequence[str]) -> Iterator[Change | Skipped]:
+        """One answer for each commit, in order. "ID BASE" is all that changed since BASE."""
+        for request, record in self._repository.diffs(commits, COMMIT_FORMAT, *_PATCH_OPTIONS):
+            commit, _, base = request.partition(" ")
+            if not base and commit in self._repository.shallow_boundary:
+                yield Skipped(commit, SHALLOW_BOUNDARY)
+            elif isinstance(record, Unreadable):
+                yield Skipped(commit, record.value)
+            else:
+                parents, author, time, message, diff = split_commit(record)
+                if len(parents) > 1:
+                    yield Skipped(commit, MERGE)
+                else:
+                    parent = parents[0] if parents else None
+                    yield self._finish(
+                        Change(commit, parent, author, time, message, parse_files(diff))
+                    )
+
+    def staged(self, message: str | None = None) -> Change | Skipped | None:
+        """None when nothing is staged."""
+        repository = self._repository
+        if (repository.git_dir / "MERGE_HEAD").exists():
+            return Skipped(None, MERGE)
+        base = repository.head or repository.text("hash-object", "-t", "tree", "--stdin")
+        options = ("--cached", "--ita-invisible-in-index", "--diff-filter=u", *_PATCH_OPTIONS)
+        diff = repository.run_bounded("diff-index", *DIFF_OPTIONS, *options, base, "--")
+        if isinstance(diff, Unreadable):
+            return Skipped(None, diff.value)
+        if not diff:
+            return None
+        author, time = self._author_and_time()
+        return self._finish(Change(None, repository.head, author, time, message, parse_files(diff)))
+
+    def _author_and_time(self) -> tuple[str, int]:
+        try:
+            author, time, _ = self._repository.text("var", "GIT_AUTHOR_IDENT").rsplit(" ", 2)
+        except GitError:  # git does not know the user yet
+            return " <>", int(now())
+        return author, int(time)
+
+    def _finish(self, change: Change) -> Change | Skipped:
+        self._learn_rules([file.path for file in change.files])
+        change.ignored = [file for file in change.files if self._rules[file.path][0]]
+        if change.ignored:
+            change.files = [file for file in change.files if not self._rules[file.path][0]]
+        self._find_oversized(change)
+        if not self._measure(change.files):
+            return Skipped(change.commit, Unreadable.MISSING.value)
+        return change
+
+    def _learn_rules(self, paths: list[str]) -> None:
+        if len(self._rules) > _REMEMBERED:
+            self._rules.clear()
+        new = [path for path in paths if path not in self._rules]
+        for path, values in zip(new, self._repository.attributes(new, *_ATTRIBUTES), strict=True):
+            generated, vendored, diff = values
+            left_out = is_left_out(path, generated, vendored) or self._settings.ignores(path)
+            self._rules[path] = left_out, diff
+
+    def _find_oversized(self, change: Change) -> None:
+        unread = [file for file in change.files if not file.patch]
+        blobs = [blob for file in unread for blob in (file.old_blob, file.blob)]
+        sizes = iter(list(self._repository.sizes(blobs)))
+        for file, old_size, size in zip(unread, sizes, sizes, strict=True):
+            if max(old_size or 0, size or 0) > FILE_LIMIT:
+                file.has_lines = False
+                change.oversized.append(file.path)
+
+    def _measure(self, files: list[ChangedFile]) -> bool:
+        """Set `lines_before`. One side's length gives the other's, so most blobs stay unread."""
+        lengths = self._lengths
+        if len(lengths) > _REMEMBERED:
+            lengths.clear()
+        texts = [(file, self._rules[file.path][1]) for file in files if file.has_lines]
+        unknown = []
+        for file, diff in texts:
+            if file.status == "A" or diff == b"unset":
+                continue
+            if file.status in "DT":
+                file.lines_before = file.lines_deleted
+            elif (file.old_blob, diff) in lengths:
+                file.lines_before = lengths[file.old_blob, diff]
+            elif (file.blob, diff) in lengths:
+                file.lines_before = lengths[file.blob, diff] - file.lines_added + file.lines_deleted
+            else:
+                unknown.append(file)
+        contents = self._repository.objects([file.old_blob for file in unknown])
+        for file, content in zip(unknown, contents, strict=True):
+            if content is None:
+                return False
+            # Only a file that moved unchanged can be binary without the patch saying so.
+            if content and (file.patch or b"\0" not in content[:8000]):
+                file.lines_before = content.count(b"\n") + (not content.endswith(b"\n"))
+        for file, diff in texts:
+            if file.patch:
+                lengths[file.old_blob, diff] = file.lines_before
+                lengths[file.blob, diff] = file.lines_before + file.lines_added - file.lines_deleted
+        return True

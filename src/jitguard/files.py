@@ -1,0 +1,34 @@
+"""Reading files that may be anything, and writing files that are whole or absent."""
+
+import contextlib
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from typing import BinaryIO
+
+from jitguard.errors import JitguardError
+
+UNFINISHED = ".unfinished"
+
+
+def read_bounded(path: Path, limit: int) -> bytes:
+    """The content of a regular file of at most `limit` bytes; a device or a pipe would hang."""
+    if not path.is_file():
+        raise JitguardError(f"{path} is not a file" if path.exists() else f"{path} does not exist")
+    size = path.stat().st_size
+    if size > limit:
+        raise JitguardError(f"{path} is larger than the limit of {limit:,} bytes")
+    with path.open("rb") as file:
+        return file.read(size)
+
+
+@contextlib.contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
+    """A file that takes the place of `path` in one step, once it is fully written."""
+    draft = path.with_name(f".{path.name}.{os.urandom(4).hex()}{UNFINISHED}")
+    try:
+        with draft.open("xb") as file:
+            yield file
+        os.replace(draft, path)
+    finally:
+        draft.unlink(missing_ok=True)

@@ -1,0 +1,55 @@
+"""A model's folder: `model.onnx`, `model.json` with its inputs and provenance, and a card."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import jitguard_models
+from jitguard.errors import JitguardError
+from jitguard.files import read_bounded
+from jitguard.inference import Network
+
+FORMAT = 1
+BUNDLED = ("default", "kamei", "tcn")
+GRAPH_FILE = "model.onnx"
+FACTS_FILE = "model.json"
+CARD_FILE = "README.md"
+_SIZE_LIMIT = 16 << 20
+
+
+@dataclass(frozen=True)
+class Model:
+    name: str  # as the user gave it
+    facts: dict[str, Any]  # model.json: at least "format", "kind" and "inputs"
+    graph: bytes
+    network: Network
+
+    @property
+    def kind(self) -> str:
+        return self.facts["kind"]
+
+    def damaged(self, cause: str) -> JitguardError:
+        return JitguardError(f"the model {self.name} is damaged: {cause}")
+
+
+def load_model(name: str, base: Path = Path(), provider: str = "cpu") -> Model:
+    """A bundled model, or the one in the folder `name`, which may be relative to `base`."""
+    folder = Path(jitguard_models.__file__).parent / name if name in BUNDLED else base / name
+    if not folder.is_dir():
+        raise JitguardError(f"no model '{name}': give a model's folder, 'default' or 'kamei'")
+    try:
+        facts = json.loads(read_bounded(folder / FACTS_FILE, _SIZE_LIMIT))
+    except (ValueError, RecursionError) as error:
+        raise JitguardError(f"the model {name} is damaged: {FACTS_FILE} is not JSON") from error
+    if not isinstance(facts, dict) or "format" not in facts:
+        raise JitguardError(f"the model {name} is damaged: {FACTS_FILE} names no format")
+    if facts["format"] != FORMAT:
+        raise JitguardError(
+            f"the model {name} has format {facts['format']!r}, and this jitguard reads "
+            f"format {FORMAT}: upgrade jitguard, or retrain"
+        )
+    if not isinstance(facts.get("kind"), str) or "inputs" not in facts:
+        raise JitguardError(f"the model {name} is damaged: {FACTS_FILE} lacks its kind or inputs")
+    graph = read_bounded(folder / GRAPH_FILE, _SIZE_LIMIT)
+    return Model(name, facts, graph, Network(graph, name, provider))

@@ -1,0 +1,1 @@
+"""The NNR of Qiao and Wang, on the data of Kamei et al."""

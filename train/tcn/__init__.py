@@ -1,0 +1,1 @@
+"""The TCN of Ardimento et al., over class metrics."""
