@@ -4,11 +4,13 @@ from collections.abc import Iterator, Sequence
 from time import time as now
 
 from jitguard.change import Change, ChangedFile, Skipped
+from jitguard.deadline import NEVER, Deadline
 from jitguard.git import DIFF_OPTIONS, FILE_LIMIT, GitError, Repository, Unreadable, decode
 from jitguard.paths import is_left_out
 from jitguard.settings import Settings
 
 COMMIT_FORMAT = "--format=%P%x00%an <%ae>%x00%at%x00%B"
+UNKNOWN_AUTHOR = " <>"
 MERGE = "merge"
 SHALLOW_BOUNDARY = "shallow boundary"
 
@@ -72,9 +74,12 @@ class ChangeReader:
         self._rules: dict[str, tuple[bool, bytes]] = {}  # path: left out?, its `diff` attribute
         self._lengths: dict[tuple[str, bytes], int] = {}  # by blob and `diff` attribute
 
-    def commits(self, commits: Sequence[str]) -> Iterator[Change | Skipped]:
+    def commits(
+        self, commits: Sequence[str], deadline: Deadline = NEVER
+    ) -> Iterator[Change | Skipped]:
         """One answer for each commit, in order. "ID BASE" is all that changed since BASE."""
-        for request, record in self._repository.diffs(commits, COMMIT_FORMAT, *_PATCH_OPTIONS):
+        records = self._repository.diffs(commits, COMMIT_FORMAT, *_PATCH_OPTIONS, deadline=deadline)
+        for request, record in records:
             commit, _, base = request.partition(" ")
             if not base and commit in self._repository.shallow_boundary:
                 yield Skipped(commit, SHALLOW_BOUNDARY)
@@ -109,7 +114,7 @@ class ChangeReader:
         try:
             author, time, _ = self._repository.text("var", "GIT_AUTHOR_IDENT").rsplit(" ", 2)
         except GitError:  # git does not know the user yet
-            return " <>", int(now())
+            return UNKNOWN_AUTHOR, int(now())
         return author, int(time)
 
     def _finish(self, change: Change) -> Change | Skipped:

@@ -12,6 +12,7 @@ from io import BufferedReader
 from pathlib import Path
 from typing import IO, TypeVar, cast
 
+from jitguard.deadline import NEVER, Deadline, OutOfTimeError
 from jitguard.errors import JitguardError
 
 T = TypeVar("T")
@@ -106,7 +107,7 @@ class Git:
         """The output of a diff, unless it is too large or needs an object that is missing."""
         with self._start(args) as process:
             assert process.stdout
-            _discard_errors(process)
+            _collect_errors(process, [])
             output = process.stdout.read(PATCH_LIMIT + 1)
             if len(output) > PATCH_LIMIT:
                 process.kill()
@@ -123,26 +124,37 @@ class Git:
         except GitError:
             return None
 
-    def records(self, *args: str, end: bytes, feed: bytes = b"") -> Generator[bytes, None, None]:
+    def records(
+        self, *args: str, end: bytes, feed: bytes = b"", deadline: Deadline = NEVER
+    ) -> Generator[bytes, None, None]:
         """The output as it arrives, cut at each `end`. Closing the generator stops git."""
         # A wide pipe lets git work ahead on a long job while Python is busy.
         with self._start(args, pipesize=1 << 20 if len(feed) > 1 << 16 else -1) as process:
-            assert process.stdin and process.stdout and process.stderr
+            assert process.stdin and process.stdout
             errors: list[bytes] = []
-            stdin, stderr = process.stdin, process.stderr
+            stdin, finished = process.stdin, threading.Event()
+
+            def stop_at_deadline() -> None:
+                finished.wait(min(deadline.remaining, threading.TIMEOUT_MAX))
+                process.kill()
+
             helpers = [
-                threading.Thread(target=_write_and_close, args=(stdin, feed), daemon=True),
-                threading.Thread(target=lambda: errors.append(stderr.read()), daemon=True),
+                _in_background(lambda: _write_and_close(stdin, feed)),
+                _collect_errors(process, errors),
+                _in_background(stop_at_deadline),
             ]
-            for helper in helpers:
-                helper.start()
             try:
-                yield from _cut(cast(BufferedReader, process.stdout), end)
+                for record in _cut(cast(BufferedReader, process.stdout), end):
+                    if deadline.passed:
+                        break
+                    yield record
                 process.wait()
             finally:
-                process.kill()
+                finished.set()
                 for helper in helpers:
                     helper.join()
+        if deadline.passed:
+            raise OutOfTimeError
         _check(process, b"".join(errors))
 
     def _start(self, args: Sequence[str], pipesize: int = -1) -> "subprocess.Popen[bytes]":
@@ -208,7 +220,7 @@ class Repository(Git):
         return self.attempt("rev-parse", "--verify", "--end-of-options", f"{revision}^{{commit}}")
 
     def diffs(
-        self, commits: Sequence[str], *options: str
+        self, commits: Sequence[str], *options: str, deadline: Deadline = NEVER
     ) -> Generator[tuple[str, bytes | Unreadable], None, None]:
         """Each commit with its `diff-tree` output. "ID BASE" compares a commit with any other."""
         end = f"~{os.urandom(12).hex()}\n"  # git echoes a line that is not an id
@@ -217,7 +229,10 @@ class Repository(Git):
         while done < len(commits):
             feed = "".join(f"{commit}\n{end}" for commit in commits[done : done + batch])
             try:
-                for record in self.records(*args, end=end.encode(), feed=feed.encode()):
+                records = self.records(
+                    *args, end=end.encode(), feed=feed.encode(), deadline=deadline
+                )
+                for record in records:
                     yield commits[done], record or Unreadable.MISSING
                     done += 1
                 batch *= 4
@@ -258,7 +273,7 @@ class Repository(Git):
         while done < len(requests):
             if args not in self._servers:
                 self._servers[args] = self._start(args)
-                _discard_errors(self._servers[args])
+                _collect_errors(self._servers[args], [])
             server = self._servers[args]
             assert server.stdin
             batch = _fitting_the_pipe(requests, done)
@@ -302,10 +317,17 @@ def _write_and_close(pipe: IO[bytes], content: bytes) -> None:
         pipe.write(content)
 
 
-def _discard_errors(server: "subprocess.Popen[bytes]") -> None:
+def _in_background(job: Callable[[], object]) -> threading.Thread:
+    thread = threading.Thread(target=job, daemon=True)
+    thread.start()
+    return thread
+
+
+def _collect_errors(process: "subprocess.Popen[bytes]", errors: list[bytes]) -> threading.Thread:
     """Unread warnings would fill their pipe and stall git."""
-    assert server.stderr
-    threading.Thread(target=server.stderr.read, daemon=True).start()
+    assert process.stderr
+    stderr = process.stderr
+    return _in_background(lambda: errors.append(stderr.read()))
 
 
 def _dismiss(servers: "dict[tuple[str, ...], subprocess.Popen[bytes]]") -> None:

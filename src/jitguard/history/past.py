@@ -1,0 +1,162 @@
+"""What came before one change: its files' earlier commits, and its author's."""
+
+from bisect import bisect_right
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from jitguard.change import Change
+from jitguard.deadline import NEVER, Deadline
+from jitguard.git import Repository
+from jitguard.history.index import DEGRADED, MERGE, first_rows
+from jitguard.history.people import People
+from jitguard.history.update import updated_index
+from jitguard.paths import subsystem_of
+from jitguard.progress import Track, silent
+from jitguard.settings import Settings
+
+_NONE = np.zeros(0, np.int64)
+
+
+@dataclass
+class Past:
+    """Commits are positions in `history.index`, ascending. Merges are never among them."""
+
+    history: "History"
+    bounds: list[int]  # the change's ancestors, as `Index.reach` gives them
+    person: int  # the change's author
+    by_file: list[np.ndarray]  # for each of the change's files, its earlier commits
+    by_author: np.ndarray
+    by_author_nearby: np.ndarray  # those in the change's top-level folders
+
+    @cached_property
+    def to_any_file(self) -> np.ndarray:
+        return union(self.by_file)
+
+
+class History:
+    """The ancestry of some commits. `finished` is false if the deadline cut the reading short."""
+
+    def __init__(
+        self,
+        repository: Repository,
+        settings: Settings,
+        tips: Iterable[str],
+        deadline: Deadline = NEVER,
+        track: Track = silent,
+    ) -> None:
+        self.index, self.finished = updated_index(repository, settings, tips, deadline, track)
+        index = self.index
+        self.people = People(repository, index.authors)
+        self.person = self.people.numbers[index.author]  # of each commit
+        self._by_path = _Groups(index.touches[:, 1], index.touches[:, 0], len(index.paths))
+        self._renames = _Groups(
+            index.renames[:, 2], np.arange(len(index.renames)), len(index.paths)
+        )
+        self._reach = lru_cache(4096)(index.reach)
+        self._by_person = lru_cache(4096)(self._commits_by)
+
+    def before(self, change: Change) -> Past:
+        bounds = self.ancestry(change.parent)
+        person = self.people.number(change.author)
+        by_file = [self.commits_to(file.path, bounds) for file in change.files]
+        for number, file in enumerate(change.files):
+            if file.old_path != file.path:
+                by_file[number] = union([by_file[number], self.commits_to(file.old_path, bounds)])
+        subsystems = {subsystem_of(file.path) for file in change.files}
+        nearby = union([self._by_person(person, subsystem) for subsystem in subsystems])
+        by_author = within(self._by_person(person, None), bounds)
+        return Past(self, bounds, person, by_file, by_author, within(nearby, bounds))
+
+    def ancestry(self, commit: str | None) -> list[int]:
+        """The commit and its ancestors, as `Index.reach` gives them."""
+        position = self.index.position(commit)
+        return [] if position is None else self._reach(position)
+
+    def is_complete(self, commit: str | None) -> bool:
+        """Whether the commit and all its ancestors have been read in full."""
+        if commit is None:
+            return True
+        if self.index.position(commit) is None:
+            return False
+        return not len(self.gaps) or not len(within(self.gaps, self.ancestry(commit)))
+
+    def commits_to(self, path: str, bounds: list[int]) -> np.ndarray:
+        """The commits within `bounds` that touched the path, or a path that was renamed to it."""
+        number = self.index.path_numbers.get(path)
+        if number is None:
+            return _NONE
+        found, followed, waiting = [], set(), [(number, bounds)]
+        while waiting:
+            number, bounds = waiting.pop()
+            found.append(within(self._by_path[number], bounds))
+            for row in self._renames[number].tolist():
+                commit, old_path, _ = self.index.renames[row].tolist()
+                if row not in followed and bisect_right(bounds, commit) % 2:
+                    followed.add(row)
+                    waiting.append((old_path, self._reach(commit)))
+        return union(found)
+
+    def paths_in(self, commits: np.ndarray) -> np.ndarray:
+        """The numbers of the paths that these commits touched, once for each touch."""
+        starts, stops = self._first_touch[commits], self._first_touch[commits + 1]
+        lengths = stops - starts
+        rows = np.arange(lengths.sum()) + np.repeat(stops - lengths.cumsum(), lengths)
+        return self.index.touches[rows, 1]
+
+    @cached_property
+    def gaps(self) -> np.ndarray:
+        """The commits that lack a parent or some of their objects."""
+        links = self.index.links
+        return union([links[links[:, 1] < 0, 0], np.flatnonzero(self.index.flags & DEGRADED)])
+
+    @cached_property
+    def _first_touch(self) -> np.ndarray:
+        return first_rows(self.index.touches[:, 0], len(self.index))
+
+    def _commits_by(self, person: int, subsystem: str | None) -> np.ndarray:
+        if subsystem is None:
+            commits = np.flatnonzero(self.person == person)
+            return commits[self.index.flags[commits] & MERGE == 0]
+        number = self.index.path_numbers.get(f"{subsystem}/")
+        commits = _NONE if number is None else self._by_path[number]
+        return commits[self.person[commits] == person]
+
+
+class _Groups:
+    """The values that go with each key, ascending."""
+
+    def __init__(self, keys: np.ndarray, values: np.ndarray, count: int) -> None:
+        pairs = keys.astype(np.int64) << 32 | values
+        pairs.sort()
+        self._starts = pairs.searchsorted(np.arange(count + 1) << 32).data
+        pairs &= 0xFFFFFFFF
+        self._values = pairs
+
+    def __getitem__(self, key: int) -> np.ndarray:
+        return self._values[self._starts[key] : self._starts[key + 1]]
+
+
+def within(commits: np.ndarray, bounds: list[int]) -> np.ndarray:
+    if len(bounds) == 2 and bounds[0] == 0:
+        return commits[: commits.searchsorted(bounds[1])]
+    cuts = commits.searchsorted(bounds).tolist()
+    runs = [commits[start:stop] for start, stop in zip(cuts[::2], cuts[1::2], strict=True)]
+    return np.concatenate(runs) if runs else _NONE
+
+
+def union(groups: list[np.ndarray]) -> np.ndarray:
+    """The distinct values of ascending arrays."""
+    if len(groups) < 2:
+        return groups[0] if groups else _NONE
+    return distinct(np.concatenate(groups))
+
+
+def distinct(values: np.ndarray) -> np.ndarray:
+    """As np.unique, which is several times slower on short arrays and imports numpy.ma."""
+    values = np.sort(values)
+    is_first = np.ones(len(values), bool)
+    np.not_equal(values[1:], values[:-1], out=is_first[1:])
+    return values[is_first]

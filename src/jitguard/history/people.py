@@ -1,0 +1,31 @@
+"""Who is who: an author is an e-mail address after `.mailmap`, in any letter case."""
+
+import numpy as np
+
+from jitguard.git import Repository, decode, encode
+
+
+class People:
+    def __init__(self, repository: Repository, authors: list[str]) -> None:
+        self._repository = repository
+        self._has_mailmap = not repository.has_work_tree or (repository.root / ".mailmap").is_file()
+        self._by_address: dict[str, int] = {}
+        self.mapped = self._apply_mailmap(authors)  # "Name <address>" for each of `authors`
+        numbers = list(map(self._number_of_mapped, self.mapped))
+        self._by_author = dict(zip(authors, numbers, strict=True))
+        self.numbers = np.array(numbers, np.int32)
+
+    def number(self, author: str) -> int:
+        if author not in self._by_author:
+            self._by_author[author] = self._number_of_mapped(self._apply_mailmap([author])[0])
+        return self._by_author[author]
+
+    def _number_of_mapped(self, author: str) -> int:
+        address = author.partition("<")[2].lower()
+        return self._by_address.setdefault(address, len(self._by_address))
+
+    def _apply_mailmap(self, authors: list[str]) -> list[str]:
+        if not self._has_mailmap or not authors:
+            return authors
+        feed = encode("\n".join([*authors, ""]))
+        return decode(self._repository.run("check-mailmap", "--stdin", feed=feed)).split("\n")[:-1]

@@ -1,0 +1,128 @@
+"""Brings the cached index up to date with git, newest commits first, for as long as time allows."""
+
+import contextlib
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import islice
+
+import numpy as np
+
+from jitguard import fix_messages
+from jitguard.cache import Cache, digest
+from jitguard.deadline import NEVER, Deadline, OutOfTimeError
+from jitguard.diffs import COMMIT_FORMAT, UNKNOWN_AUTHOR, split_commit, split_names
+from jitguard.git import GitError, Repository, Unreadable, decode
+from jitguard.history.growth import Growth, reorder, truncated
+from jitguard.history.index import DEGRADED, Index
+from jitguard.progress import Track, silent
+from jitguard.settings import Settings
+
+_VERSION = 1
+_BATCH = 4000
+_SECONDS_TO_FILE_A_COMMIT = 1.5e-6  # sorting and saving must fit in before a deadline too
+_MOST_RUNS = 64
+
+
+def updated_index(
+    repository: Repository,
+    settings: Settings,
+    tips: Iterable[str],
+    deadline: Deadline = NEVER,
+    track: Track = silent,
+) -> tuple[Index, bool]:
+    """An index of `tips` and their ancestors, and whether there was time to finish it."""
+    cache = Cache(repository.common_dir)
+    name = f"index-{digest(_VERSION, settings.fix_pattern or fix_messages.VERSION)}"
+    stored = cache.read(name)
+    index = _without_repaired(repository, Index.from_bytes(stored) if stored else Index())
+    wanted = {commit for commit in tips if index.position(commit) is None}
+    wanted = (wanted | set(index.absent_parents)) - repository.shallow_boundary
+    if not wanted:
+        return index, True
+    if index.absent_parents:
+        deadline = deadline.earlier(len(index) * _SECONDS_TO_FILE_A_COMMIT)
+    growth, finished = Growth(index), True
+    unindexed = _unindexed(repository, index, wanted, deadline)
+    try:
+        for _ in track(_read(repository, settings, unindexed, growth, deadline), "Reading history"):
+            pass
+    except OutOfTimeError:
+        finished = False
+    if len(growth):
+        index = _defragmented(growth.finish())
+        cache.write(name, index.to_bytes())
+    return index, finished
+
+
+def _unindexed(
+    repository: Repository, index: Index, wanted: set[str], deadline: Deadline
+) -> Iterator[tuple[str, list[str]]]:
+    """Commits and their parents. With no exclusions, git lists them without a full walk first."""
+    feed = "".join(f"{commit}\n" for commit in sorted(wanted)).encode()
+    args = ("rev-list", "--parents", "--ignore-missing", "--stdin")
+    seen = set(repository.shallow_boundary)
+    lines = repository.records(*args, end=b"\n", feed=feed, deadline=deadline)
+    # A missing commit ends the walk, and stays among the absent parents.
+    with contextlib.closing(lines), contextlib.suppress(GitError):
+        for line in lines:
+            commit, *parents = line.decode().split()
+            if commit in wanted:
+                seen.add(commit)
+                wanted.remove(commit)
+                wanted.update(p for p in parents if p not in seen and index.position(p) is None)
+                yield commit, parents
+                if not wanted:
+                    return
+
+
+def _read(
+    repository: Repository,
+    settings: Settings,
+    commits: Iterator[tuple[str, list[str]]],
+    growth: Growth,
+    deadline: Deadline,
+) -> Iterator[None]:
+    """Add the commits to `growth`, yielding after each."""
+
+    def add(commit: str, record: bytes, flags: int = 0) -> None:
+        parents, author, time, message, diff = split_commit(record)
+        files = [(decode(old_path), decode(path)) for _, old_path, path in split_names(diff)[0]]
+        is_fix = len(parents) < 2 and settings.is_fix(message)
+        growth.add(commit, parents, author, time, is_fix, files, flags)
+
+    while batch := dict(islice(commits, _BATCH)):
+        failed = []
+        try:
+            for commit, record in repository.diffs(list(batch), COMMIT_FORMAT, deadline=deadline):
+                if isinstance(record, Unreadable):
+                    failed.append(commit)
+                else:
+                    add(commit, record)
+                yield
+        finally:
+            # Exact renames need no file contents, which is all that a blobless clone lacks.
+            for commit, record in repository.diffs(failed, COMMIT_FORMAT, "-M100%"):
+                if isinstance(record, Unreadable):
+                    growth.add(commit, batch[commit], UNKNOWN_AUTHOR, 0, False, [], DEGRADED)
+                else:
+                    add(commit, record, DEGRADED)
+
+
+def _without_repaired(repository: Repository, index: Index) -> Index:
+    """If the oldest degraded commit can be read by now, drop it and all after it."""
+    degraded = np.flatnonzero(index.flags & DEGRADED)
+    if len(degraded):
+        [(_, record)] = repository.diffs([index.commit_id(degraded[0])])
+        if not isinstance(record, Unreadable):
+            return truncated(index, int(degraded[0]))
+    return index
+
+
+def _defragmented(index: Index) -> Index:
+    """Each amend leaves a dead commit between ancestors. Now and then, move them to the end."""
+    newest = len(index) - 1
+    bounds = index.reach(newest)
+    if len(bounds) <= 2 * _MOST_RUNS:
+        return index
+    reorder(index, settled=bounds[1] if bounds[0] == 0 else 0, first=newest)
+    return replace(index)  # without the look-up tables of the old order
