@@ -1,0 +1,130 @@
+"""The measures of every evaluation.
+
+Changes are opened by descending score. Those with equal scores are opened together, each counting
+for its share, so neither the order of the rows nor a tie favours a method. A measure that the
+labels leave undefined, such as recall without a defect, is NaN.
+"""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.metrics import auc as area_under
+from sklearn.metrics import roc_auc_score
+
+EFFORT_BUDGET = 0.2
+
+
+@dataclass(frozen=True)
+class _Ranking:
+    """Running totals from zero, after each group of equal scores."""
+
+    changes: np.ndarray
+    defects: np.ndarray
+    effort: np.ndarray
+
+    def opened_within(self, budget: float) -> float:
+        """How many whole changes fit into this share of the effort."""
+        allowed = budget * self.effort[-1] * (1 + 1e-12)  # an exact fit survives rounding
+        return math.floor(np.interp(allowed, self.effort, self.changes))
+
+    def recall_after(self, changes: float) -> float:
+        return _ratio(np.interp(changes, self.changes, self.defects), self.defects[-1])
+
+
+def auc(labels: ArrayLike, scores: ArrayLike) -> float:
+    return float(roc_auc_score(labels, scores)) if len(np.unique(labels)) == 2 else math.nan
+
+
+def auc_within_size_deciles(labels: ArrayLike, scores: ArrayLike, sizes: ArrayLike) -> float:
+    """The chance that a defective change outranks a clean one from the same tenth by size.
+
+    Changes of equal size share a decile. Each decile weighs as much as it has such pairs.
+    """
+    labels, scores, sizes = np.asarray(labels, bool), np.asarray(scores), np.asarray(sizes)
+    deciles = np.searchsorted(np.sort(sizes), sizes) * 10 // max(1, len(sizes))
+    won = pairs = 0.0
+    for decile in np.unique(deciles):
+        inside = deciles == decile
+        if weight := int(labels[inside].sum()) * int((~labels[inside]).sum()):
+            won += weight * auc(labels[inside], scores[inside])
+            pairs += weight
+    return _ratio(won, pairs)
+
+
+def recall_in_top(labels: ArrayLike, scores: ArrayLike, share: float = 0.1) -> float:
+    """The share of the defective changes that lie in the top `share` of all changes."""
+    ranking = _rank(labels, scores)
+    return ranking.recall_after(share * ranking.changes[-1])
+
+
+def recall_at_effort(
+    labels: ArrayLike, scores: ArrayLike, effort: ArrayLike, budget: float = EFFORT_BUDGET
+) -> float:
+    """The share of the defective changes found in `budget` of the effort."""
+    ranking = _rank(labels, scores, effort)
+    return ranking.recall_after(ranking.opened_within(budget))
+
+
+def share_opened(scores: ArrayLike, effort: ArrayLike, budget: float = EFFORT_BUDGET) -> float:
+    """The share of all changes that `budget` of the effort opens."""
+    ranking = _rank(np.zeros_like(scores), scores, effort)
+    return _ratio(ranking.opened_within(budget), ranking.changes[-1])
+
+
+def false_alarms(labels: ArrayLike, scores: ArrayLike) -> float:
+    """Clean changes opened before the first defective one; within a tie, the expected number."""
+    ranking = _rank(labels, scores)
+    if not ranking.defects[-1]:
+        return math.nan
+    hit = int(np.argmax(ranking.defects > 0))
+    before, defective = ranking.changes[hit - 1], ranking.defects[hit]
+    return float(before + (ranking.changes[hit] - before - defective) / (defective + 1))
+
+
+def lift_curve(
+    labels: ArrayLike, scores: ArrayLike, effort: ArrayLike
+) -> tuple[np.ndarray, np.ndarray]:
+    """The corners of the curve: shares of the effort spent, and of the defects found."""
+    ranking = _rank(labels, scores, effort)
+    return ranking.effort / (ranking.effort[-1] or 1), ranking.defects / (ranking.defects[-1] or 1)
+
+
+def optimal_scores(labels: ArrayLike, effort: ArrayLike) -> np.ndarray:
+    """The ranking of one who knows the labels: defective changes first, smallest first."""
+    return np.asarray(labels, bool) / (1 + np.asarray(effort, float))
+
+
+def popt(labels: ArrayLike, scores: ArrayLike, effort: ArrayLike) -> float:
+    """The area under the lift curve, from 0 for the worst ranking to 1 for the best."""
+    if not np.any(labels) or not np.any(effort):
+        return math.nan
+    optimal = optimal_scores(labels, effort)
+    best, worst, ours = (
+        area_under(*lift_curve(labels, order, effort)) for order in (optimal, -optimal, scores)
+    )
+    return _ratio(ours - worst, best - worst)
+
+
+def effort_aware(labels: ArrayLike, scores: ArrayLike, effort: ArrayLike) -> dict[str, float]:
+    """Every measure of a review queue. For a model, `scores` is its risk per unit of effort."""
+    return {
+        "recall": recall_at_effort(labels, scores, effort),
+        "popt": popt(labels, scores, effort),
+        "opened": share_opened(scores, effort),
+        "false_alarms": false_alarms(labels, scores),
+    }
+
+
+def _rank(labels: ArrayLike, scores: ArrayLike, effort: ArrayLike | None = None) -> _Ranking:
+    _, group = np.unique(-np.asarray(scores, float), return_inverse=True)
+
+    def running(weights: ArrayLike | None) -> np.ndarray:
+        return np.concatenate([[0.0], np.cumsum(np.bincount(group, weights))])
+
+    return _Ranking(running(None), running(np.asarray(labels, bool)), running(effort))
+
+
+def _ratio(part: float, whole: float) -> float:
+    return float(part / whole) if whole else math.nan
