@@ -1,0 +1,93 @@
+"""The model that is saved: one NNR, trained on all the projects together."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+
+from .. import export
+from .data import INPUTS, Project
+from .network import fit, prepare
+
+_REFERENCE_SIZE = 300
+_CARD = """\
+# The NNR of Qiao and Wang
+
+The network of "Effort-aware and just-in-time defect prediction with neural network" (2019):
+logarithm, min-max, 20 tanh, 10 ReLU and one sigmoid output, {weights} weights in all.
+`jitguard retrain --kamei DATA --seed {seed}` wrote this folder.
+
+## Inputs and output
+
+`metrics` is float32 [n, 10]: {inputs}.
+They follow the data's own conventions: `lt` and `npt` are means over files, `pd` is a sum, and
+`entropy` is divided by log2 of the files. An unknown `fix` takes `fix_mean` from `model.json`.
+
+`probability` is [n]. Training saw as many clean changes as defective ones, so it ranks changes
+and is not calibrated: {rate:.0%} of the data is defective, and the mean output is {mean:.0%}.
+
+## Data
+
+Change metrics and SZZ labels in the format of Kamei et al., "A large-scale empirical study of
+just-in-time quality assurance" (2013). `model.json` has each file's SHA-256.
+
+| Project | Changes | Defective |
+|---|--:|--:|
+{projects}
+
+## Validation
+
+{validation}
+
+## Limits
+
+The network sees neither the code nor the size of a change. Ranking by probability per line earns
+nearly all of its recall and Popt from the lines, so read them beside "smallest first", and its AUC
+beside "largest first". See docs/kamei.md in jitguard's repository.
+"""
+
+
+def save_model(
+    projects: Sequence[Project], seed: int, validation: str, folder: Path, root: Path | None
+) -> float:
+    """Train, export, check and write. Returns how far the export is from the network."""
+    metrics = np.concatenate([project.metrics for project in projects])
+    bugs = np.concatenate([project.bugs for project in projects])
+    lines = np.concatenate([project.lines for project in projects])
+    random = np.random.default_rng(seed)
+    (network,) = fit([prepare(metrics, bugs, lines, random)], "label", random)
+
+    metrics = network.scaling.filled(metrics)
+    changes = {0: "changes"}
+    graph = export.to_onnx(
+        network,
+        {"metrics": metrics[:2]},
+        ["probability"],
+        {"metrics": changes, "probability": changes},
+    )
+    gap = export.check_export(network, graph, [{"metrics": metrics}, {"metrics": metrics[:1]}])
+
+    probabilities = network.predict(metrics)
+    shares = (np.arange(_REFERENCE_SIZE) + 0.5) / _REFERENCE_SIZE
+    facts: dict[str, Any] = {
+        "kind": "kamei",
+        "inputs": list(INPUTS),
+        "fix_mean": round(network.scaling.fix_mean, 6),
+        "seed": seed,
+        "torch": torch.__version__,
+        "data": {project.name: project.describe() for project in projects},
+        "reference": np.quantile(probabilities, shares).round(6).tolist(),
+    }
+    card = _CARD.format(
+        weights=sum(weights.numel() for weights in network.parameters()),
+        seed=seed,
+        inputs=", ".join(f"`{name}`" for name in INPUTS),
+        rate=bugs.mean(),
+        mean=probabilities.mean(),
+        projects="\n".join(f"| {p.name} | {len(p.bugs):,} | {p.bugs.sum():,} |" for p in projects),
+        validation=validation,
+    )
+    export.write_model(folder, graph, facts, card, root)
+    return gap
