@@ -1,0 +1,109 @@
+"""SZZ: from each fix to the commits and lines that introduced what it changed."""
+
+import re
+from collections.abc import Iterable, Set
+from contextlib import closing
+from dataclasses import dataclass, replace
+
+from jitguard.files import read_bounded
+from jitguard.git import FILE_LIMIT, Repository
+from jitguard.progress import Track, silent
+from jitguard.settings import Settings
+
+from .culprits import culprits_of
+from .log import Log
+from .patches import Patches
+from .ranking import Candidate, rank
+from .tracing import Tracer
+
+_SWEEPS = ".git-blame-ignore-revs"
+_BELIEVED = 0.1  # the weight that the likeliest candidate needs
+_ALSO_BELIEVED = 0.35  # and that any other needs
+
+
+@dataclass(frozen=True)
+class Fix:
+    commit: str
+    time: int  # the author date
+    subject: str
+    inducing: list[str]  # the candidates that are believed
+    candidates: list[Candidate]  # likeliest first
+    complete: bool = True  # not so if the clone lacks a file version that the search needed
+
+
+def label(
+    repository: Repository,
+    settings: Settings,
+    fixes: Iterable[str],
+    *,
+    use_messages: bool = True,
+    by_file: bool = False,
+    track: Track = silent,
+) -> list[Fix]:
+    """One answer for each fix (a full id), newest first.
+
+    `use_messages` lets a culprit that a fix's message names overrule the search. `by_file` reads
+    only the history of the fixes' files, which gives the same answers sooner when they are few.
+    """
+    wanted = set(fixes)
+    history = Log(repository, sorted(wanted))
+    tracer = trace(repository, settings, history, wanted, by_file, track)
+    answers = []
+    for fix in (commit for commit in history if commit.id in wanted):
+        candidates = rank(fix, tracer.traces[fix.id], history)
+        if use_messages and fix.id in tracer.changed_source:
+            candidates = _with_named(candidates, culprits_of(fix, history))
+        complete = fix.id not in tracer.incomplete
+        answers.append(
+            Fix(fix.id, fix.time, fix.subject, believed(candidates), candidates, complete)
+        )
+    return answers
+
+
+def trace(
+    repository: Repository,
+    settings: Settings,
+    history: Log,
+    fixes: Set[str],
+    by_file: bool = False,
+    track: Track = silent,
+) -> Tracer:
+    remaining = len(fixes)
+    with closing(Patches(repository, history, by_file)) as patches:
+        tracer = Tracer(repository, settings, patches, _sweeps(repository, history))
+        for commit in track(history.commits, "Tracing fixes", len(history.commits)):
+            tracer.visit(commit, commit.id in fixes)
+            remaining -= commit.id in fixes
+            if not remaining and tracer.is_idle:
+                break
+    return tracer
+
+
+def believed(candidates: list[Candidate]) -> list[str]:
+    return [
+        candidate.commit
+        for place, candidate in enumerate(candidates)
+        if candidate.weight >= (_ALSO_BELIEVED if place else _BELIEVED)
+    ]
+
+
+def _with_named(candidates: list[Candidate], named: list[str]) -> list[Candidate]:
+    if not named:
+        return candidates
+    lines = {candidate.commit: candidate.lines for candidate in candidates}
+    return [Candidate(commit, 1.0, lines.get(commit, []), named=True) for commit in named] + [
+        replace(candidate, weight=candidate.weight * _BELIEVED)
+        for candidate in candidates
+        if candidate.commit not in named
+    ]
+
+
+def _sweeps(repository: Repository, history: Log) -> set[str]:
+    """The commits that the project asks blame to see through."""
+    path = repository.root / _SWEEPS
+    if repository.has_work_tree and path.is_file():
+        listing = read_bounded(path, FILE_LIMIT)
+    else:
+        listing = next(repository.objects([f"HEAD:{_SWEEPS}"])) or b""
+    names = re.findall(r"(?m)^[ \t]*([0-9a-fA-F]{7,64})\b", listing.decode("utf-8-sig", "replace"))
+    return {commit for name in names if (commit := history.expand(name))}
