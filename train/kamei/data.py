@@ -4,7 +4,7 @@ import hashlib
 import zipfile
 import zlib
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path, PurePath, PurePosixPath
 
@@ -16,10 +16,11 @@ from jitguard.files import read_bounded
 from ..tables import Table, read_table
 
 INPUTS = ("ns", "nf", "entropy", "lt", "fix", "ndev", "pd", "npt", "exp", "sexp")
-FIX, LT = INPUTS.index("fix"), INPUTS.index("lt")
+FIX, LT, NF = map(INPUTS.index, ("fix", "lt", "nf"))
 FOLDS = 10
 SIZE_LIMIT = 64 << 20  # of a source's CSV files together; all six projects take about a third
 _LARGEST = 1e12
+_ARRAYS = ("metrics", "lines", "added", "bugs", "times")
 _PAPER_NAMES = {"pd": "age", "npt": "nuc"}
 _KNOWN = (*INPUTS, *_PAPER_NAMES.values(), "la", "ld", "bug")
 _DAYS = ("%Y/%m/%d", "%Y-%m-%d", "%d.%m.%Y", "%m/%d/%Y", "%d/%m/%Y", "%m/%d/%y", "%d/%m/%y")
@@ -31,14 +32,23 @@ class Project:
     name: str
     metrics: np.ndarray  # a column for each of INPUTS; FIX is NaN where the data lacks it
     lines: np.ndarray  # added and deleted: the effort of a review
+    added: np.ndarray  # partial data does not tell these from the deleted lines
     bugs: np.ndarray
     times: np.ndarray  # only their order counts; all zero unless asked for
     partial: bool  # rebuilt from another study's monthly folds, without FIX
     sha256: str
 
+    def take(self, rows: np.ndarray) -> "Project":
+        return replace(self, **{name: getattr(self, name)[rows] for name in _ARRAYS})
+
     def describe(self) -> dict[str, object]:
         counts = {"changes": len(self.bugs), "defective": int(self.bugs.sum())}
         return counts | {"partial": self.partial, "sha256": self.sha256}
+
+
+def pool(projects: Sequence[Project]) -> Project:
+    arrays = {name: np.concatenate([getattr(p, name) for p in projects]) for name in _ARRAYS}
+    return Project("all", partial=any(p.partial for p in projects), sha256="", **arrays)
 
 
 def read_projects(sources: Sequence[Path], with_times: bool = False) -> list[Project]:
@@ -104,17 +114,20 @@ def _project(name: str, content: bytes, table: Table, with_times: bool) -> Proje
     _check_classes(table, bugs)
     if partial:
         values["fix"] = np.full(len(bugs), np.nan)
-        lines, times = 2 * values["churn"], values["month_index"]
+        lines = added = 2 * values["churn"]
+        times = values["month_index"]
     else:
         # la and ld are shares of the files' lines, or counts where those files were empty.
         before = values["lt"] * values["nf"]
-        lines = (values["la"] + values["ld"]) * np.where(before == 0, 1, before)
+        before[before == 0] = 1
+        lines, added = (values["la"] + values["ld"]) * before, values["la"] * before
         times = _dates(table) if with_times else np.zeros(len(bugs))
-    lines = lines.round()  # or the noise of nine digits would break ties between equal sizes
+    lines, added = lines.round(), added.round()  # or noise in the ninth digit would break ties
     metrics = np.column_stack([values[column] for column in INPUTS]).astype(np.float32)
-    order = np.lexsort([times, bugs, lines, *metrics.T])  # a file sorted anew is the same data
     digest = hashlib.sha256(content).hexdigest()
-    return Project(name, metrics[order], lines[order], bugs[order], times[order], partial, digest)
+    project = Project(name, metrics, lines, added, bugs, times, partial, digest)
+    # In a fixed order, so that a file sorted anew gives the same folds.
+    return project.take(np.lexsort([times, bugs, added, lines, *metrics.T]))
 
 
 def _columns(table: Table, wanted: Sequence[str]) -> dict[str, np.ndarray]:

@@ -7,8 +7,11 @@ from typing import Any
 import numpy as np
 import torch
 
+from jitguard.progress import Track
+from jitguard.report.validation import HEADINGS, describe_protocol, sections
+
 from .. import export
-from .data import INPUTS, Project
+from .data import INPUTS, Project, pool
 from .network import fit, prepare
 
 _REFERENCE_SIZE = 300
@@ -39,27 +42,32 @@ just-in-time quality assurance" (2013). `model.json` has each file's SHA-256.
 
 ## Validation
 
-{validation}
+{protocol}.
+Each fold trains a network of its own. The saved one is trained on all the data, on the label.
+
+{figures}
 
 ## Limits
 
 The network sees neither the code nor the size of a change. Ranking by probability per line earns
 nearly all of its recall and Popt from the lines, so read them beside "smallest first", and its AUC
-beside "largest first". See docs/kamei.md in jitguard's repository.
+beside "most added". See docs/kamei.md in jitguard's repository.
 """
 
 
 def save_model(
-    projects: Sequence[Project], seed: int, validation: str, folder: Path, root: Path | None
+    projects: Sequence[Project],
+    validation: dict[str, Any],
+    folder: Path,
+    root: Path | None,
+    track: Track,
 ) -> float:
     """Train, export, check and write. Returns how far the export is from the network."""
-    metrics = np.concatenate([project.metrics for project in projects])
-    bugs = np.concatenate([project.bugs for project in projects])
-    lines = np.concatenate([project.lines for project in projects])
-    random = np.random.default_rng(seed)
-    (network,) = fit([prepare(metrics, bugs, lines, random)], "label", random)
+    seed = validation["seed"]
+    data, random = pool(projects), np.random.default_rng(seed)
+    (network,) = fit([prepare(data, random)], random, track=track, job="Training on all the data")
 
-    metrics = network.scaling.filled(metrics)
+    metrics = network.scaling.filled(data.metrics)
     changes = {0: "changes"}
     graph = export.to_onnx(
         network,
@@ -84,10 +92,18 @@ def save_model(
         weights=sum(weights.numel() for weights in network.parameters()),
         seed=seed,
         inputs=", ".join(f"`{name}`" for name in INPUTS),
-        rate=bugs.mean(),
+        rate=data.bugs.mean(),
         mean=probabilities.mean(),
         projects="\n".join(f"| {p.name} | {len(p.bugs):,} | {p.bugs.sum():,} |" for p in projects),
-        validation=validation,
+        protocol=describe_protocol(validation),
+        figures=_markdown(validation),
     )
     export.write_model(folder, graph, facts, card, root)
     return gap
+
+
+def _markdown(validation: dict[str, Any]) -> str:
+    """The table's last section: the mean, or the only project."""
+    title, rows = sections(validation)[-1]
+    table = [[title, *HEADINGS[1:]], ["---", *["--:"] * len(HEADINGS[1:])], *rows]
+    return "\n".join(f"| {' | '.join(row)} |" for row in table)

@@ -8,7 +8,9 @@ from dataclasses import dataclass
 import numpy as np
 import torch
 
-from .data import FIX, INPUTS
+from jitguard.progress import Track, silent
+
+from .data import FIX, INPUTS, Project
 
 # The text leaves these open. They were set once, and not tuned on any fold.
 BATCH = 128
@@ -72,20 +74,24 @@ class TrainingSet:
 
     @property
     def density(self) -> np.ndarray:
-        """Defects per unit of churn, which is half of the changed lines."""
+        """What the authors' code regresses on. Churn is half of the changed lines."""
         return self.bugs / (self.lines / 2 + 1)
 
 
-def prepare(
-    metrics: np.ndarray, bugs: np.ndarray, lines: np.ndarray, random: np.random.Generator
-) -> TrainingSet:
-    scaling = Scaling(metrics)
-    fewer, more = sorted((np.flatnonzero(bugs), np.flatnonzero(~bugs)), key=len)
-    kept = np.concatenate([fewer, random.choice(more, len(fewer), replace=False)])
-    return TrainingSet(scaling, scaling.scaled(metrics[kept]), bugs[kept], lines[kept])
+def prepare(data: Project, random: np.random.Generator) -> TrainingSet:
+    scaling = Scaling(data.metrics)
+    fewer, more = sorted((np.flatnonzero(data.bugs), np.flatnonzero(~data.bugs)), key=len)
+    kept = data.take(np.concatenate([fewer, random.choice(more, len(fewer), replace=False)]))
+    return TrainingSet(scaling, scaling.scaled(kept.metrics), kept.bugs, kept.lines)
 
 
-def fit(sets: Sequence[TrainingSet], target: str, random: np.random.Generator) -> list[Nnr]:
+def fit(
+    sets: Sequence[TrainingSet],
+    random: np.random.Generator,
+    target: str = "label",
+    track: Track = silent,
+    job: str = "Training",
+) -> list[Nnr]:
     """One network for each set, by Adam on the squared error.
 
     They train as one stack, which takes a fraction of the time. They share no weight, and Adam
@@ -102,7 +108,7 @@ def fit(sets: Sequence[TrainingSet], target: str, random: np.random.Generator) -
 
     weights = _initial_weights(len(sets), random)
     optimizer = torch.optim.Adam(weights, fused=True)
-    for step, rows in enumerate(torch.from_numpy(np.stack(batches, axis=1))):
+    for step, rows in enumerate(track(torch.from_numpy(np.stack(batches, axis=1)), job, steps)):
         optimizer.param_groups[0]["lr"] = LEARNING_RATE * (1 - step / steps)
         optimizer.zero_grad()
         (_layers(inputs[rows], weights) - targets[rows]).square().mean(dim=1).sum().backward()

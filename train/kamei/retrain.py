@@ -1,0 +1,36 @@
+"""What `jitguard retrain --kamei` does."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from jitguard.progress import Track
+
+from ..export import check_destination
+from ..pages import check_page_path
+from .data import Project
+from .model import save_model
+from .page import write_validation_page
+from .validation import validate
+
+
+def retrain(
+    projects: Sequence[Project],
+    protocol: str,
+    target: str,
+    seed: int,
+    *,
+    folder: Path,
+    root: Path,
+    html: Path | None,
+    track: Track,
+) -> dict[str, Any]:
+    """Validate, then save the model and the page. Returns the JSON document."""
+    check_destination(folder, root)
+    if html:
+        check_page_path(html)
+    validation = validate(projects, protocol, target, seed, track)
+    gap = save_model(projects, validation.document, folder, root, track)
+    if html:
+        write_validation_page(html, validation)
+    return validation.document | {"model": str(folder.resolve()), "export_error": gap}
