@@ -25,7 +25,7 @@ def split_commit(record: bytes) -> tuple[list[str], str, int, str, bytes]:
     """The parents, author, time, message and diff in one record of COMMIT_FORMAT."""
     parents, author, time, message, diff = record.split(b"\0", 4)
     # Git prints no date where the commit's is malformed.
-    seconds = min(int(time or 0), 1 << 40)
+    seconds = min(int(time or 0), 1 << 37)
     return parents.decode().split(), decode(author), seconds, decode(message), diff
 
 
@@ -69,8 +69,8 @@ class ChangeReader:
     """Gives changes as they are scored: without ignored files, and with each file's length."""
 
     def __init__(self, repository: Repository, settings: Settings) -> None:
-        self._repository = repository
-        self._settings = settings
+        self.repository = repository
+        self.settings = settings
         self._rules: dict[str, tuple[bool, bytes]] = {}  # path: left out?, its `diff` attribute
         self._lengths: dict[tuple[str, bytes], int] = {}  # by blob and `diff` attribute
 
@@ -78,10 +78,10 @@ class ChangeReader:
         self, commits: Sequence[str], deadline: Deadline = NEVER
     ) -> Iterator[Change | Skipped]:
         """One answer for each commit, in order. "ID BASE" is all that changed since BASE."""
-        records = self._repository.diffs(commits, COMMIT_FORMAT, *_PATCH_OPTIONS, deadline=deadline)
+        records = self.repository.diffs(commits, COMMIT_FORMAT, *_PATCH_OPTIONS, deadline=deadline)
         for request, record in records:
             commit, _, base = request.partition(" ")
-            if not base and commit in self._repository.shallow_boundary:
+            if not base and commit in self.repository.shallow_boundary:
                 yield Skipped(commit, SHALLOW_BOUNDARY)
             elif isinstance(record, Unreadable):
                 yield Skipped(commit, record.value)
@@ -97,7 +97,7 @@ class ChangeReader:
 
     def staged(self, message: str | None = None) -> Change | Skipped | None:
         """None when nothing is staged."""
-        repository = self._repository
+        repository = self.repository
         if (repository.git_dir / "MERGE_HEAD").exists():
             return Skipped(None, MERGE)
         base = repository.head or repository.text("hash-object", "-t", "tree", "--stdin")
@@ -110,9 +110,16 @@ class ChangeReader:
         author, time = self._author_and_time()
         return self._finish(Change(None, repository.head, author, time, message, parse_files(diff)))
 
+    def is_live(self, path: str, commit: str | None) -> bool:
+        """Whether the commit has this file, and changes to it would count."""
+        self._learn_rules([path])
+        if self._rules[path][0] or not path.isprintable():
+            return False
+        return next(self.repository.sizes([f"{commit}:{path}"])) is not None
+
     def _author_and_time(self) -> tuple[str, int]:
         try:
-            author, time, _ = self._repository.text("var", "GIT_AUTHOR_IDENT").rsplit(" ", 2)
+            author, time, _ = self.repository.text("var", "GIT_AUTHOR_IDENT").rsplit(" ", 2)
         except GitError:  # git does not know the user yet
             return UNKNOWN_AUTHOR, int(now())
         return author, int(time)
@@ -131,15 +138,15 @@ class ChangeReader:
         if len(self._rules) > _REMEMBERED:
             self._rules.clear()
         new = [path for path in paths if path not in self._rules]
-        for path, values in zip(new, self._repository.attributes(new, *_ATTRIBUTES), strict=True):
+        for path, values in zip(new, self.repository.attributes(new, *_ATTRIBUTES), strict=True):
             generated, vendored, diff = values
-            left_out = is_left_out(path, generated, vendored) or self._settings.ignores(path)
+            left_out = is_left_out(path, generated, vendored) or self.settings.ignores(path)
             self._rules[path] = left_out, diff
 
     def _find_oversized(self, change: Change) -> None:
         unread = [file for file in change.files if not file.patch]
         blobs = [blob for file in unread for blob in (file.old_blob, file.blob)]
-        sizes = iter(list(self._repository.sizes(blobs)))
+        sizes = iter(list(self.repository.sizes(blobs)))
         for file, old_size, size in zip(unread, sizes, sizes, strict=True):
             if max(old_size or 0, size or 0) > FILE_LIMIT:
                 file.has_lines = False
@@ -163,7 +170,7 @@ class ChangeReader:
                 file.lines_before = lengths[file.blob, diff] - file.lines_added + file.lines_deleted
             else:
                 unknown.append(file)
-        contents = self._repository.objects([file.old_blob for file in unknown])
+        contents = self.repository.objects([file.old_blob for file in unknown])
         for file, content in zip(unknown, contents, strict=True):
             if content is None:
                 return False

@@ -9,9 +9,9 @@ import jitguard_models
 from jitguard.errors import JitguardError
 from jitguard.files import read_bounded
 from jitguard.inference import Network
+from jitguard.settings import BUNDLED_MODELS
 
 FORMAT = 1
-BUNDLED = ("default", "kamei", "tcn")
 GRAPH_FILE = "model.onnx"
 FACTS_FILE = "model.json"
 CARD_FILE = "README.md"
@@ -29,13 +29,30 @@ class Model:
     def kind(self) -> str:
         return self.facts["kind"]
 
+    @property
+    def reference(self) -> list[float]:
+        """Typical probabilities, for ranking a change where history is short."""
+        scores = self.facts.get("reference")
+        if not isinstance(scores, list) or not scores or not all(map(_is_share, scores)):
+            raise self.damaged(f"{FACTS_FILE} has no reference scores")
+        return scores
+
+    def share(self, name: str) -> float:
+        """A fact that must be a number from 0 to 1."""
+        if not _is_share(self.facts.get(name)):
+            raise self.damaged(f"{FACTS_FILE} has no valid {name}")
+        return self.facts[name]
+
+    def unfit(self, cause: str) -> JitguardError:
+        return JitguardError(f"cannot use the model {self.name}: {cause}")
+
     def damaged(self, cause: str) -> JitguardError:
         return JitguardError(f"the model {self.name} is damaged: {cause}")
 
 
 def load_model(name: str, base: Path = Path(), provider: str = "cpu") -> Model:
     """A bundled model, or the one in the folder `name`, which may be relative to `base`."""
-    folder = Path(jitguard_models.__file__).parent / name if name in BUNDLED else base / name
+    folder = Path(jitguard_models.__file__).parent / name if name in BUNDLED_MODELS else base / name
     if not folder.is_dir():
         raise JitguardError(f"no model '{name}': give a model's folder, 'default' or 'kamei'")
     try:
@@ -53,3 +70,7 @@ def load_model(name: str, base: Path = Path(), provider: str = "cpu") -> Model:
         raise JitguardError(f"the model {name} is damaged: {FACTS_FILE} lacks its kind or inputs")
     graph = read_bounded(folder / GRAPH_FILE, _SIZE_LIMIT)
     return Model(name, facts, graph, Network(graph, name, provider))
+
+
+def _is_share(value: object) -> bool:
+    return isinstance(value, int | float) and 0 <= value <= 1

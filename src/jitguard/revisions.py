@@ -51,15 +51,17 @@ def branch_of(repository: Repository, revision: str) -> tuple[str, str, str]:
 
 
 def pushed_commits(
-    repository: Repository, local: Iterable[str], remote: Iterable[str], limit: int
+    repository: Repository, updates: Sequence[tuple[str, str]], limit: int
 ) -> list[str]:
-    """The newest non-merge commits that no remote is known to have."""
-    tips = [commit for commit in map(repository.commit_id, local) if commit]
-    known = [f"^{commit}" for commit in map(repository.commit_id, remote) if commit]
-    if not tips:
+    """The newest non-merge commits that pushing each (local, remote) pair sends anew."""
+    # Deleted and new refs are zeros, tags need peeling, and a remote's commit may be unknown here.
+    names = [f"{name}^{{commit}}" for update in updates for name in update]
+    exists = [size is not None for size in repository.sizes(names)]
+    wanted = ["^" * (number % 2) + name for number, name in enumerate(names) if exists[number]]
+    if not any(exists[::2]):
         return []
     options = ("--no-merges", f"--max-count={limit}", "--not", "--remotes", "--not")
-    return list_commits(repository, tips + known, *options)
+    return list_commits(repository, wanted, *options)
 
 
 def _range_ends(repository: Repository, revision: str) -> tuple[str, str, str] | None:

@@ -12,6 +12,7 @@ from jitguard.files import read_bounded
 
 FILE_NAME = ".jitguard.toml"
 LEVELS = ("low", "elevated", "high")
+BUNDLED_MODELS = ("default", "kamei", "tcn")
 _SIZE_LIMIT = 64 << 10
 
 

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from jitguard.errors import JitguardError
 from jitguard.git import Repository
-from jitguard.report.plain import counted
 from jitguard.settings import Settings
+from jitguard.wording import counted
 
 from .log import Commit, Log
 from .tracker import read_fixed_bugs

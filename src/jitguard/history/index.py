@@ -91,7 +91,8 @@ class Index:
 
     def to_bytes(self) -> bytes:
         """A line of JSON, then the raw columns: unlike .npz, this loads without a copy."""
-        layout, blocks = {}, []
+        layout: dict[str, object] = {}
+        blocks = []
         for name in (column.name for column in fields(self)):
             value = getattr(self, name)
             if isinstance(value, list):

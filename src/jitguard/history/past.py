@@ -83,6 +83,11 @@ class History:
             return False
         return not len(self.gaps) or not len(within(self.gaps, self.ancestry(commit)))
 
+    def are_complete(self, commits: Iterable[str]) -> bool:
+        if self.finished and not len(self.gaps):
+            return all(self.index.position(commit) is not None for commit in commits)
+        return all(map(self.is_complete, commits))
+
     def commits_to(self, path: str, bounds: list[int]) -> np.ndarray:
         """The commits within `bounds` that touched the path, or a path that was renamed to it."""
         number = self.index.path_numbers.get(path)

@@ -12,6 +12,11 @@ def visible(text: str) -> str:
     return "".join(letter if letter.isprintable() else _escape(letter) for letter in text)
 
 
+def say(text: str) -> None:
+    """One line on stdout."""
+    print(f"jitguard: {visible(text)}", flush=True)
+
+
 def note(text: str) -> None:
     """One line on stderr."""
     print(f"jitguard: {visible(text)}", file=sys.stderr, flush=True)
@@ -25,10 +30,6 @@ def describe_error(error: BaseException) -> str:
     if isinstance(error, OSError) and error.strerror:
         return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
     return str(error) or type(error).__name__
-
-
-def counted(number: int, noun: str, plural: str | None = None) -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
 def _escape(letter: str) -> str:

@@ -3,7 +3,7 @@
 from typing import Any
 
 from jitguard.report import terminal
-from jitguard.report.plain import counted
+from jitguard.wording import counted
 
 METHODS = {
     "nnr": "NNR",

@@ -1,0 +1,176 @@
+"""The verdict on a change: how risky, where, and why."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+from jitguard.change import Change, Skipped
+from jitguard.deadline import NEVER, Deadline
+from jitguard.diffs import ChangeReader
+from jitguard.features.hunks import HUNK_LIMIT
+from jitguard.features.logic import LINE_LIMIT
+from jitguard.features.metrics import Metrics
+from jitguard.git import FILE_LIMIT
+from jitguard.history.past import History
+from jitguard.model import load_model
+from jitguard.partners import MissingPartner, missing_partner
+from jitguard.prediction import Prediction, Predictor
+from jitguard.progress import Track, silent
+from jitguard.reasons import reasons_for
+from jitguard.reference import Ranking, Reference, level_of
+from jitguard.settings import LEVELS
+from jitguard.wording import counted
+
+PLACES = 3  # to look first
+_FILES_CHECKED_FOR_PARTNERS = 5
+_SECONDS_TO_RANK = 0.6  # reading history stops this long before a deadline
+
+
+class Place(NamedTuple):
+    path: str
+    start: int
+    end: int
+    line: int  # the hunk's first line of new logic
+    share: float  # of the change's risk
+    reasons: Sequence[str]
+
+
+@dataclass
+class Assessment:
+    commit: str | None
+    subject: str
+    time: int
+    metrics: Metrics
+    probability: float
+    percentile: int
+    hunks: list[Place]  # riskiest first
+    missing_partner: MissingPartner | None
+    left_out: list[str]  # what a limit kept from being read, in words
+
+    @property
+    def level(self) -> str:
+        return level_of(self.percentile)
+
+    @property
+    def density(self) -> float:
+        return self.probability / max(1, self.metrics.la + self.metrics.ld)
+
+    @property
+    def places(self) -> list[Place]:
+        """Where to look first."""
+        return [hunk for hunk in self.hunks[:PLACES] if hunk.reasons]
+
+    def reaches(self, level: str | None) -> bool:
+        return level is not None and LEVELS.index(self.level) >= LEVELS.index(level)
+
+
+@dataclass
+class Report:
+    """What every format prints. `changes` may be read once; `skipped` fills meanwhile."""
+
+    model: str
+    provider: str
+    complete: bool
+    usual_rate: float | None  # None where the probability is not calibrated
+    ranked_among: int  # commits of this repository; 0 for the model's own reference scores
+    changes: Iterable[Assessment]
+    skipped: list[Skipped] = field(default_factory=list)
+
+
+class Assessor:
+    """Assesses any change whose parent is among `tips` or their ancestors."""
+
+    def __init__(
+        self,
+        reader: ChangeReader,
+        reference: Reference,
+        tips: Sequence[str],
+        provider: str = "cpu",
+        deadline: Deadline = NEVER,
+        track: Track = silent,
+    ) -> None:
+        repository, settings = reader.repository, reader.settings
+        self.reader, self.reference = reader, reference
+        self._deadline, self._track = deadline, track
+        self._tips = [*tips, reference.tip] if reference.tip else list(tips)
+        self.model = load_model(settings.model, repository.root, provider)
+        reading_deadline = deadline.earlier(_SECONDS_TO_RANK)
+        self.history = History(repository, settings, self._tips, reading_deadline, track)
+        self.predictor = Predictor(self.model, self.history, settings)
+
+    @cached_property
+    def ranking(self) -> Ranking:
+        scores = []
+        if self.history.finished:
+            scores = self.reference.values(
+                "scores",
+                lambda prediction: prediction.probability,
+                *(self.predictor, self.reader, self._deadline, self._track),
+            )
+        return Ranking(scores, self.model.reference)
+
+    @property
+    def ran_out_of_time(self) -> bool:
+        return not (self.history.finished and self.reference.finished)
+
+    def report(self, changes: Iterable[Change | Skipped]) -> Report:
+        skipped: list[Skipped] = []
+
+        def assess_each() -> Iterator[Assessment]:
+            for change in changes:
+                if isinstance(change, Skipped):
+                    skipped.append(change)
+                else:
+                    yield self.assess(self.predictor.predict(change))
+
+        ranked_among = self.ranking.size
+        return Report(
+            self.model.name,
+            self.model.network.provider,
+            self.history.are_complete(self._tips) and not self.ran_out_of_time,
+            self.model.share("usual_rate") if self.model.kind == "hunks" else None,
+            ranked_among,
+            assess_each(),
+            skipped,
+        )
+
+    def assess(self, prediction: Prediction, always_explain: bool = False) -> Assessment:
+        change, features = prediction.change, prediction.features
+        percentile = self.ranking.percentile(prediction.probability)
+        explained = PLACES if always_explain or level_of(percentile) != "low" else 0
+        hunks, file_numbers = [], []
+        shares = (prediction.risks / prediction.risks.sum()).tolist()
+        for rank, number in enumerate(prediction.riskiest_first):
+            assert features is not None
+            logic = features.logic[number]
+            reasons = reasons_for(self.model, prediction, number) if rank < explained else ()
+            path, hunk = change.files[logic.file_number].path, logic.hunk
+            hunks.append(
+                Place(path, hunk.start, hunk.end, logic.first_line, shares[number], reasons)
+            )
+            file_numbers.append(logic.file_number)
+        riskiest_files = list(dict.fromkeys(file_numbers))[:_FILES_CHECKED_FOR_PARTNERS]
+        return Assessment(
+            change.commit,
+            change.subject,
+            change.time,
+            prediction.metrics,
+            prediction.probability,
+            percentile,
+            hunks,
+            missing_partner(change, prediction.past, riskiest_files, self.reader),
+            list(_left_out(prediction)),
+        )
+
+
+def _left_out(prediction: Prediction) -> Iterator[str]:
+    oversized, features = prediction.change.oversized, prediction.features
+    if oversized:
+        others = f" and {counted(len(oversized) - 1, 'other file')}" * (len(oversized) > 1)
+        yield f"the lines of {oversized[0]}{others}: over {FILE_LIMIT >> 20} MiB"
+    if features and features.unread_files:
+        files = counted(features.unread_files, "file")
+        yield f"the content of {files}: past {LINE_LIMIT:,} changed lines"
+    if features and features.unscored_hunks:
+        yield f"{counted(features.unscored_hunks, 'hunk')}: only the {HUNK_LIMIT:,} largest count"

@@ -1,0 +1,66 @@
+"""`jitguard install` and `uninstall`."""
+
+from collections.abc import Callable
+
+import click
+
+from jitguard.commands import options
+from jitguard.git import Repository
+from jitguard.hook_scripts import STAGES, hook_path, install_hooks, uninstall_hook
+from jitguard.report.plain import note, say
+from jitguard.report.terminal import track
+
+
+def _hooks_option(default: str) -> Callable[[options.F], options.F]:
+    return click.option(
+        "--hook",
+        "stages",
+        type=click.Choice([*STAGES, "both"]),
+        multiple=True,
+        default=[default],
+        show_default=True,
+        callback=lambda _, __, chosen: [s for s in STAGES if s in chosen or "both" in chosen],
+        help="Which hook; may be repeated.",
+    )
+
+
+@click.command()
+@_hooks_option("pre-commit")
+def install(stages: list[str]) -> None:
+    """Install native git hooks, and read the history once.
+
+    Another tool's hook is never overwritten.
+
+    \b
+    Example:
+      jitguard install --hook pre-commit --hook pre-push
+    """
+    from jitguard.assessment import Assessor
+    from jitguard.reference import Reference
+
+    reader = options.open_repository()
+    repository = reader.repository
+    for path in install_hooks(repository, stages):
+        say(f"installed {path}")
+    if repository.attempt("config", "core.hooksPath"):
+        note("core.hooksPath is set: every repository that uses that folder runs this hook")
+    Assessor(reader, Reference(repository), [], track=track).report([])
+
+
+@click.command()
+@_hooks_option("both")
+def uninstall(stages: list[str]) -> None:
+    """Remove the hooks that `install` wrote.
+
+    \b
+    Example:
+      jitguard uninstall
+    """
+    repository = Repository()
+    for stage in stages:
+        if removed := uninstall_hook(repository, stage):
+            say(f"removed {removed}")
+        elif (path := hook_path(repository, stage)).exists():
+            note(f"{path} is not as `jitguard install` wrote it, so it stays")
+        else:
+            say(f"no {stage} hook was installed")

@@ -1,0 +1,90 @@
+"""The words of code, sorted into kinds and hashed, alike for every language."""
+
+import re
+import struct
+import zlib
+from typing import TypeVar
+
+T = TypeVar("T")
+
+BUCKETS = 1 << 13  # of hashed words
+KINDS = {
+    "branches": "if elif elsif unless case",
+    "alternatives": "else when switch match default",
+    "loops": "for foreach while",
+    "jumps": "break continue goto return yield",
+    "nulls": "null NULL nullptr nil None undefined",
+    "errors": "try catch except rescue finally throw raise panic err Err errno unwrap defer",
+    "concurrency": "synchronized volatile async await go chan",
+    "memory": "malloc calloc realloc free memcpy memmove memset strcpy strncpy strlen sizeof "
+    "unsafe",
+    "definitions": "def fn func function class struct interface enum impl trait typedef public "
+    "private protected static",
+    "booleans": "true false True False",
+    "connectives": "and or not",
+    "logging": "log LOG logger Logger printf fprintf println print console",
+    "assertions": "assert ASSERT assert_eq debug_assert",
+    "numbers": "",
+    "names": "",
+}
+_KIND_NUMBERS = {kind: number for number, kind in enumerate(KINDS)}
+_KIND_OF_WORD = {word.encode(): kind for kind, words in KINDS.items() for word in words.split()}
+_CONCURRENCY_PARTS = frozenset(
+    b"lock unlock rlock runlock mutex atomic thread concurrent semaphore condvar executor".split()
+)
+_PART = re.compile(rb"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
+_SEPARATE = bytes(
+    letter if bytes([letter]).isalnum() or letter == ord("_") or letter > 127 else ord(" ")
+    for letter in range(256)
+)
+_STRING = re.compile(rb""""(?:[^"\\\n]++|\\.)*+"|'(?:[^'\\\n]++|\\.)*+'(?!\w)""")
+_REMEMBERED = 200_000
+
+
+def words_of(code: bytes) -> list[bytes]:
+    """The names, keywords and numbers outside strings."""
+    if b'"' in code or b"'" in code:
+        code = _STRING.sub(b" ", code)
+    return code.translate(_SEPARATE).split()
+
+
+def words_of_kind(code: bytes, kind: str) -> list[str]:
+    words = dict.fromkeys(words_of(code))
+    wanted = _KIND_NUMBERS[kind]
+    return [word.decode(errors="replace")[:40] for word in words if kind_number(word) == wanted]
+
+
+class _Kinds(dict[bytes, int]):
+    """Each word's place in KINDS."""
+
+    def __missing__(self, word: bytes) -> int:
+        if word in _KIND_OF_WORD:
+            kind = _KIND_OF_WORD[word]
+        elif word[:1].isdigit():
+            kind = "numbers"
+        else:
+            kind = "names" if _CONCURRENCY_PARTS.isdisjoint(_parts(word)) else "concurrency"
+        return _remember(self, word, _KIND_NUMBERS[kind])
+
+
+class _Hashes(dict[bytes, bytes]):
+    """The buckets of a word's parts (`maxSize`: max, size), as packed uint16."""
+
+    def __missing__(self, word: bytes) -> bytes:
+        buckets = [zlib.crc32(part) % BUCKETS for part in _parts(word)[:4] or [word[:3]]]
+        return _remember(self, word, struct.pack(f"{len(buckets)}H", *buckets))
+
+
+def _parts(word: bytes) -> list[bytes]:
+    return [part.lower() for part in _PART.findall(word[:80])]
+
+
+def _remember(memory: dict, word: bytes, value: T) -> T:
+    if len(memory) > _REMEMBERED:
+        memory.clear()
+    memory[word] = value
+    return value
+
+
+kind_number = _Kinds().__getitem__
+packed_buckets = _Hashes().__getitem__

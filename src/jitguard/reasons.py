@@ -1,0 +1,108 @@
+"""Why a hunk is risky: true statements about it, ranked by how much they moved its score."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from jitguard.features.hunks import BAGS, COLUMN, SIZE_INPUTS
+from jitguard.features.logic import Logic
+from jitguard.features.words import words_of_kind
+from jitguard.model import Model
+from jitguard.prediction import Prediction, run_hunks
+from jitguard.wording import counted
+
+_MOST = 2
+_LEAST_EFFECT = 1.02  # the hunk's risk, over its risk without the fact
+_TOPICS = {"concurrency": "locks or threads", "memory": "raw memory", "errors": "error handling"}
+
+
+class _Fact(NamedTuple):
+    statement: str
+    without: dict[str, float]  # the inputs as they would be if it were not so
+
+
+def reasons_for(model: Model, prediction: Prediction, number: int) -> list[str]:
+    """The statements about one of the prediction's hunks that raised its risk most."""
+    features = prediction.features
+    assert features is not None
+    row, logic = features.rows[number], features.logic[number]
+    inputs = dict(zip(COLUMN, row.tolist(), strict=True))
+    facts = [
+        *_about_the_code(inputs, logic, prediction.change.files[logic.file_number].path),
+        *_about_the_file(inputs, prediction),
+    ]
+    size = _size(inputs)
+    variants = np.tile(row, (len(facts) + 1, 1))
+    for variant, fact in zip(variants, [*facts, size], strict=True):
+        variant[[COLUMN[name] for name in fact.without]] = list(fact.without.values())
+    start = features.bag_sizes[:number].sum()
+    words = features.words[start : start + features.bag_sizes[number].sum()]
+    bag_sizes = np.broadcast_to(features.bag_sizes[number], (len(variants), len(BAGS)))
+    _, risks = run_hunks(model, variants, np.tile(words, len(variants)), bag_sizes)
+    effects = zip((prediction.risks[number] / risks).tolist(), [*facts, size], strict=True)
+    ranked = sorted(effects, key=lambda pair: -pair[0])
+    moved = [fact for effect, fact in ranked if effect >= _LEAST_EFFECT]
+    return [fact.statement for fact in moved[:_MOST] or [size]]
+
+
+def _size(inputs: dict[str, float]) -> _Fact:
+    new, gone = int(inputs["new_lines"]), int(inputs["gone_lines"])
+    if not new:
+        statement = f"removes {counted(gone, 'line')} of logic"
+    elif not gone:
+        statement = f"{counted(new, 'new line')} of logic"
+    elif new == gone:
+        statement = f"rewrites {counted(new, 'line')} of logic"
+    else:
+        statement = f"replaces {counted(gone, 'line')} of logic with {new:,}"
+    # Against a hunk of a few lines, so that size is the reason only where it is unusual.
+    scale = min(1.0, 8 / max(new, gone))
+    return _Fact(statement, {name: inputs[name] * scale for name in SIZE_INPUTS})
+
+
+def _about_the_code(inputs: dict[str, float], logic: Logic, path: str) -> Iterator[_Fact]:
+    def surplus(kind: str) -> tuple[int, dict[str, float]]:
+        added, deleted = inputs[f"{kind}_added"], inputs[f"{kind}_deleted"]
+        fewer = min(added, deleted)
+        return int(added - deleted), {f"{kind}_added": fewer, f"{kind}_deleted": fewer}
+
+    branches, without = surplus("branches")
+    if branches > 0:
+        yield _Fact(counted(branches, "new branch", "new branches"), without)
+    elif branches < 0 and len(logic.gone) == len(logic.deleted) - logic.deleted.count(b""):
+        yield _Fact(f"removes {counted(-branches, 'condition')}", without)
+    loops, without = surplus("loops")
+    if loops > 0 and not path.endswith(".rs"):  # Rust's `impl A for B` is no loop
+        yield _Fact(counted(loops, "new loop"), without)
+    for kind, topic in _TOPICS.items():
+        if words := words_of_kind(logic.added_text + logic.deleted_text, kind):
+            without = {f"{kind}_added": 0, f"{kind}_deleted": 0}
+            yield _Fact(f"touches {topic} ({', '.join(words[:2])})", without)
+
+
+def _about_the_file(inputs: dict[str, float], prediction: Prediction) -> Iterator[_Fact]:
+    change, past = prediction.change, prediction.past
+    fixes, recent = int(inputs["file_fixes_year"]), int(inputs["file_commits_month"])
+    # Tests may live in the source file itself, as in Rust.
+    tested = inputs["test_files"] or any(b"assert" in file.patch for file in change.files)
+    if inputs["logic_added"] >= 20 and not tested:
+        lines = inputs["logic_added"]
+        without = {"test_files": 1, "test_added": lines / 2}
+        yield _Fact(f"{int(lines):,} lines of logic in the change and no test touched", without)
+    if fixes >= 2:
+        without = {"file_fixes": 0, "file_fixes_year": 0, "file_fixes_month": 0}
+        yield _Fact(f"file fixed {fixes} times in the past year", without)
+    if recent >= 3:
+        without = {
+            "file_commits_month": 0,
+            "file_fixes_month": 0,
+            "file_own_commits_month": 0,
+            "file_idle_days": 30,
+        }
+        yield _Fact(f"file changed {recent} times in the past 30 days", without)
+    is_first = inputs["file_commits"] and not inputs["file_own_commits"]
+    if is_first and past.history.is_complete(change.parent):
+        whose = "your" if change.commit is None else "the author's"
+        without = {"file_own_commits": max(1, inputs["file_commits"] / 2)}
+        yield _Fact(f"{whose} first change to this file", without)

@@ -1,0 +1,61 @@
+"""A report as JSON and as CSV, each written a change at a time."""
+
+import json
+from datetime import UTC, datetime, timedelta
+from typing import Any
+
+from jitguard.assessment import Assessment, Report
+from jitguard.features.metrics import Metrics
+from jitguard.report.spreadsheet import print_csv
+
+_EPOCH = datetime.fromtimestamp(0, UTC)
+
+
+def print_report_json(report: Report) -> None:
+    header = {
+        "schema": 1,
+        "model": report.model,
+        "provider": report.provider,
+        "history": "complete" if report.complete else "partial",
+        "usual_rate": report.usual_rate,
+        "ranked_among": report.ranked_among,
+    }
+    opening = json.dumps(header).removesuffix("}") + ',\n "changes": ['
+    separator = ""
+    for change in report.changes:
+        print(f"{opening}{separator}\n  {json.dumps(change_as_json(change))}", end="")
+        opening, separator = "", ","
+    skipped = json.dumps([skip._asdict() for skip in report.skipped])
+    print(f'{opening}],\n "skipped": {skipped}}}')
+
+
+def change_as_json(change: Assessment) -> dict[str, Any]:
+    partner = change.missing_partner
+    return {
+        "commit": change.commit,
+        "subject": change.subject,
+        "metrics": change.metrics._asdict(),
+        "probability": change.probability,
+        "density": change.density,
+        "percentile": change.percentile,
+        "level": change.level,
+        "hunks": [hunk._asdict() for hunk in change.hunks],
+        "missing_partner": partner and partner._asdict(),
+        "left_out": change.left_out,
+    }
+
+
+def print_report_csv(report: Report) -> None:
+    verdict = ("probability", "density", "percentile", "level", "subject")
+    print_csv(
+        ("commit", "date", *Metrics._fields, *verdict),
+        (
+            (
+                change.commit,
+                (_EPOCH + timedelta(seconds=change.time)).isoformat(),
+                *change.metrics,
+                *(getattr(change, name) for name in verdict),
+            )
+            for change in report.changes
+        ),
+    )

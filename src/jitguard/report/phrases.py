@@ -1,0 +1,77 @@
+"""The words that every format of a report shares."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from jitguard.assessment import Assessment, Report
+from jitguard.features.metrics import Metrics
+from jitguard.git import Unreadable
+from jitguard.wording import counted, percent
+
+_SHORT_ID = 8
+
+
+def name_of(commit: str | None) -> str:
+    return commit[:_SHORT_ID] if commit else "staged"
+
+
+def size_of(change: Assessment) -> str:
+    return f"+{change.metrics.la} -{change.metrics.ld}"
+
+
+def peers(report: Report) -> str:
+    """What a rank is measured against."""
+    if report.ranked_among:
+        return f"the last {report.ranked_among} changes here"
+    return "the model's reference changes"
+
+
+def legend(report: Report) -> Iterator[str]:
+    yield f"Rank: riskier than this share of {peers(report)}."
+    if report.usual_rate is None:
+        yield "Score: the network's output, not a calibrated chance."
+    else:
+        yield f"Chance: that a later fix changes these lines; usually {percent(report.usual_rate)}."
+
+
+def metric_phrases(metrics: Metrics) -> list[str]:
+    return [
+        f"{'Entropy' if name == 'entropy' else name.upper()} {metric_value(name, value)}"
+        for name, value in metrics._asdict().items()
+    ]
+
+
+def metric_value(name: str, value: float | None) -> str:
+    if name == "fix" or value is None:
+        return "?" if value is None else "yes" if value else "no"
+    decimals = {"entropy": 2, "age": 1, "rexp": 1}.get(name, 0)
+    return f"{value:,.{decimals}f}"
+
+
+def remarks(change: Assessment) -> Iterator[str]:
+    """What is said at any level."""
+    if change.missing_partner:
+        yield f"Check: {change.missing_partner.statement}."
+    for part in change.left_out:
+        yield f"Left out {part}."
+
+
+def caveats(report: Report) -> Iterator[str]:
+    """Skipped commits and partial history. Ask once the changes have been read."""
+    for reason, count in Counter(skip.reason for skip in report.skipped).items():
+        first = next(skip.commit for skip in report.skipped if skip.reason == reason)
+        which = f"{name_of(first)}{f' and {count - 1:,} more' * (count > 1)}"
+        if first is None:
+            which = "the staged change"
+        advice = " (fetch the rest of this clone)" * (reason == Unreadable.MISSING.value)
+        yield f"skipped {which}: {reason}{advice}"
+    if not report.complete:
+        yield "history is partial (a shallow or incomplete clone), so scores are rough"
+
+
+def one_line(report: Report, changes: list[Assessment]) -> str:
+    """A hook's whole answer when nothing needs a second look."""
+    riskiest = max(changes, key=lambda change: change.probability)
+    scope = f" in {counted(len(changes), 'commit')}" if riskiest.commit else ""
+    partial = "" if report.complete else ", partial history"
+    return f"low risk{scope} (rank {riskiest.percentile} of 100{partial})"

@@ -1,0 +1,118 @@
+"""The risk table. Its columns are fixed, so that rows can be printed as they are scored."""
+
+import textwrap
+from collections.abc import Iterator
+
+from rich.cells import cell_len, set_cell_size
+from rich.segment import Segment, Segments
+from rich.style import Style
+
+from jitguard.assessment import Assessment, Report
+from jitguard.report import phrases, terminal
+from jitguard.report.plain import visible
+from jitguard.wording import percent
+
+LEVEL_STYLES = {
+    "low": Style(color="green"),
+    "elevated": Style(color="yellow", bold=True),
+    "high": Style(color="red", bold=True),
+}
+_BOLD, _DIM, _PATH = Style(bold=True), Style(dim=True), Style(color="cyan")
+_INDENT = "  "
+_ROWS_AT_ONCE = 20
+
+
+class Table:
+    def __init__(self) -> None:
+        self._console = terminal.console()
+        self._width = self._console.width
+        self._rule, self._ellipsis = ("-", "...") if self._console.options.ascii_only else "─…"
+
+    def print(self, report: Report, with_metrics: bool = False) -> None:
+        lines: list[Segment] = []
+        count = 0
+        for count, change in enumerate(report.changes, start=1):
+            if count == 1:
+                lines += self._header(report)
+            lines += self._row(report, change)
+            lines += self._details(change, with_metrics)
+            if count % _ROWS_AT_ONCE == 0:
+                self._flush(lines)
+        if count:
+            lines.append(Segment(self._rule * min(self._width, 80) + "\n", _DIM))
+            for sentence in phrases.legend(report):
+                lines += self._wrapped(sentence, "", _DIM)
+            self._flush(lines)
+
+    def _flush(self, lines: list[Segment]) -> None:
+        self._console.print(Segments(lines), crop=False)
+        lines.clear()
+
+    def _header(self, report: Report) -> Iterator[Segment]:
+        chance = "Score" if report.usual_rate is None else "Chance"
+        yield from self._cells("Change", "Level", "Rank", chance, "Lines", "Subject", _BOLD, _BOLD)
+        yield Segment(self._rule * min(self._width, 80) + "\n", _DIM)
+
+    def _row(self, report: Report, change: Assessment) -> Iterator[Segment]:
+        probability = change.probability
+        return self._cells(
+            phrases.name_of(change.commit),
+            change.level,
+            str(change.percentile),
+            f"{probability:.2f}" if report.usual_rate is None else percent(probability),
+            phrases.size_of(change),
+            visible(change.subject[:500]),
+            LEVEL_STYLES[change.level],
+        )
+
+    def _cells(
+        self,
+        name: str,
+        level: str,
+        rank: str,
+        chance: str,
+        size: str,
+        subject: str,
+        level_style: Style,
+        style: Style | None = None,
+    ) -> Iterator[Segment]:
+        numbers = f" {rank:>4} {chance:>6} {size:>11}"
+        room = self._width - len(numbers) - 19
+        if cell_len(subject) > room:
+            kept = room - len(self._ellipsis)
+            subject = set_cell_size(subject, kept).rstrip() + self._ellipsis if kept > 0 else ""
+        yield Segment(f"{name:<9}", style)
+        yield Segment(f"{level:<8}", level_style)
+        yield Segment(f"{numbers}  {subject}".rstrip() + "\n", style)
+
+    def _details(self, change: Assessment, with_metrics: bool) -> Iterator[Segment]:
+        for place in change.places:
+            where = self._shortened(f"{visible(place.path)}:{place.line}")
+            why = "; ".join(place.reasons)
+            yield Segment(_INDENT + where, _PATH)
+            if cell_len(f"{_INDENT}{where}  {why}") <= self._width:
+                yield Segment(f"  {visible(why)}\n")
+            else:
+                yield Segment.line()
+                yield from self._wrapped(why, 2 * _INDENT)
+        for remark in phrases.remarks(change):
+            yield from self._wrapped(remark, _INDENT)
+        if with_metrics:
+            # Joined by a space that does not break, so that a name stays with its value.
+            metrics = [
+                phrase.replace(" ", "\0") for phrase in phrases.metric_phrases(change.metrics)
+            ]
+            for half in (metrics[:7], metrics[7:]):
+                for line in textwrap.wrap("  ".join(half), self._width - len(_INDENT)):
+                    yield Segment(_INDENT + line.replace("\0", " ") + "\n", _DIM)
+
+    def _wrapped(self, text: str, indent: str, style: Style | None = None) -> Iterator[Segment]:
+        for line in textwrap.wrap(visible(text), self._width - len(indent), break_on_hyphens=False):
+            yield Segment(f"{indent}{line}\n", style)
+
+    def _shortened(self, path: str) -> str:
+        """Without as many leading folders as it takes to fit."""
+        prefix = ""
+        while cell_len(_INDENT + prefix + path) > self._width and "/" in path:
+            prefix, path = f"{self._ellipsis}/", path.partition("/")[2]
+        return prefix + path
