@@ -1,1 +1,1 @@
-"""Class metrics and their history, for `--classes`."""
+"""The risk of each changed class, from how its metrics moved over its revisions."""

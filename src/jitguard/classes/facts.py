@@ -1,0 +1,72 @@
+"""What one version of a file declares, in words that fit any language with classes.
+
+A type is its name as written, without type arguments, and with "[]" for each dimension.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+# Modifiers, as written. ABSTRACT is any method without an implementation.
+PUBLIC, PROTECTED, PRIVATE, STATIC, ABSTRACT, DEFAULT = (1 << bit for bit in range(6))
+TYPE_VARIABLE = "?"  # stands for one in a signature
+
+# A chain such as `pool.idle[0].close(now)` is its steps between spaces: "pool idle [] close/1".
+THIS, SUPER, ELEMENT = "this", "super", "[]"
+OF_TYPE = "="  # "=Pool close/1" starts from a value that was declared as a Pool
+CALLED_EARLIER = "|"  # the steps before it only tell the type of a variable
+
+
+class Field(NamedTuple):
+    name: str
+    type: str
+    modifiers: int
+
+
+class Method(NamedTuple):
+    callee: str  # "name/number of parameters"; "name/*" takes any number
+    parameters: Sequence[str]  # types, without their packages
+    returns: str  # empty for nothing
+    modifiers: int
+    complexity: int
+    chains: Sequence[str]
+    fingerprint: int  # of its code
+
+
+class Class(NamedTuple):
+    name: str  # in full
+    outer: str  # the class around it, if any
+    kind: str
+    first_line: int
+    last_line: int
+    logical_lines: int  # with those of the classes inside it
+    parents: Sequence[str]
+    fields: Sequence[Field]
+    methods: Sequence[Method]
+    mentions: Sequence[str]  # the types that its own code names
+    chains: Sequence[str]  # those outside its methods
+    statements: Sequence[int]  # a hash of each of its own, without comments and layout
+
+
+class Source(NamedTuple):
+    package: str  # with a final dot, unless empty
+    imports: dict[str, str]  # full names, by the short name that they bring in
+    wildcards: Sequence[str]  # packages and classes whose members are all brought in
+    classes: Sequence[Class]
+    problem: str = ""  # why the file could not be read
+
+    @classmethod
+    def empty(cls, problem: str = "") -> "Source":
+        return cls("", {}, [], [], problem)
+
+    @classmethod
+    def from_json(cls, stored: list) -> "Source":
+        def restored(facts: Class) -> Class:
+            fields, methods = map(Field._make, facts.fields), map(Method._make, facts.methods)
+            return facts._replace(fields=list(fields), methods=list(methods))
+
+        source = cls._make(stored)
+        return source._replace(classes=[restored(Class._make(row)) for row in source.classes])
+
+
+def short_name(name: str) -> str:
+    return name.rpartition(".")[2]

@@ -1,0 +1,215 @@
+"""One pass over a piece of Java code: its size, branches, types and chains of calls."""
+
+from collections.abc import Callable, Mapping
+
+from tree_sitter import Node
+
+from jitguard.classes.facts import CALLED_EARLIER, ELEMENT, OF_TYPE, SUPER, THIS
+
+Erasure = Mapping[str, str]  # each type variable in scope, and its bound or "Object"
+
+# Lines as if every brace and statement had one of its own.
+_LINES = dict.fromkeys(
+    """expression_statement local_variable_declaration return_statement throw_statement
+    break_statement continue_statement yield_statement assert_statement labeled_statement
+    explicit_constructor_invocation switch_label catch_clause finally_clause field_declaration
+    constant_declaration enum_constant annotation_type_element_declaration
+    method_declaration""".split(),
+    1,
+) | dict.fromkeys(
+    """if_statement for_statement enhanced_for_statement while_statement do_statement
+    switch_expression try_statement try_with_resources_statement synchronized_statement
+    constructor_declaration compact_constructor_declaration static_initializer class_declaration
+    interface_declaration enum_declaration record_declaration
+    annotation_type_declaration""".split(),
+    2,
+)
+_BRANCHES = frozenset(
+    """if_statement for_statement enhanced_for_statement while_statement do_statement
+    catch_clause ternary_expression guard""".split()
+)
+_LONGEST_INFERENCE = 200  # letters in the chain that stands for a `var`
+
+
+def words(node: Node | None) -> str:
+    return (node.text or b"").decode() if node else ""
+
+
+def parts(node: Node | None) -> list[Node]:
+    """The children that are neither punctuation nor comments."""
+    return [child for child in node.named_children if not child.is_extra] if node else []
+
+
+def type_name(node: Node | None, erasure: Erasure) -> str:
+    """The type without its arguments and annotations."""
+    names: list[str] = []
+    dimensions = 0
+    while node and node.named_child_count:
+        inside = parts(node)
+        if node.type == "array_type":
+            dimensions += words(inside[-1]).count("[")
+        elif node.type == "scoped_type_identifier":
+            names.append(words(inside[-1]))
+        node = inside[-1 if node.type == "annotated_type" else 0]
+    name = ".".join([words(node), *reversed(names)])
+    return erasure.get(name, name) + "[]" * dimensions
+
+
+def declared_type(declaration: Node, declarator: Node, erasure: Erasure) -> str:
+    """In `int a[]`, part of the type follows the name."""
+    dimensions = words(declarator.child_by_field_name("dimensions")).count("[")
+    return type_name(declaration.child_by_field_name("type"), erasure) + "[]" * dimensions
+
+
+def parameter(node: Node, erasure: Erasure) -> tuple[str, str]:
+    """Its name and its type."""
+    if node.type == "spread_parameter":
+        *_, element, declarator = (part for part in parts(node) if "annotation" not in part.type)
+        return words(declarator.child_by_field_name("name")), type_name(element, erasure) + "[]"
+    return words(node.child_by_field_name("name")), declared_type(node, node, erasure)
+
+
+class Code:
+    """A variable is known by its latest declaration, which spares tracking blocks."""
+
+    def __init__(self, root: Node, erasure: Erasure) -> None:
+        self.lines = self.branches = 0
+        self.mentions: set[str] = set()
+        self.chains: list[str] = []
+        self._erasure = erasure
+        self._variables: dict[str, str] = {}  # how a chain from each one starts
+        self._waiting = waiting = [root]  # no recursion: generated code nests very deeply
+        while waiting:
+            node = waiting.pop()
+            kind = node.type
+            if kind in _LINES:
+                self.lines += _LINES[kind]
+            if kind in _BRANCHES:
+                self.branches += 1
+            if kind in _VISITS and _VISITS[kind](self, node):
+                continue
+            waiting += node.named_children[::-1]
+
+    # Each visit returns true where it has dealt with the node's children too.
+
+    def _mention(self, node: Node) -> bool:
+        name = type_name(node, {})
+        if name not in self._erasure:
+            self.mentions.add(name)
+        return True
+
+    def _operator(self, node: Node) -> None:
+        operator = node.child_by_field_name("operator")
+        self.branches += operator is not None and operator.type in ("&&", "||")
+
+    def _case(self, node: Node) -> None:
+        self.branches += node.children[0].type == "case"
+
+    def _if(self, node: Node) -> None:
+        self.lines += node.child_by_field_name("alternative") is not None
+
+    def _for(self, node: Node) -> None:
+        start = node.child_by_field_name("init")
+        self.lines -= start is not None and start.type == "local_variable_declaration"
+
+    def _closing_brace(self, node: Node) -> None:
+        self.lines += node.child_by_field_name("body") is not None
+
+    def _parameter(self, node: Node) -> None:
+        name, declared = parameter(node, self._erasure)
+        self._declare(name, declared, node.child_by_field_name("value"), node.type != "resource")
+
+    def _variable(self, node: Node) -> None:
+        for declarator in node.children_by_field_name("declarator"):
+            name = words(declarator.child_by_field_name("name"))
+            declared = declared_type(node, declarator, self._erasure)
+            self._declare(name, declared, declarator.child_by_field_name("value"))
+
+    def _pattern(self, node: Node) -> None:
+        inside = parts(node)
+        if len(inside) > 1 and inside[-1].type == "identifier":
+            self._declare(words(inside[-1]), type_name(inside[-2], self._erasure))
+
+    def _lambda(self, node: Node) -> None:
+        names = parts(node)[0]
+        for name in [names, *parts(names)]:
+            if name.type == "identifier":
+                self._declare(words(name), "")
+
+    def _declare(
+        self, name: str, declared: str, value: Node | None = None, is_element: bool = False
+    ) -> None:
+        start = OF_TYPE + declared
+        if declared == "var" and value:
+            inferred = f"{self._unwind(value, [])}{f' {ELEMENT}' * is_element} {CALLED_EARLIER}"
+            start = inferred if len(inferred) < _LONGEST_INFERENCE else start
+        self._variables[name] = start
+
+    def _chain(self, node: Node) -> bool:
+        self.chains.append(self._unwind(node, self._waiting))
+        return True
+
+    def _reference(self, node: Node) -> None:
+        self.chains.append(self._unwind(parts(node)[0], []) + f" {CALLED_EARLIER}")
+
+    def _unwind(self, node: Node, rest: list[Node]) -> str:
+        """The chain that ends in `node`. Its arguments and its start are left in `rest`."""
+        steps = []
+        while True:
+            kind, inner = node.type, None
+            if kind == "method_invocation":
+                arguments = parts(node.child_by_field_name("arguments"))
+                rest += arguments[::-1]
+                steps.append(f"{words(node.child_by_field_name('name'))}/{len(arguments)}")
+                if (inner := node.child_by_field_name("object")) is None:
+                    break
+            elif kind == "field_access":
+                inner, *_, name = parts(node)
+                steps.append(words(name))
+            elif kind == "array_access":
+                inner, index = parts(node)
+                rest.append(index)
+                steps.append(ELEMENT)
+            elif kind == "parenthesized_expression":
+                inner = parts(node)[0]
+            else:
+                rest.append(node)
+                steps.append(self._start(node))
+                break
+            node = inner
+        return " ".join(reversed(steps))
+
+    def _start(self, node: Node) -> str:
+        if node.type == "identifier":
+            return self._variables.get(name := words(node), name)
+        if node.type in (THIS, SUPER):
+            return node.type
+        if node.type in ("cast_expression", "object_creation_expression"):
+            return OF_TYPE + type_name(node.child_by_field_name("type"), self._erasure)
+        return OF_TYPE
+
+
+_VISITS: dict[str, Callable[[Code, Node], bool | None]] = {
+    "type_identifier": Code._mention,
+    "scoped_type_identifier": Code._mention,
+    "binary_expression": Code._operator,
+    "switch_label": Code._case,
+    "if_statement": Code._if,
+    "for_statement": Code._for,
+    "method_declaration": Code._closing_brace,
+    "enum_constant": Code._closing_brace,
+    "formal_parameter": Code._parameter,
+    "spread_parameter": Code._parameter,
+    "enhanced_for_statement": Code._parameter,
+    "resource": Code._parameter,
+    "local_variable_declaration": Code._variable,
+    "field_declaration": Code._variable,
+    "instanceof_expression": Code._pattern,
+    "type_pattern": Code._pattern,
+    "record_pattern_component": Code._pattern,
+    "catch_formal_parameter": Code._pattern,
+    "lambda_expression": Code._lambda,
+    "method_invocation": Code._chain,
+    "field_access": Code._chain,
+    "method_reference": Code._reference,
+}

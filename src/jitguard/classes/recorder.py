@@ -1,0 +1,199 @@
+"""Measures the classes that commits changed. File versions and commits are each read once."""
+
+import contextlib
+import gc
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property, lru_cache
+
+from jitguard.cache import Cache
+from jitguard.change import Change, ChangedFile
+from jitguard.classes.facts import Source
+from jitguard.classes.languages import SIZE_LIMIT, VERSION, has_classes, read_source
+from jitguard.classes.metrics import measure
+from jitguard.classes.project import Project
+from jitguard.classes.revisions import FilePair, Record, Revision, compare
+from jitguard.classes.store import Store
+from jitguard.deadline import Deadline, OutOfTimeError
+from jitguard.diffs import COMMIT_FORMAT, parse_files, split_commit
+from jitguard.git import Repository, Unreadable, decode
+from jitguard.progress import Track
+
+_OUTLINES = f"class-outlines-{VERSION}"
+_MISSING = "is missing from this clone"
+_REMEMBERED = 4096  # file versions, and as many commits
+
+
+class Recorder:
+    """Raises OutOfTimeError at the deadline. `save` then keeps what was done."""
+
+    def __init__(self, repository: Repository, deadline: Deadline, track: Track) -> None:
+        self._repository, self._deadline, self._track = repository, deadline, track
+        self._cache = Cache(repository.common_dir)
+        self._store = Store(self._cache)
+        self._source = lru_cache(_REMEMBERED)(self._load)
+        self._restored = lru_cache(_REMEMBERED)(self._restore)
+        self._at: str | None = None  # the commit at which the project stands, if at any
+        self._missing: set[tuple[str, str]] = set()  # path, blob
+        self.incomplete: dict[str | None, Record] = {}  # made without some object: never stored
+
+    def record(self, commit: str) -> Record | None:
+        """None until `read` has seen the commit."""
+        if commit in self.incomplete:
+            return self.incomplete[commit]
+        try:
+            return self._restored(commit)
+        except KeyError:
+            return None
+
+    def read(self, commits: Sequence[str]) -> None:
+        """Record the commits that are new. In the order of history, the steps are smallest."""
+        new = [commit for commit in commits if self.record(commit) is None]
+        if not new:
+            return
+        steps = [f"{commit} {last}" for last, commit in zip(new[:1] + new, new, strict=False)]
+        own = self._repository.diffs(new, COMMIT_FORMAT, deadline=self._deadline)
+        moves = self._repository.diffs(steps, "--no-renames", deadline=self._deadline)
+        with contextlib.closing(own), contextlib.closing(moves), _collecting_seldom():
+            both = zip(self._track(own, "Measuring classes", len(new)), moves, strict=True)
+            for (commit, record), (step, move) in both:
+                if isinstance(record, Unreadable):
+                    self.incomplete[commit] = Record(None, {}, {}, {})
+                    continue
+                parents, _, _, _, diff = split_commit(record)
+                if isinstance(move, bytes) and step == f"{commit} {self._at}":
+                    self._apply(self._sources(parse_files(move)))
+                    self._at = commit
+                else:
+                    self._jump(commit)
+                files = self._sources(parse_files(diff))
+                made = self._measure(commit, next(iter(parents), None), files)
+                if commit not in self.incomplete:
+                    self._store.put(commit, made.to_json())
+
+    def of_change(self, change: Change) -> Record:
+        """Also for what is staged or squashed, which no commit's record describes."""
+        record = self.record(change.commit) if change.commit else None
+        if record and record.parent == change.parent:
+            return record
+        files = self._sources(change.files + change.ignored)
+        self._jump(change.parent)
+        self._apply(files)
+        return self._measure(None, change.parent, files)
+
+    def save(self) -> None:
+        self._store.save()
+        if "_project" in vars(self):
+            outlines = self._project.outlines.items()
+            known = {path: one for path, one in outlines if (path, one[0]) not in self._missing}
+            self._cache.write(_OUTLINES, json.dumps(known).encode())
+
+    @cached_property
+    def _project(self) -> Project:
+        """As the last run left it, which is seldom far from what this one needs."""
+        stored = self._cache.read(_OUTLINES)
+        return Project(self._source, json.loads(bytes(stored)) if stored else {})
+
+    def _jump(self, commit: str | None) -> None:
+        if commit and commit == self._at:
+            return
+        self._at = None
+        blobs = dict(self._listing(commit)) if commit else {}
+        outlines = self._project.outlines
+        stale = [path for path in blobs if path not in outlines or outlines[path][0] != blobs[path]]
+        for path in stale + list(outlines.keys() - blobs.keys()):
+            self._project.put(path, blobs.get(path))
+        self._at = commit
+
+    def _listing(self, commit: str) -> Iterator[tuple[str, str]]:
+        for entry in decode(self._repository.run("ls-tree", "-r", "-z", commit)).split("\0"):
+            summary, _, path = entry.partition("\t")
+            if has_classes(path) and " blob " in summary:
+                yield path, summary.rpartition(" ")[2]
+
+    def _sources(self, files: list[ChangedFile]) -> list[ChangedFile]:
+        """A submodule may be named like a source file, but its id is no object here."""
+        return [
+            file
+            for file in files
+            if (has_classes(file.path) or has_classes(file.old_path))
+            and (file.has_lines or any(self._repository.sizes([file.old_blob, file.blob])))
+        ]
+
+    def _apply(self, files: Sequence[ChangedFile]) -> None:
+        self._at = None
+        for file in files:
+            if file.old_path != file.path:
+                self._project.put(file.old_path, None)
+        for file in files:
+            if has_classes(file.path):
+                self._project.put(file.path, None if file.status == "D" else file.blob)
+
+    def _measure(
+        self, commit: str | None, parent: str | None, files: Iterable[ChangedFile]
+    ) -> Record:
+        """The project stands just after these files changed."""
+        pairs = [
+            FilePair(
+                file.old_path,
+                self._version(file.old_path, file.old_blob),
+                file.path,
+                self._version(file.path, file.blob),
+            )
+            for file in files
+        ]
+        edits, origins = compare(pairs)
+        revisions = {}
+        for (path, name), edit in edits.items():
+            self._check_time()
+            subject = self._project.types_in(path)[name]
+            metrics = list(measure(self._project, subject).values())
+            facts = subject.facts
+            revisions[path, name] = Revision(facts.first_line, facts.last_line, metrics, edit)
+        problems = {pair.path: pair.new.problem for pair in pairs if pair.new.problem}
+        record = Record(parent, revisions, origins, problems)
+        outlines = self._project.outlines
+        if any(pair.old.problem == _MISSING for pair in pairs) or any(
+            path in outlines and outlines[path][0] == blob for path, blob in self._missing
+        ):
+            self.incomplete[commit] = record
+        return record
+
+    def _version(self, path: str, blob: str) -> Source:
+        return self._source(path, blob) if has_classes(path) and blob.strip("0") else Source.empty()
+
+    def _load(self, path: str, blob: str) -> Source:
+        self._check_time()
+        key = f"{blob}.{path.rpartition('.')[2]}"
+        if stored := self._store.get(key):
+            return Source.from_json(stored)
+        [size] = self._repository.sizes([blob])
+        if size is not None and size > SIZE_LIMIT:
+            return Source.empty(f"is larger than {SIZE_LIMIT >> 20} MiB")
+        [content] = self._repository.objects([blob])
+        if content is None:
+            self._missing.add((path, blob))
+            return Source.empty(_MISSING)
+        source = read_source(path, content)
+        self._store.put(key, source)
+        return source
+
+    def _restore(self, commit: str) -> Record:
+        if (stored := self._store.get(commit)) is None:
+            raise KeyError(commit)  # unlike None, this is not remembered
+        return Record.from_json(stored)
+
+    def _check_time(self) -> None:
+        if self._deadline.passed:
+            raise OutOfTimeError
+
+
+@contextlib.contextmanager
+def _collecting_seldom() -> Iterator[None]:
+    """Python's collector would spend a tenth of the time on facts that are still in use."""
+    usual = gc.get_threshold()
+    gc.set_threshold(100_000)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
