@@ -175,10 +175,20 @@ class Git:
         return process
 
 
-class Repository(Git):
-    """The repository in `folder`, or else the one that git's variables or the cwd point to."""
+def clone(url: str, folder: Path) -> None:
+    """For rebuilding the models: the one thing here that writes, or opens a connection."""
+    git = Git(Path.cwd())
+    del git._environment["GIT_ALLOW_PROTOCOL"]
+    git.run("clone", "--quiet", "--bare", "--single-branch", "--", url, str(folder))
 
-    def __init__(self, folder: Path | None = None) -> None:
+
+class Repository(Git):
+    """The repository in `folder`, or else the one that git's variables or the cwd point to.
+
+    `head` stands in for HEAD.
+    """
+
+    def __init__(self, folder: Path | None = None, head: str | None = None) -> None:
         super().__init__(folder or Path.cwd())
         if folder is None:
             # `commit -a` and `commit PATH` stage into a temporary GIT_INDEX_FILE.
@@ -195,14 +205,15 @@ class Repository(Git):
         self.git_dir, self.common_dir = Path(places[1]), Path(places[2])
         self.root = (self.root / places[3]).resolve() if self.has_work_tree else self.git_dir
         if not self.has_work_tree:
-            self._config.append("mailmap.blob=HEAD:.mailmap")
+            self._config.append(f"mailmap.blob={head or 'HEAD'}:.mailmap")
+        self._head = head or "HEAD"
         self._servers: dict[tuple[str, ...], subprocess.Popen[bytes]] = {}
         weakref.finalize(self, _dismiss, self._servers)
 
     @cached_property
     def head(self) -> str | None:
         """None before the first commit."""
-        return self.commit_id("HEAD")
+        return self.commit_id(self._head)
 
     @cached_property
     def shallow_boundary(self) -> frozenset[str]:

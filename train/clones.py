@@ -1,0 +1,21 @@
+"""A folder of clones, each named `owner+name`."""
+
+from pathlib import Path
+
+from jitguard.errors import JitguardError
+from jitguard.git import Repository, clone
+
+
+def open_clone(clones: Path, name: str, commit: str | None = None) -> Repository:
+    """GitHub's `owner/name` as of `commit`, cloned if it is not there yet."""
+    folder = clones / name.replace("/", "+")
+    if not folder.is_dir():
+        clone(f"https://github.com/{name}.git", folder)
+    # The git folder itself, so that the state of a work tree changes no result.
+    inner = [path for path in (folder / "repo" / ".git", folder / ".git") if path.is_dir()]
+    if not inner and (folder / "repo" / "objects").is_dir():
+        inner = [folder / "repo"]
+    repository = Repository(inner[0] if inner else folder, commit)
+    if repository.head is None:
+        raise JitguardError(f"{folder} lacks the commit {commit or 'HEAD'}: fetch it")
+    return repository

@@ -1,0 +1,100 @@
+"""The pinned repositories of `corpus.csv`, mined into examples."""
+
+import csv
+import pickle
+from collections.abc import Iterable
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from jitguard.diffs import ChangeReader
+from jitguard.features.metrics import YEAR
+from jitguard.files import replacing
+from jitguard.progress import Track, silent
+from jitguard.settings import Settings
+
+from ..clones import open_clone
+from ..labels import find_fixes, label, named_culprits
+from ..labels.log import Log
+from .examples import Example, blame_from, read_examples
+
+MANIFEST = Path(__file__).with_name("corpus.csv")
+TRAINING_COMMITS = 6000  # the newest mature ones of each repository
+
+
+class Project(NamedTuple):
+    name: str
+    commit: str
+    language: str
+    role: str  # train, validation or test
+    truth: str  # szz, culprits or apachejit
+
+
+Corpus = dict[Project, list[Example]]
+
+
+def projects(*roles: str) -> list[Project]:
+    with MANIFEST.open(newline="") as file:
+        return [Project(**row) for row in csv.DictReader(file) if row["role"] in roles]
+
+
+def mine_all(
+    wanted: Iterable[Project],
+    clones: Path,
+    data: Path,
+    work: Path,
+    jobs: int,
+    track: Track = silent,
+) -> Corpus:
+    """`work` keeps each project's examples, so that an interrupted run goes on."""
+    wanted = list(wanted)
+    work.mkdir(parents=True, exist_ok=True)
+    with ProcessPoolExecutor(jobs) as pool:
+        paths = pool.map(partial(_mined, clones=clones, data=data, work=work), wanted)
+        examples = [pickle.loads(path.read_bytes()) for path in track(paths, "Mining", len(wanted))]
+    return dict(zip(wanted, examples, strict=True))
+
+
+def _mined(project: Project, clones: Path, data: Path, work: Path) -> Path:
+    path = work / f"{project.name.replace('/', '+')}-{project.commit[:12]}.pickle"
+    if not path.exists():
+        examples = mine(project, clones, data)
+        with replacing(path) as file:
+            pickle.dump(examples, file)
+    return path
+
+
+def mine(project: Project, clones: Path, data: Path) -> list[Example]:
+    """Its commits that are a year old or more, newest first."""
+    repository, settings = open_clone(clones, project.name, project.commit), Settings()
+    log = Log(repository)
+    commits = [c for c in log if not c.is_merge and c.time < log.commits[0].time - YEAR]
+    defective: set[str] | None = None
+    fixes_file = None
+    if project.truth == "apachejit":
+        labels = _apachejit_labels(data, log)
+        times = [log[commit].time for commit in labels]
+        start, end = min(times), max(times)
+        commits = [c for c in log if not c.is_merge and start <= c.time <= end]
+        defective = {commit for commit, buggy in labels.items() if buggy}
+        fixes_file = data / "apachejit" / "fixes.csv"
+    elif project.truth == "culprits":
+        defective = set().union(*named_culprits(repository).values())
+    if project.role != "test":
+        commits = commits[:TRAINING_COMMITS]
+    oldest = log.position[commits[-1].id]
+    fixes = [
+        fix for fix in find_fixes(repository, settings, fixes_file) if log.position[fix] < oldest
+    ]
+    blame = blame_from(label(repository, settings, fixes))
+    examples = read_examples(ChangeReader(repository, settings), [c.id for c in commits], blame)
+    if defective is None:
+        return examples
+    return [example._replace(defective=example.commit in defective) for example in examples]
+
+
+def _apachejit_labels(data: Path, log: Log) -> dict[str, bool]:
+    with (data / "apachejit" / "labels.csv").open(newline="") as file:
+        rows = [row for row in csv.DictReader(file) if row["commit_id"] in log.position]
+    return {row["commit_id"]: row["buggy"] == "1" for row in rows}
