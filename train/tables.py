@@ -50,23 +50,32 @@ class Table:
         return [row[position].strip() for row in self.rows]
 
     def numbers(self, columns: Sequence[str]) -> dict[str, np.ndarray]:
-        """These columns as finite numbers. Together they settle whether 1,234 is a thousand."""
+        """These columns as finite numbers.
+
+        Whether 1,234 is a thousand follows from the rest of its column, or else from the others.
+        """
         for column in columns:
             if self.header.count(column_key(column)) > 1:
                 raise JitguardError(f"{self.name}, row {self.header_row}: two columns '{column}'")
         cells = {column: self.texts(column) for column in columns}
         distinct = set(itertools.chain(*cells.values()))
         point, comma = ({cell: _number(cell, mark) for cell in distinct} for mark in ".,")
-        unread = [sum(value is None for value in way.values()) for way in (point, comma)]
-        values = comma if unread[1] < unread[0] else point
+
+        def votes_for_comma(texts: Collection[str]) -> int:
+            return sum((point[cell] is None) - (comma[cell] is None) for cell in texts)
+
+        numbers, overall = {}, votes_for_comma(distinct)
         for column, texts in cells.items():
+            votes = votes_for_comma(texts) or overall
+            values = comma if votes > 0 else point
             for index, cell in enumerate(texts):
                 if values[cell] is None:
                     raise self.error(index, f"{column} is {cell[:40]!r}, not a number")
-                if unread[0] == unread[1] == 0 and point[cell] != comma[cell]:
+                if not votes and comma[cell] not in (None, point[cell]):
                     doubt = "which reads two ways: save it without thousands separators"
                     raise self.error(index, f"{column} is {cell!r}, {doubt} or with 4 decimals")
-        return {column: np.array([values[cell] for cell in cells[column]]) for column in columns}
+            numbers[column] = np.array([values[cell] for cell in texts])
+        return numbers
 
     def error(self, index: int, problem: str) -> JitguardError:
         return JitguardError(f"{self.name}, row {self.row_numbers[index]}: {problem}")

@@ -51,3 +51,11 @@ def test_a_tracker_export_keeps_its_text():
     assert table.texts(table.require("bug id", "issue_key")) == ["ZK-1"]
     assert table.find("status") is None
     assert find_table(b"ZK-1\nZK-2\n", "keys.txt", ["issue key"]) is None
+
+
+def test_the_decimal_mark_follows_the_column_and_then_the_file():
+    assert numbers("size;bug\n0,5;0.5\n1,234;1.234\n") == {
+        "size": [0.5, 1.234],
+        "bug": [0.5, 1.234],
+    }
+    assert numbers("size;bug\n1.234;0,5\n") == {"size": [1234], "bug": [0.5]}
