@@ -5,10 +5,12 @@ import json
 import shlex
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import click
 
 from jitguard import settings, training
+from jitguard.commands import options
 from jitguard.git import GitError, Repository
 from jitguard.report import terminal
 from jitguard.report.plain import note, print_json
@@ -44,31 +46,18 @@ _PATH = click.Path(path_type=Path)
 )
 @click.option(
     "--seed",
-    type=click.IntRange(0, 2**32 - 1),
+    type=click.IntRange(min=0),
     metavar="NUMBER",
     default=0,
-    help="The same seed gives the same result.  [default: 0]",
+    show_default=True,
+    help="The same seed gives the same result.",
 )
 @click.option(
     "--out", type=_PATH, metavar="FOLDER", help="For the model.  [default: .jitguard/kamei]"
 )
 @click.option("--html", type=_PATH, metavar="FILE", help="Also write a page with plots.")
-@click.option(
-    "--format",
-    "form",
-    type=click.Choice(["table", "json"], case_sensitive=False),
-    default="table",
-    show_default=True,
-)
-def retrain(
-    sources: Sequence[Path],
-    protocol: str,
-    target: str,
-    seed: int,
-    out: Path | None,
-    html: Path | None,
-    form: str,
-) -> None:
+@options.output_format("table", "json")
+def retrain(**given: Any) -> None:
     """Train a model, and validate it.
 
     \b
@@ -77,7 +66,7 @@ def retrain(
     """
     if importlib.util.find_spec("torch") is None:
         raise training.missing_extra("train")
-    _retrain_kamei(sources, protocol, target, seed, out, html, form)
+    _retrain_kamei(**given)
 
 
 def _retrain_kamei(
@@ -87,7 +76,7 @@ def _retrain_kamei(
     seed: int,
     out: Path | None,
     html: Path | None,
-    form: str,
+    output: str,
 ) -> None:
     from jitguard.report.validation import print_validation
 
@@ -98,7 +87,7 @@ def _retrain_kamei(
     document = training.load("kamei.retrain", "train").retrain(
         projects, protocol, target, seed, folder=folder, root=root, html=html, track=terminal.track
     )
-    if form == "json":
+    if output == "json":
         print_json(document)
     else:
         print_validation(document)
