@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from jitguard.change import Change, Skipped
 from jitguard.deadline import NEVER, Deadline
@@ -21,6 +21,9 @@ from jitguard.reasons import reasons_for
 from jitguard.reference import Ranking, Reference, level_of
 from jitguard.settings import LEVELS
 from jitguard.wording import counted
+
+if TYPE_CHECKING:
+    from jitguard.classes.risk import ClassAssessor, ClassRisk
 
 PLACES = 3  # to look first
 _FILES_CHECKED_FOR_PARTNERS = 5
@@ -47,6 +50,7 @@ class Assessment:
     hunks: list[Place]  # riskiest first
     missing_partner: MissingPartner | None
     left_out: list[str]  # what a limit kept from being read, in words
+    classes: "list[ClassRisk] | None" = None  # riskiest first; None unless asked for
 
     @property
     def level(self) -> str:
@@ -92,12 +96,23 @@ class Assessor:
     ) -> None:
         repository, settings = reader.repository, reader.settings
         self.reader, self.reference = reader, reference
-        self._deadline, self._track = deadline, track
+        self._provider, self._deadline, self._track = provider, deadline, track
         self._tips = [*tips, reference.tip] if reference.tip else list(tips)
         self.model = load_model(settings.model, repository.root, provider)
         reading_deadline = deadline.earlier(_SECONDS_TO_RANK)
         self.history = History(repository, settings, self._tips, reading_deadline, track)
         self.predictor = Predictor(self.model, self.history, settings)
+        # Against a deadline the verdicts come first, and the hook adds the classes afterwards.
+        self._inline_classes = self.classes if settings.classes and deadline is NEVER else None
+
+    @cached_property
+    def classes(self) -> "ClassAssessor":
+        from jitguard.classes.risk import ClassAssessor
+
+        return ClassAssessor(
+            *(self.reader.repository, self.reader.settings, self.history),
+            *(self._provider, self._deadline, self._track),
+        )
 
     @cached_property
     def ranking(self) -> Ranking:
@@ -161,6 +176,7 @@ class Assessor:
             hunks,
             missing_partner(change, prediction.past, riskiest_files, self.reader),
             list(_left_out(prediction)),
+            self._inline_classes.assess(change) if self._inline_classes else None,
         )
 
 

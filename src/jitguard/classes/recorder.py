@@ -34,6 +34,7 @@ class Recorder:
         self._source = lru_cache(_REMEMBERED)(self._load)
         self._restored = lru_cache(_REMEMBERED)(self._restore)
         self._at: str | None = None  # the commit at which the project stands, if at any
+        self._has_moved = False
         self._missing: set[tuple[str, str]] = set()  # path, blob
         self.incomplete: dict[str | None, Record] = {}  # made without some object: never stored
 
@@ -83,7 +84,8 @@ class Recorder:
 
     def save(self) -> None:
         self._store.save()
-        if "_project" in vars(self):
+        if self._has_moved:
+            self._has_moved = False
             outlines = self._project.outlines.items()
             known = {path: one for path, one in outlines if (path, one[0]) not in self._missing}
             self._cache.write(_OUTLINES, json.dumps(known).encode())
@@ -97,7 +99,7 @@ class Recorder:
     def _jump(self, commit: str | None) -> None:
         if commit and commit == self._at:
             return
-        self._at = None
+        self._at, self._has_moved = None, True
         blobs = dict(self._listing(commit)) if commit else {}
         outlines = self._project.outlines
         stale = [path for path in blobs if path not in outlines or outlines[path][0] != blobs[path]]
@@ -121,7 +123,7 @@ class Recorder:
         ]
 
     def _apply(self, files: Sequence[ChangedFile]) -> None:
-        self._at = None
+        self._at, self._has_moved = None, True
         for file in files:
             if file.old_path != file.path:
                 self._project.put(file.old_path, None)

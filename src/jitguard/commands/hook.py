@@ -32,6 +32,7 @@ _Answer = Callable[[], bool]  # prints the result, and says whether to stop git
 @options.model
 @options.provider
 @options.fail_at
+@options.classes
 @click.option("--stop-status", type=int, default=1, hidden=True)
 def hook(
     stage: str,
@@ -39,6 +40,7 @@ def hook(
     model: str | None,
     provider: str,
     fail_at: str | None,
+    classes: bool | None,
     stop_status: int,
 ) -> int:
     """What the installed hooks run.
@@ -57,7 +59,7 @@ def hook(
 
     def work() -> None:
         try:
-            reader = options.open_repository(model, fail_at=fail_at)
+            reader = options.open_repository(model, fail_at=fail_at, classes=classes)
             outcome.append(_judge(stage, reader, provider, deadline.earlier(_SECONDS_TO_ANSWER)))
         except Exception as error:
             outcome.append(error)
@@ -97,6 +99,11 @@ def _judge(stage: str, reader: ChangeReader, provider: str, deadline: Deadline) 
     rows, settings = list(report.changes), reader.settings
     stopping = [row for row in rows if report.complete and row.reaches(settings.fail_at)]
     shown = [row for row in rows if row.reaches(settings.show_at) or row in stopping]
+    class_notes = []
+    if settings.classes and shown:
+        from jitguard.classes.in_time import add_classes
+
+        class_notes = add_classes(assessor, changes, shown, deadline)
 
     def answer() -> bool:
         if risky := [row for row in shown if row.reaches("elevated")]:
@@ -107,9 +114,15 @@ def _judge(stage: str, reader: ChangeReader, provider: str, deadline: Deadline) 
             Table().print(replace(report, changes=risky), with_metrics=len(rows) == 1)
         elif shown:
             say(phrases.one_line(report, shown))
+            if any(row.classes for row in shown):
+                from jitguard.report.classes import print_classes
+
+                print_classes([risk for row in shown for risk in row.classes or ()])
         for row in shown:
             for remark in phrases.remarks(row) if row not in risky else ():
                 say(f"{phrases.name_of(row.commit)}: {remark}" if row.commit else remark)
+        for line in class_notes:
+            note(line)
         if assessor.ran_out_of_time:
             note(f"history is partial so far. To read the rest now: {own_command()} score HEAD")
         if shown or settings.show_at == "low":

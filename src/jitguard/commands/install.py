@@ -44,7 +44,10 @@ def install(stages: list[str]) -> None:
         say(f"installed {path}")
     if repository.attempt("config", "core.hooksPath"):
         note("core.hooksPath is set: every repository that uses that folder runs this hook")
-    Assessor(reader, Reference(repository), [], track=track).report([])
+    assessor = Assessor(reader, Reference(repository), [], track=track)
+    assessor.report([])
+    if reader.settings.classes:
+        assessor.classes.prepare()
 
 
 @click.command()

@@ -24,6 +24,11 @@ fail_at = click.option(
     type=click.Choice(LEVELS[1:], case_sensitive=False),
     help="Exit with 1 if a change reaches this level.",
 )
+classes = click.option(
+    "--classes/--no-classes",
+    default=None,
+    help="Add each changed Java class's risk, from the history of its metrics.",
+)
 message = click.option("-m", "--message", help="The message that the staged change will have.")
 
 

@@ -39,6 +39,7 @@ _SORT_KEYS = {"risk": "probability", "density": "density"}
 @options.model
 @options.provider
 @options.fail_at
+@options.classes
 def score(
     revs: tuple[str, ...],
     everything: bool,
@@ -50,6 +51,7 @@ def score(
     model: str | None,
     provider: str,
     fail_at: str | None,
+    classes: bool | None,
 ) -> int:
     """Score the staged change, or commits.
 
@@ -68,7 +70,7 @@ def score(
     if message is not None and (revs or everything):
         raise JitguardError("-m is for the staged change: commits have their own messages")
     preload(table=output == "table")
-    reader = options.open_repository(model, fail_at=fail_at)
+    reader = options.open_repository(model, fail_at=fail_at, classes=classes)
     repository, target = reader.repository, None
     changes: Iterable[Change | Skipped]
     if squash:
@@ -107,6 +109,8 @@ def score(
     if sort in _SORT_KEYS:
         rows = sorted(rows, key=lambda row: -getattr(row, _SORT_KEYS[sort]))
     _print(replace(report, changes=rows), output, with_metrics=metrics or count == 1)
+    for line in assessor.classes.notes if reader.settings.classes and count else ():
+        note(line)
     return int(failed)
 
 

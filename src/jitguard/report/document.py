@@ -30,7 +30,7 @@ def print_report_json(report: Report) -> None:
 
 
 def change_as_json(change: Assessment) -> dict[str, Any]:
-    partner = change.missing_partner
+    partner, classes = change.missing_partner, change.classes
     return {
         "commit": change.commit,
         "subject": change.subject,
@@ -42,6 +42,7 @@ def change_as_json(change: Assessment) -> dict[str, Any]:
         "hunks": [hunk._asdict() for hunk in change.hunks],
         "missing_partner": partner and partner._asdict(),
         "left_out": change.left_out,
+        **({} if classes is None else {"classes": [risk.as_json() for risk in classes]}),
     }
 
 

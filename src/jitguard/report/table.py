@@ -105,6 +105,10 @@ class Table:
             for half in (metrics[:7], metrics[7:]):
                 for line in textwrap.wrap("  ".join(half), self._width - len(_INDENT)):
                     yield Segment(_INDENT + line.replace("\0", " ") + "\n", _DIM)
+        if change.classes:
+            from jitguard.report.classes import class_table
+
+            yield from self._console.render(class_table(change.classes))
 
     def _wrapped(self, text: str, indent: str, style: Style | None = None) -> Iterator[Segment]:
         for line in textwrap.wrap(visible(text), self._width - len(indent), break_on_hyphens=False):

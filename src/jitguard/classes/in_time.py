@@ -1,0 +1,35 @@
+"""Class risk in a hook: it comes after the verdict, and cannot delay or spoil that."""
+
+import threading
+from collections.abc import Sequence
+
+from jitguard.assessment import Assessment, Assessor
+from jitguard.change import Change, Skipped
+from jitguard.classes.risk import NOT_READY
+from jitguard.deadline import Deadline
+
+_GRACE = 0.25  # seconds past the deadline for a step that cannot be interrupted
+
+
+def add_classes(
+    assessor: Assessor,
+    changes: Sequence[Change | Skipped],
+    rows: Sequence[Assessment],
+    deadline: Deadline,
+) -> list[str]:
+    """Fill in each row's classes, as far as time allows. Returns the lines to add."""
+    by_commit = {change.commit: change for change in changes if isinstance(change, Change)}
+    notes = [NOT_READY]
+
+    def work() -> None:
+        try:
+            for row in rows:
+                row.classes = assessor.classes.assess(by_commit[row.commit])
+            notes[:] = assessor.classes.notes
+        except Exception as error:
+            notes[:] = [f"no class risk: {error}"]
+
+    worker = threading.Thread(target=work, daemon=True)
+    worker.start()
+    worker.join(deadline.earlier(-_GRACE).remaining)
+    return list(notes)
