@@ -13,6 +13,7 @@ from jitguard.commands import options
 from jitguard.commands.preload import preload
 from jitguard.diffs import ChangeReader
 from jitguard.errors import JitguardError
+from jitguard.git import Repository
 from jitguard.progress import silent
 from jitguard.report.plain import note
 from jitguard.report.terminal import track
@@ -35,7 +36,7 @@ _SORT_KEYS = {"risk": "probability", "density": "density"}
     help="Newest first (default), riskiest first, or by risk per changed line.",
 )
 @click.option("--metrics", is_flag=True, help="Show the 14 metrics for each commit of a range.")
-@options.output_format("table", "json", "csv")
+@options.output_format("table", "json", "csv", "markdown", "sarif")
 @options.model
 @options.provider
 @options.fail_at
@@ -108,7 +109,7 @@ def score(
     rows: Iterable[Assessment] = watched(report.changes)
     if sort in _SORT_KEYS:
         rows = sorted(rows, key=lambda row: -getattr(row, _SORT_KEYS[sort]))
-    _print(replace(report, changes=rows), output, with_metrics=metrics or count == 1)
+    _print(replace(report, changes=rows), repository, output, metrics or count == 1)
     for line in assessor.classes.notes if reader.settings.classes and count else ():
         note(line)
     return int(failed)
@@ -121,13 +122,21 @@ def _squashed(reader: ChangeReader, base: str, tip: str) -> list[Change | Skippe
     return [change]
 
 
-def _print(report: "Report", output: str, with_metrics: bool) -> None:
+def _print(report: "Report", repository: Repository, output: str, with_metrics: bool) -> None:
     from jitguard.report import document, phrases
 
     if output == "table":
         from jitguard.report.table import Table
 
         Table().print(report, with_metrics)
+    elif output == "markdown":
+        from jitguard.report.markdown import print_report_markdown
+
+        print_report_markdown(report, with_metrics)
+    elif output == "sarif":
+        from jitguard.report.sarif import print_report_sarif
+
+        print_report_sarif(report, repository)
     else:
         {"json": document.print_report_json, "csv": document.print_report_csv}[output](report)
     sys.stdout.flush()

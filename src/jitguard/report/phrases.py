@@ -19,6 +19,14 @@ def size_of(change: Assessment) -> str:
     return f"+{change.metrics.la} -{change.metrics.ld}"
 
 
+def chance_heading(report: Report) -> str:
+    return "Score" if report.usual_rate is None else "Chance"
+
+
+def chance_of(report: Report, change: Assessment) -> str:
+    return f"{change.probability:.2f}" if report.usual_rate is None else percent(change.probability)
+
+
 def peers(report: Report) -> str:
     """What a rank is measured against."""
     if report.ranked_among:

@@ -10,7 +10,6 @@ from rich.style import Style
 from jitguard.assessment import Assessment, Report
 from jitguard.report import phrases, terminal
 from jitguard.report.plain import visible
-from jitguard.wording import percent
 
 LEVEL_STYLES = {
     "low": Style(color="green"),
@@ -49,17 +48,16 @@ class Table:
         lines.clear()
 
     def _header(self, report: Report) -> Iterator[Segment]:
-        chance = "Score" if report.usual_rate is None else "Chance"
+        chance = phrases.chance_heading(report)
         yield from self._cells("Change", "Level", "Rank", chance, "Lines", "Subject", _BOLD, _BOLD)
         yield Segment(self._rule * min(self._width, 80) + "\n", _DIM)
 
     def _row(self, report: Report, change: Assessment) -> Iterator[Segment]:
-        probability = change.probability
         return self._cells(
             phrases.name_of(change.commit),
             change.level,
             str(change.percentile),
-            f"{probability:.2f}" if report.usual_rate is None else percent(probability),
+            phrases.chance_of(report, change),
             phrases.size_of(change),
             visible(change.subject[:500]),
             LEVEL_STYLES[change.level],

@@ -1,0 +1,127 @@
+"""A report as Markdown, for a pull request's comment or a job summary.
+
+Repository text goes into code spans: no escape keeps GitHub from linking an @name or a #number.
+"""
+
+import heapq
+import re
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from jitguard.assessment import Assessment, Report
+from jitguard.report import phrases
+from jitguard.report.plain import visible
+from jitguard.settings import LEVELS
+from jitguard.wording import counted, percent
+
+MOST_ROWS = 100
+MOST_CLASSES = 3  # of one change
+SIZE_LIMIT = 60_000  # bytes of rows and details; a GitHub comment holds 65,536 characters
+_LONGEST_SUBJECT, _LONGEST_PATH = 100, 300
+_INERT_WORD = re.compile(r"\(?([A-Za-z']*|[0-9,]+%?)")
+
+
+class _Entry(NamedTuple):
+    position: int
+    row: str
+    details: str
+
+
+def print_report_markdown(report: Report, with_metrics: bool = False) -> None:
+    levels: Counter[str] = Counter()
+
+    def tallied() -> Iterator[tuple[int, Assessment]]:
+        for position, change in enumerate(report.changes):
+            levels[change.level] += 1
+            yield position, change
+
+    entries, room = [], SIZE_LIMIT
+    for position, change in heapq.nlargest(MOST_ROWS, tallied(), lambda pair: pair[1].probability):
+        entry = _Entry(position, _row(report, change), _details(change, with_metrics))
+        room -= len(f"{entry.row}\n{entry.details}\n\n".encode())
+        if room < 0:
+            break
+        entries.append(entry)
+    entries.sort()
+
+    blocks = [f"### jitguard: {_verdict(levels)}"]
+    if entries:
+        header = (
+            f"| Change | Level | Rank | {phrases.chance_heading(report)} | Lines | Subject |\n"
+            "|---|---|--:|--:|--:|---|"
+        )
+        blocks.append("\n".join([header, *(entry.row for entry in entries)]))
+        blocks += [entry.details for entry in entries if entry.details]
+    if unshown := levels.total() - len(entries):
+        blocks.append(
+            f"Left out {counted(unshown, 'change')} to fit a comment: these are the "
+            f"{len(entries)} riskiest. `--format json` has them all."
+        )
+    blocks += [f"Note: {prose(caveat)}." for caveat in phrases.caveats(report)]
+    if entries:
+        blocks.append(f"<sub>{' '.join(phrases.legend(report))}</sub>")
+    print("\n\n".join(blocks))
+
+
+def code(text: str, longest: int = _LONGEST_PATH) -> str:
+    """`text` as a code span that nothing in it can end."""
+    text = visible(text[: longest + 1])
+    if len(text) > longest:
+        text = f"{text[: longest - 3]}..."
+    if not text.strip():
+        return ""
+    fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
+    padding = " " * (text[0] in "` " or text[-1] in "` ")  # Markdown strips one space a side
+    return f"{fence}{padding}{text}{padding}{fence}"
+
+
+def prose(sentence: str) -> str:
+    """A sentence that may quote the repository: all but plain words and numbers become code."""
+    words = []
+    for word in sentence.split(" "):
+        stem = word.rstrip(").,:;")
+        words.append(word if _INERT_WORD.fullmatch(stem) else code(stem) + word[len(stem) :])
+    return " ".join(words)
+
+
+def _verdict(levels: Counter[str]) -> str:
+    if not levels:
+        return "nothing was scored"
+    if levels.total() == 1:
+        return f"{next(iter(levels))} risk"
+    return ", ".join(f"{levels[level]:,} {level}" for level in reversed(LEVELS) if levels[level])
+
+
+def _row(report: Report, change: Assessment) -> str:
+    # Renderers disagree on whether a pipe after two backslashes ends the cell.
+    subject = code(change.subject.replace("\\|", "\\\\x7c"), _LONGEST_SUBJECT)
+    cells = (
+        phrases.name_of(change.commit),
+        f"**{change.level}**" if change.reaches("elevated") else change.level,
+        str(change.percentile),
+        phrases.chance_of(report, change),
+        phrases.size_of(change).replace(" ", "&nbsp;"),
+        subject.replace("|", "\\|"),
+    )
+    return f"| {' | '.join(cells)} |"
+
+
+def _details(change: Assessment, with_metrics: bool) -> str:
+    items = [
+        f"{code(f'{place.path}:{place.line}')}: {prose('; '.join(place.reasons))}"
+        for place in change.places
+    ]
+    items += map(prose, phrases.remarks(change))
+    classes = change.classes or []
+    for risk in classes[:MOST_CLASSES]:
+        moved = ", ".join(move.metric for move in risk.moved) or "none"
+        items.append(f"Class {code(risk.name)}: {percent(risk.probability)}; moved most: {moved}")
+    if others := len(classes[MOST_CLASSES:]):
+        items.append(f"{counted(others, 'more class', 'more classes')}, at lower risk")
+    if with_metrics:
+        items.append(", ".join(phrases.metric_phrases(change.metrics)))
+    if not items:
+        return ""
+    title = f"**{phrases.name_of(change.commit)}** ({change.level})\n"
+    return "\n- ".join([title, *items])
