@@ -1,0 +1,136 @@
+"""Trains the hunk network on two losses: this commit was later fixed, and this hunk was."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from sklearn.linear_model import LogisticRegression
+from torch.nn.functional import binary_cross_entropy_with_logits as cross_entropy
+
+from jitguard.progress import Track, silent
+
+from .examples import Example
+from .network import Batch, HunkNetwork
+
+_PERIOD = 1000  # commits
+
+
+class Recipe(NamedTuple):
+    epochs: int = 4
+    batch_size: int = 256
+    learning_rate: float = 3e-3
+    weight_decay: float = 0.05
+    word_decay: float = 1.0
+    hunk_loss: float = 0.5
+    soft: float = 0.5  # how far a target follows the blame's weight, not the verdict
+
+
+def batch_of(examples: Sequence[Example]) -> Batch:
+    counts = np.array([len(example.rows) for example in examples])
+    bag_sizes = np.concatenate([example.bag_sizes for example in examples]).ravel()
+    arrays = (
+        np.concatenate([example.rows for example in examples]),
+        np.concatenate([example.words for example in examples], dtype=np.int64),
+        np.arange(len(bag_sizes)).repeat(bag_sizes),
+        np.arange(len(counts)).repeat(counts),
+        counts.cumsum() - counts,
+    )
+    return Batch(*map(torch.from_numpy, arrays))
+
+
+def fit(
+    network: HunkNetwork,
+    histories: Sequence[Sequence[Example]],
+    recipe: Recipe,
+    seed: int,
+    track: Track = silent,
+) -> None:
+    """Each history is one repository's examples, in time order.
+
+    Label rates differ severalfold between repositories and over the years, for reasons that are
+    not in the code. So each period of each history gets an intercept, which is then thrown away.
+    """
+    examples, periods = [], []
+    for history in histories:
+        scored = [example for example in history if len(example.rows)]
+        count = max(1, len(scored) // _PERIOD)
+        periods += list(
+            np.arange(len(scored)) * count // len(scored) + max(periods, default=-1) + 1
+        )
+        examples += scored
+    period_of = torch.tensor(periods)
+    targets = torch.tensor(
+        [(1 - recipe.soft) * e.blamed + recipe.soft * e.weight for e in examples]
+    )
+    torch.manual_seed(seed)
+    random = np.random.default_rng(seed)
+    for member in network.train().members:
+        intercepts = torch.zeros(max(periods) + 1, 2, requires_grad=True)
+        words = member.get_parameter("words.weight")
+        optimiser = torch.optim.AdamW(
+            [
+                {"params": [p for p in member.parameters() if p is not words]},
+                {"params": [words], "weight_decay": recipe.word_decay},
+                {"params": [intercepts], "weight_decay": 0},
+            ],
+            weight_decay=recipe.weight_decay,
+            fused=True,
+        )
+        steps = list(_shuffled_batches(len(examples), recipe, random))
+        rates = [recipe.learning_rate, recipe.learning_rate, 2e-2]
+        schedule = torch.optim.lr_scheduler.OneCycleLR(
+            optimiser, rates, len(steps) + 1, pct_start=0.15
+        )
+        for chosen in track(steps, "Training"):
+            picked = [examples[number] for number in chosen]
+            batch, offsets = batch_of(picked), intercepts[period_of[chosen]]
+            changes, hunks = member(*network.prepare(batch))
+            hunk_targets = torch.from_numpy(np.concatenate([e.row_weights for e in picked]))
+            hunk_losses = cross_entropy(
+                hunks + offsets[batch.owners, 1], hunk_targets, reduction="none"
+            )
+            # A commit of a thousand hunks must not outweigh a thousand commits.
+            damping = (batch.owners.bincount() / 16).clamp(min=1).rsqrt()[batch.owners]
+            loss = cross_entropy(changes + offsets[:, 0], targets[chosen])
+            loss = loss + recipe.hunk_loss * (hunk_losses * damping).sum() / len(picked)
+            optimiser.zero_grad()
+            loss.backward()
+            optimiser.step()
+            schedule.step()
+    network.eval()
+
+
+def _shuffled_batches(
+    count: int, recipe: Recipe, random: np.random.Generator
+) -> Iterator[np.ndarray]:
+    for _ in range(recipe.epochs):
+        yield from np.array_split(random.permutation(count), max(1, count // recipe.batch_size))
+
+
+class Scores(NamedTuple):
+    logits: np.ndarray  # of each example; -inf without logic
+    hunks: list[np.ndarray]
+
+
+@torch.no_grad()
+def score(network: HunkNetwork, examples: Sequence[Example]) -> Scores:
+    scores = Scores(np.full(len(examples), -np.inf, np.float32), [np.zeros(0)] * len(examples))
+    scored = [number for number, example in enumerate(examples) if len(example.rows)]
+    for start in range(0, len(scored), 512):
+        chosen = scored[start : start + 512]
+        batch = batch_of([examples[number] for number in chosen])
+        changes, hunks = network.eval().logits(batch)
+        scores.logits[chosen] = changes.numpy()
+        for number, own in zip(chosen, np.split(hunks.numpy(), batch.first_rows[1:]), strict=True):
+            scores.hunks[number] = own
+    return scores
+
+
+def calibrate(network: HunkNetwork, examples: Sequence[Example]) -> None:
+    """Platt's scaling, above the measured rate among changes without logic."""
+    logits = score(network, examples).logits
+    labels, has_logic = np.array([example.blamed for example in examples]), np.isfinite(logits)
+    floor = (labels[~has_logic].sum() + 1) / ((~has_logic).sum() + 200)
+    platt = LogisticRegression().fit(logits[has_logic, None], labels[has_logic])
+    network.calibration.copy_(torch.tensor([platt.coef_[0, 0], platt.intercept_[0], floor]))

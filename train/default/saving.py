@@ -1,0 +1,73 @@
+"""Between a hunk network and a model's folder, in both directions."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import onnx
+import torch
+
+from jitguard.features.hunks import INPUTS
+from jitguard.model import Model
+
+from ..export import check_export, to_onnx, write_model
+from .examples import Example
+from .fitting import batch_of, score
+from .network import HunkNetwork
+
+_REFERENCE_SIZE = 300
+_FREE_AXES = {
+    "rows": {0: "hunks"},
+    "words": {0: "words"},
+    "bags": {0: "words"},
+    "risks": {0: "hunks"},
+}
+
+
+def probabilities(network: HunkNetwork, examples: Sequence[Example]) -> np.ndarray:
+    return network.calibrated(torch.from_numpy(score(network, examples).logits)).numpy()
+
+
+def save(
+    network: HunkNetwork,
+    examples: Sequence[Example],
+    folder: Path,
+    facts: dict[str, Any],
+    card: str,
+    root: Path | None = None,
+) -> None:
+    """`examples` give the usual rate and the reference scores, and check the export."""
+    scored = [example for example in examples if len(example.rows)]
+    samples = [_inputs(example) for example in scored[:: max(1, len(scored) // 50)]]
+    graph = to_onnx(network, samples[0], ["probability", "risks"], _FREE_AXES)
+    check_export(network, graph, samples, tolerance=1e-3)
+    steps = (np.arange(_REFERENCE_SIZE) + 0.5) / _REFERENCE_SIZE
+    reference = np.quantile(probabilities(network, examples), steps)
+    floor = float(f"{network.calibration[2]:.4g}")
+    facts = {
+        "kind": "hunks",
+        **facts,
+        "members": len(network.members),
+        "usual_rate": round(float(np.mean([example.blamed for example in examples])), 4),
+        "rate_without_logic": floor,
+        "inputs": INPUTS,
+        "reference": [max(floor, float(f"{value:.4g}")) for value in reference],
+    }
+    write_model(folder, graph, facts, card, root)
+
+
+def network_of(model: Model) -> HunkNetwork:
+    """The network whose export this is, to train further."""
+    stored = {
+        tensor.name: torch.tensor(onnx.numpy_helper.to_array(tensor))
+        for tensor in onnx.load_from_string(model.graph).graph.initializer
+    }
+    network = HunkNetwork(model.facts["members"])
+    network.load_state_dict(stored)
+    return network.eval()
+
+
+def _inputs(example: Example) -> dict[str, np.ndarray]:
+    batch = batch_of([example])
+    return {name: getattr(batch, name).numpy() for name in ("rows", "words", "bags")}
