@@ -13,8 +13,19 @@ from jitguard.settings import BUNDLED_MODELS, LEVELS, load_settings
 
 F = TypeVar("F", bound=Callable[..., Any])
 
+
+def _complete_model(_: click.Context, __: click.Parameter, typed: str) -> list[Any]:
+    from click.shell_completion import CompletionItem
+
+    names = [name for name in ("default", "kamei") if name.startswith(typed)]
+    return names or [CompletionItem(typed, type="dir")]
+
+
 model = click.option(
-    "--model", metavar="NAME|FOLDER", help="default, kamei, or the folder of a retrained model."
+    "--model",
+    metavar="NAME|FOLDER",
+    shell_complete=_complete_model,
+    help="default, kamei, or the folder of a retrained model.",
 )
 provider = click.option(
     "--provider", default="cpu", metavar="NAME", help="cpu, cuda or another onnxruntime provider."
