@@ -11,8 +11,8 @@ from jitguard.report.spreadsheet import print_csv
 _EPOCH = datetime.fromtimestamp(0, UTC)
 
 
-def print_report_json(report: Report) -> None:
-    header = {
+def report_header(report: Report) -> dict[str, Any]:
+    return {
         "schema": 1,
         "model": report.model,
         "provider": report.provider,
@@ -20,7 +20,10 @@ def print_report_json(report: Report) -> None:
         "usual_rate": report.usual_rate,
         "ranked_among": report.ranked_among,
     }
-    opening = json.dumps(header).removesuffix("}") + ',\n "changes": ['
+
+
+def print_report_json(report: Report) -> None:
+    opening = json.dumps(report_header(report)).removesuffix("}") + ',\n "changes": ['
     separator = ""
     for change in report.changes:
         print(f"{opening}{separator}\n  {json.dumps(change_as_json(change))}", end="")
