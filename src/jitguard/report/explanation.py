@@ -1,0 +1,177 @@
+"""One change in full, for a terminal and as JSON."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+from jitguard.assessment import Report
+from jitguard.excerpts import CodeLine, Excerpt
+from jitguard.explanation import Explanation, Usual
+from jitguard.report import phrases, terminal
+from jitguard.report.document import change_as_json, report_header
+from jitguard.report.plain import visible
+from jitguard.report.terminal import text
+from jitguard.wording import counted, percent
+
+if TYPE_CHECKING:
+    from rich.console import Console, RenderableType
+    from rich.text import Text
+
+MEANINGS = {
+    "ns": "top-level folders changed",
+    "nd": "folders changed",
+    "nf": "files changed",
+    "entropy": "spread over the files, in bits",
+    "la": "lines added",
+    "ld": "lines deleted",
+    "lt": "lines in these files before",
+    "fix": "the message says it is a fix",
+    "ndev": "people who changed these files",
+    "age": "mean days since they changed",
+    "nuc": "earlier commits to these files",
+    "exp": "the author's earlier commits",
+    "rexp": "the same, recent ones weighing more",
+    "sexp": "those in these top-level folders",
+}
+_SIGN_STYLES = {"+": "green", "-": "red", " ": "dim"}
+_LONGEST_SUBJECT = 300
+
+
+def explanation_as_json(report: Report, explanation: Explanation | None) -> dict[str, Any]:
+    """What `score` prints for the change, and more."""
+    changes = []
+    if explanation:
+        change = change_as_json(explanation.assessment)
+        for hunk, excerpt in zip(change["hunks"], explanation.excerpts, strict=False):
+            hunk["code"] = [line._asdict() for line in excerpt]
+        change["usual"] = {name: usual._asdict() for name, usual in explanation.usual.items()}
+        change["usual_among"] = explanation.usual_among
+        change["familiar"] = [file._asdict() for file in explanation.familiar]
+        changes.append(change)
+    skipped = [skip._asdict() for skip in report.skipped]
+    return {**report_header(report), "changes": changes, "skipped": skipped}
+
+
+def print_explanation(report: Report, explanation: Explanation) -> None:
+    console = terminal.console()
+    sections = (
+        _verdict(report, explanation),
+        _places(report, explanation, console),
+        _metrics(explanation),
+        _people(explanation),
+    )
+    for number, section in enumerate(sections):
+        if number:
+            console.print()
+        for part in section:
+            console.print(part)
+
+
+def _verdict(report: Report, explanation: Explanation) -> Iterator["RenderableType"]:
+    from jitguard.report.table import LEVEL_STYLES
+
+    change = explanation.assessment
+    yield text(f"{phrases.name_of(change.commit)}  {change.subject[:_LONGEST_SUBJECT]}", "bold")
+    level = text("").append(f"{change.level.capitalize()} risk", LEVEL_STYLES[change.level])
+    yield level.append(f": riskier than {change.percentile}% of {phrases.peers(report)}.")
+    if report.usual_rate is None:
+        yield f"Score {change.probability:.2f}: the network's output, not a calibrated chance."
+    else:
+        chance, usual = percent(change.probability), percent(report.usual_rate)
+        yield f"The chance that a later fix changes these lines is {chance}; usually {usual}."
+    yield from map(text, phrases.remarks(change))
+
+
+def _places(
+    report: Report, explanation: Explanation, console: "Console"
+) -> Iterator["RenderableType"]:
+    change = explanation.assessment
+    yield text("Where to look first", "bold")
+    if not explanation.reads_hunks:
+        yield text(f"The model {report.model} has no hunks: it scores the change as a whole.")
+        yield "For places and reasons, use --model default."
+    elif not change.hunks:
+        yield (
+            "Nowhere: no hunk changes the program's logic. Docs, tests, comments, imports, "
+            "formatting, moved lines and deleted files are not scored."
+        )
+    for place, excerpt in zip(change.places, explanation.excerpts, strict=True):
+        yield ""
+        yield text(f"{place.path}:{place.line}", "cyan")
+        yield text(f"{percent(place.share)} of the risk: {'; '.join(place.reasons)}")
+        yield from _code(place.path, excerpt, console)
+    if others := change.hunks[len(change.places) :]:
+        share = percent(sum(hunk.share for hunk in others))
+        yield ""
+        yield text(f"Not shown: {counted(len(others), 'hunk')}, with {share} of the risk.", "dim")
+
+
+def _code(path: str, excerpt: Excerpt, console: "Console") -> Iterator["Text"]:
+    from rich.syntax import Syntax
+
+    lines = [line for line in excerpt if isinstance(line, CodeLine)]
+    plain = [visible(line.text.expandtabs(4)).rstrip() + " ..." * line.cut for line in lines]
+    indent = min((len(line) - len(line.lstrip()) for line in plain if line), default=0)
+    code = "".join(f"{line[indent:]}\n" for line in plain)
+    syntax = Syntax(code, Syntax.guess_lexer(path), theme="ansi_dark")
+    coloured = iter(syntax.highlight(code).split(allow_blank=True))
+    digits = max(len(str(line.number)) for line in lines)
+    for line in excerpt:
+        if isinstance(line, CodeLine):
+            number, body = str(line.number), next(coloured)
+        else:
+            number, body = "", text(f"... {counted(line.lines, 'line')} not shown", "dim")
+        margin = f"  {number:>{digits}} {line.sign} "
+        for row in body.wrap(console, console.width - len(margin), overflow="fold"):
+            joined = text("").append(margin, _SIGN_STYLES[line.sign]) + row
+            joined.rstrip()
+            yield joined
+            margin = " " * len(margin)
+
+
+def _metrics(explanation: Explanation) -> Iterator["RenderableType"]:
+    from rich.table import Table
+
+    table = Table(box=None, pad_edge=False)
+    table.add_column("Metric", overflow="fold")
+    table.add_column(overflow="fold")
+    for heading in ("This change", "Usual", ""):
+        table.add_column(heading, justify="right", overflow="fold")
+    for name, value in explanation.assessment.metrics._asdict().items():
+        usual = explanation.usual.get(name)
+        stands_out = usual is not None and usual.high is not None and value > usual.high
+        table.add_row(
+            name.capitalize() if name == "entropy" else name.upper(),
+            MEANINGS[name],
+            phrases.metric_value(name, value),
+            _usual_value(name, usual),
+            "*" * stands_out,
+            style="bold" if stands_out else "",
+        )
+    yield table
+    if explanation.usual:
+        commits = counted(explanation.usual_among, "commit")
+        yield text(
+            f"Usual: the median of the last {commits} here. *: above nine in ten of them.", "dim"
+        )
+    else:
+        yield text("There are no commits yet to take usual values from.", "dim")
+
+
+def _usual_value(name: str, usual: Usual | None) -> str:
+    if usual is None:
+        return "?"
+    return f"{usual.middle:.0%} yes" if name == "fix" else phrases.metric_value(name, usual.middle)
+
+
+def _people(explanation: Explanation) -> Iterator["RenderableType"]:
+    yield text("Who knows these files", "bold")
+    known = [file for file in explanation.familiar if file.people]
+    for file in explanation.familiar:
+        yield text(file.path, "cyan")
+        yield text(f"  {', '.join(file.people) or 'nobody else has changed it'}")
+    if not explanation.familiar:
+        yield "Nobody yet: no earlier commit changed them."
+    if explanation.other_files:
+        yield text(f"Not shown: {counted(explanation.other_files, 'other file')}.", "dim")
+    if known:
+        yield text("The last few others to work on each, in alphabetical order.", "dim")

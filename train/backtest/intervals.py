@@ -1,0 +1,57 @@
+"""95% confidence intervals, by a jackknife over stretches of history.
+
+Commits that are close in time share their fate, so whole stretches are left out in turn. That also
+takes 20 evaluations of a measure where a bootstrap takes a thousand.
+"""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy import stats
+
+CONFIDENCE = 0.95
+_STRETCHES = 20
+_T = float(stats.t.ppf((1 + CONFIDENCE) / 2, _STRETCHES - 1))
+
+
+class Estimate(NamedTuple):
+    value: float
+    partial: np.ndarray  # the value without each stretch
+
+    def minus(self, other: "Estimate") -> "Estimate":
+        """Paired: what both rankings find hard cancels out."""
+        return Estimate(self.value - other.value, self.partial - other.partial)
+
+    def as_json(self, lowest: float = 0, highest: float = 1) -> dict[str, Any]:
+        margin = _T * float(np.sqrt((_STRETCHES - 1) * self.partial.var()))
+        interval = [max(lowest, self.value - margin), min(highest, self.value + margin)]
+        return {
+            "value": None if np.isnan(self.value) else self.value,
+            "interval": None if np.isnan(margin) else interval,
+        }
+
+
+def estimate(measure: Callable[..., float], *columns: np.ndarray) -> Estimate:
+    """`measure` of the columns, whose rows are commits in time order."""
+    stretch = np.arange(len(columns[0])) * _STRETCHES // len(columns[0])
+    partial = [measure(*(column[stretch != n] for column in columns)) for n in range(_STRETCHES)]
+    return Estimate(measure(*columns), np.array(partial))
+
+
+def share(hits: np.ndarray, among: np.ndarray) -> Estimate:
+    return estimate(_share, hits, among)
+
+
+def share_as_json(hits: np.ndarray, among: np.ndarray) -> dict[str, Any]:
+    """Never narrower than Wilson's interval: the jackknife sees no doubt in 0 of 10."""
+    found = share(hits, among).as_json()
+    if among.any():
+        wilson = stats.binomtest(int(hits[among].sum()), int(among.sum()))
+        ends = [*wilson.proportion_ci(CONFIDENCE, "wilson"), *(found["interval"] or ())]
+        found["interval"] = [float(min(ends)), float(max(ends))]
+    return found
+
+
+def _share(hits: np.ndarray, among: np.ndarray) -> float:
+    return float(hits[among].mean()) if among.any() else np.nan
