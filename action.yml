@@ -1,0 +1,57 @@
+name: jitguard
+description: Says whether a pull request deserves a second look, where, and why.
+
+inputs:
+  fail-at:
+    description: >-
+      Fail the step if the pull request, as one change, reaches this level: elevated or high.
+      Without it, .jitguard.toml decides, and by default no level fails.
+    required: false
+  model:
+    description: default, kamei, or the folder of a retrained model.
+    required: false
+  extras:
+    description: Set it to "classes" where .jitguard.toml turns class risk on.
+    required: false
+
+outputs:
+  level:
+    description: low, elevated or high; empty if there was nothing to score.
+    value: ${{ steps.score.outputs.level }}
+  markdown:
+    description: The path of a Markdown report that fits in a comment.
+    value: ${{ steps.score.outputs.markdown }}
+  sarif:
+    description: The path of a SARIF report, with the lines of the pull request's last commit.
+    value: ${{ steps.score.outputs.sarif }}
+
+runs:
+  using: composite
+  steps:
+    - id: python
+      uses: actions/setup-python@v6
+      with:
+        python-version: "3.11"
+        update-environment: false
+
+    # -I, so that no module in the pull request's checkout can stand in for venv.
+    - name: Install jitguard
+      shell: bash
+      env:
+        PYTHON: ${{ steps.python.outputs.python-path }}
+        EXTRAS: ${{ inputs.extras }}
+      run: |
+        "$PYTHON" -I -m venv "$RUNNER_TEMP/jitguard-venv"
+        cd "$GITHUB_ACTION_PATH"
+        "$RUNNER_TEMP/jitguard-venv/bin/pip" install --quiet ".${EXTRAS:+[$EXTRAS]}"
+
+    - id: score
+      name: Score the pull request
+      shell: bash
+      env:
+        PYTHON: ${{ runner.temp }}/jitguard-venv/bin/python
+        BASE_SHA: ${{ github.event.pull_request.base.sha || github.event.merge_group.base_sha }}
+        HEAD_SHA: ${{ github.event.pull_request.head.sha || github.event.merge_group.head_sha }}
+        FAIL_AT: ${{ inputs.fail-at }}
+        MODEL: ${{ inputs.model }}
+      run: bash "$GITHUB_ACTION_PATH/action/score.sh"

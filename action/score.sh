@@ -1,0 +1,79 @@
+#!/usr/bin/env bash
+# Scores a pull request in the checkout that GitHub Actions made. action.yml sets the variables.
+set -euo pipefail
+
+fail() {
+    echo "jitguard: $1" >&2
+    exit 2
+}
+
+has_commit() {
+    git rev-parse --quiet --verify "$1^{commit}" >/dev/null
+}
+
+# Status 1 is a verdict, unless it came without a report: Python also ends with 1 when it breaks.
+verdict=0
+score() {
+    local report=$1
+    shift
+    verdict=0
+    "$PYTHON" -P -m jitguard score ${MODEL:+"--model=$MODEL"} ${FAIL_AT:+"--fail-at=$FAIL_AT"} \
+        "$@" >"$report" || verdict=$?
+    [[ $verdict == 0 || ($verdict == 1 && -s $report) ]] || exit 2
+}
+
+[[ $BASE_SHA =~ ^[0-9a-f]+$ && $HEAD_SHA =~ ^[0-9a-f]+$ ]] ||
+    fail "this action runs on the pull_request and merge_group events"
+shallow=$(git rev-parse --is-shallow-repository 2>/dev/null) ||
+    fail "there is no repository here: run actions/checkout first"
+
+# The log quotes paths and subjects, which the runner must not take for its own commands.
+folder=$(mktemp -d "$RUNNER_TEMP/jitguard.XXXXXX")
+token=$("$PYTHON" -I -c 'import secrets; print(secrets.token_hex())')
+echo "::stop-commands::$token"
+trap 'echo "::$token::"' EXIT
+exec 2>&1  # one stream, so that no line overtakes the token
+
+# A score depends on the whole history behind the change.
+unshallow=
+[[ $shallow == false ]] || unshallow=--unshallow
+if [[ $unshallow ]] || ! has_commit "$BASE_SHA" || ! has_commit "$HEAD_SHA"; then
+    git fetch --quiet --no-tags --no-recurse-submodules ${unshallow:+"$unshallow"} \
+        origin "$BASE_SHA" "$HEAD_SHA" ||
+        fail "cannot fetch the history: give actions/checkout 'fetch-depth: 0'"
+fi
+
+# The event's base may lag behind the branch; GitHub's trial merge has the branch's real tip.
+base=$BASE_SHA
+if [[ $(git rev-parse --quiet --verify 'HEAD^2') == "$HEAD_SHA" ]]; then
+    base=$(git rev-parse 'HEAD^1')
+fi
+range=$base..$HEAD_SHA
+
+score "$folder/report.md" --squash "$range" --format markdown
+gate=$verdict
+score "$folder/report.sarif" --squash "$range" --format sarif
+score "$folder/report.json" --squash "$range" --format json
+level=$("$PYTHON" -I -c '
+import json, sys
+print(*(change["level"] for change in json.load(sys.stdin)["changes"]))' <"$folder/report.json")
+
+if (($(git rev-list --count "$range" --) > 1)); then
+    printf '\n%s\n' "The row is the whole pull request, under the name of its last commit." \
+        >>"$folder/report.md"
+    score "$folder/commits.md" "$range" --format markdown
+fi
+{
+    cat "$folder/report.md"
+    if [[ -f $folder/commits.md ]]; then
+        printf '\n<details><summary>Commit by commit</summary>\n\n'
+        cat "$folder/commits.md"
+        printf '\n</details>\n'
+    fi
+} >>"$GITHUB_STEP_SUMMARY"
+printf '%s\n' "level=$level" "markdown=$folder/report.md" "sarif=$folder/report.sarif" \
+    >>"$GITHUB_OUTPUT"
+
+cat "$folder/report.md"
+((gate == 0)) || echo "jitguard: stopped by fail-at: this pull request's risk is $level"
+exit "$gate"
