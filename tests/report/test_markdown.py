@@ -1,0 +1,96 @@
+import contextlib
+import io
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from markdown_it import MarkdownIt
+
+from jitguard.change import Skipped
+from jitguard.partners import MissingPartner
+from jitguard.report.markdown import MOST_ROWS, code, print_report_markdown
+from jitguard.report.plain import visible
+from tests.reports import LOGIC, change, quiet_history, report
+
+COMMENT_LIMIT = 65_536
+PARSER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
+PIECES = [
+    *"`|\\ *_~[]()<>&$!.:;\n\r\t\x1b\u202e\udcffé",
+    *("``", "@ada", "#12", "GH-12", ":bug:", "www.example.org", "<b>", "&amp;", "[a](b)", "a"),
+]
+awkward = st.lists(st.sampled_from(PIECES), min_size=1, max_size=8).map("".join)
+
+
+def markdown(*args, **options):
+    with contextlib.redirect_stdout(io.StringIO()) as output:
+        print_report_markdown(report(*args, **options))
+    return output.getvalue()
+
+
+def quoting(text):
+    partner = MissingPartner(text, text, 19, 20)
+    left_out = [f"the lines of {text}: over 4 MiB"]
+    return markdown([change(subject=text, path=text, missing_partner=partner, left_out=left_out)])
+
+
+def inline(document):
+    return [child for token in PARSER.parse(document) for child in token.children or ()]
+
+
+def markup(document):
+    kinds = [token.type for token in [*PARSER.parse(document), *inline(document)]]
+    return [kind for kind in kinds if kind not in ("text", "code_inline")]
+
+
+@given(awkward)
+def test_repository_text_adds_no_markup_mention_or_escape(text):
+    document = quoting(text)
+    assert markup(document) == markup(quoting("plain"))
+    assert document.replace("\n", "").isprintable()
+    live = "".join(token.content for token in inline(document) if token.type == "text")
+    assert not [sign for sign in ("@", "#", "GH-", ":bug:", "www.e", "$", "|") if sign in live]
+
+
+@given(awkward.filter(lambda text: text.strip(" ")))
+def test_a_code_span_shows_its_text_exactly(text):
+    [span] = inline(f"{code(text, 1000)}")
+    assert (span.type, span.content) == ("code_inline", visible(text))
+
+
+def test_a_pipe_stays_in_its_cell():
+    assert "a | b" in [token.content for token in inline(markdown([change(subject="a | b")]))]
+
+
+def test_a_long_range_keeps_its_riskiest_changes_in_order():
+    changes = [change(n, probability=n % 2 * 0.5, percentile=n % 2 * 99) for n in range(200)]
+    document = markdown(changes)
+    names = [line.split()[1] for line in document.splitlines() if line.startswith("| 0")]
+    assert names == [f"{n:08x}" for n in range(1, 2 * MOST_ROWS, 2)]
+    assert "100 high, 100 low" in document
+    assert "Left out 100 changes" in document
+
+
+@pytest.mark.parametrize("letter", "`|\x1b語")
+def test_it_fits_in_a_comment(letter):
+    text = letter * 5000
+    partner = MissingPartner(text, text, 19, 20)
+    document = markdown([change(n, text, text, missing_partner=partner) for n in range(100)])
+    assert len(document.encode()) <= COMMENT_LIMIT
+    assert "| 00000000 |" in document
+    assert "to fit a comment" in document
+
+
+def test_caveats_are_in_the_document_even_when_nothing_was_scored():
+    document = markdown([], complete=False, skipped=[Skipped("a" * 40, "merge")])
+    for words in ("nothing was scored", "skipped aaaaaaaa: merge", "history is partial"):
+        assert words in document
+
+
+def test_the_command_names_places_and_gates(repo):
+    quiet_history(repo)
+    repo.commit({"pool.py": LOGIC}, "Ask @ada about #12")
+    result = repo.jitguard("score", "HEAD", "--format", "markdown", "--fail-at", "high")
+    assert result.returncode == 1
+    assert result.stdout.startswith("### jitguard: high risk\n")
+    for words in ("`Ask @ada about #12`", "- `pool.py:1`: ", "LA 90"):
+        assert words in result.stdout
