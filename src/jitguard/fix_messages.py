@@ -2,7 +2,7 @@
 
 import re
 
-VERSION = 2  # raise it with any change of the answers: cached history depends on them
+VERSION = 3  # raise it with any change of the answers: cached history depends on them
 
 
 def _words(text: str) -> frozenset[str]:
@@ -22,7 +22,8 @@ _SYMPTOM = _words(
     "broken breaks broke wrong wrongly incorrect incorrectly erroneous erroneously fails failing "
     "stuck lost loses spurious bogus inconsistent unexpected unexpectedly unable cannot doesnt "
     "isnt cant wont correctly properly prevent prevents prevented throws causes mistakenly "
-    "accidentally forever improper"
+    "accidentally forever improper should shouldnt dont ensure correct corrected respect honor "
+    "honour forget forgot forgets missing ignored ignores"
 )
 # Never a defect of the product, when the subject is about it.
 _CHORE = _words(
@@ -30,7 +31,7 @@ _CHORE = _words(
     "javadocs scaladoc godoc rustdoc doxygen readme changelog manpage test tests testcase "
     "unittest unittests testsuite testing flaky flakey flakiness lint linter linting lints clippy "
     "checkstyle findbugs spotbugs flake8 pylint mypy rubocop gofmt rustfmt ci travis appveyor "
-    "license licence copyright deps"
+    "license licence copyright deps junit jsdoc"
 )
 # The same, unless the subject also names harm: "fix crash in comment parser".
 _LIKELY_CHORE = _words(
@@ -54,7 +55,8 @@ _TICKETS = re.compile(r"(?:\W*[a-z][a-z0-9]+-\d+)+")
 _CLOSES = re.compile(r"\bfix(?:e[sd])?:? (?:issue )?(?:#|gh-|https?://\S+/issues/)\d+")
 _ASIDE = re.compile(r" (?:and|when|while|if|with|by|after|that|which|so|found|reported) |[,;+] ")
 _TEST_NAME = re.compile(r"Test(?:s?\b|[A-Z])|\btest[A-Z_]")
-_DOES_NOT = re.compile(r" (?:does|is|are|can|may|should) not | not (?:work|be)")
+_PHRASE = re.compile(r"\b(?:(?:do|does|is|are|can|may|must) not|not work|make sure|false positive)")
+_PHRASE_WORDS = _words("not sure false")
 _BODY_FIX = re.compile(
     r"\nfixes:? +(?:commit )?[0-9a-f]{7,64}\b|\nthis reverts commit "
     r"|regress(?:ion|ed) (?:was )?(?:in|from|since|by|introduced|caused)\b"
@@ -84,7 +86,7 @@ def is_fix(message: str) -> bool:
     if not _FIX.isdisjoint(words):
         return words[0] not in ("merge", "reapply") and words[:2] != ["revert", "revert"]
     verb = text.rpartition(": ")[2].translate(_SPACED).split()[:1]
-    is_new_work = not _NEW_WORK.isdisjoint(verb)
+    is_new_work = not _NEW_WORK.isdisjoint(verb) and " missing " not in text
     if not is_new_work and (closes or _names_symptom(text, words)):
         return True
     body = "\n" + body[:_LONGEST_BODY].lower()
@@ -109,5 +111,5 @@ def _names_symptom(text: str, words: list[str]) -> bool:
         not _HARM.isdisjoint(words)
         or not _SYMPTOM.isdisjoint(words)
         or ("exception" in text and any(word.endswith("exception") for word in words))
-        or ("not " in text and bool(_DOES_NOT.search(text)))
+        or (not _PHRASE_WORDS.isdisjoint(words) and bool(_PHRASE.search(text)))
     )

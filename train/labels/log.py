@@ -74,4 +74,4 @@ def _read(repository: Repository, tips: bytes) -> Iterator[Commit]:
     args = ("rev-list", "--date-order", "--format=%P%n%at%n%B%x00", "--stdin", "--")
     for record in repository.records(*args, end=b"\0\n", feed=tips):
         header, parents, time, message = decode(record).split("\n", 3)
-        yield Commit(header.split()[1], parents.split(), min(int(time or 0), 1 << 40), message)
+        yield Commit(header.split()[1], parents.split(), min(int(time or 0), 1 << 37), message)
