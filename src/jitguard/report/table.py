@@ -85,7 +85,7 @@ class Table:
 
     def _details(self, change: Assessment, with_metrics: bool) -> Iterator[Segment]:
         for place in change.places:
-            where = self._shortened(f"{visible(place.path)}:{place.line}")
+            where = self.shortened(f"{visible(place.path)}:{place.line}")
             why = "; ".join(place.reasons)
             yield Segment(_INDENT + where, _PATH)
             if cell_len(f"{_INDENT}{where}  {why}") <= self._width:
@@ -112,7 +112,7 @@ class Table:
         for line in textwrap.wrap(visible(text), self._width - len(indent), break_on_hyphens=False):
             yield Segment(f"{indent}{line}\n", style)
 
-    def _shortened(self, path: str) -> str:
+    def shortened(self, path: str) -> str:
         """Without as many leading folders as it takes to fit."""
         prefix = ""
         while cell_len(_INDENT + prefix + path) > self._width and "/" in path:
