@@ -36,7 +36,7 @@ def explain(
         raise JitguardError("-m is for the staged change: commits have their own messages")
     if rev and ".." in rev:
         raise JitguardError(f"explain takes one commit, and '{rev}' is a range: use score for that")
-    preload(table=output == "table")
+    preload(table=True)
     reader = options.open_repository(model)
     tips = [] if rev is None else [revisions.resolve(reader.repository, rev)]
     change = next(reader.commits(tips)) if tips else reader.staged(message)

@@ -1,20 +1,21 @@
 """One change in full, for a terminal and as JSON."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+from rich.console import Console, RenderableType
+from rich.syntax import Syntax
+from rich.table import Table
+from rich.text import Text
 
 from jitguard.assessment import Report
 from jitguard.excerpts import CodeLine, Excerpt
 from jitguard.explanation import Explanation, Usual
-from jitguard.report import phrases, terminal
+from jitguard.report import phrases, table, terminal
 from jitguard.report.document import change_as_json, report_header
 from jitguard.report.plain import visible
 from jitguard.report.terminal import text
 from jitguard.wording import counted, percent
-
-if TYPE_CHECKING:
-    from rich.console import Console, RenderableType
-    from rich.text import Text
 
 MEANINGS = {
     "ns": "top-level folders changed",
@@ -66,12 +67,10 @@ def print_explanation(report: Report, explanation: Explanation) -> None:
             console.print(part)
 
 
-def _verdict(report: Report, explanation: Explanation) -> Iterator["RenderableType"]:
-    from jitguard.report.table import LEVEL_STYLES
-
+def _verdict(report: Report, explanation: Explanation) -> Iterator[RenderableType]:
     change = explanation.assessment
     yield text(f"{phrases.name_of(change.commit)}  {change.subject[:_LONGEST_SUBJECT]}", "bold")
-    level = text("").append(f"{change.level.capitalize()} risk", LEVEL_STYLES[change.level])
+    level = text("").append(f"{change.level.capitalize()} risk", table.LEVEL_STYLES[change.level])
     yield level.append(f": riskier than {change.percentile}% of {phrases.peers(report)}.")
     if report.usual_rate is None:
         yield f"Score {change.probability:.2f}: the network's output, not a calibrated chance."
@@ -81,9 +80,7 @@ def _verdict(report: Report, explanation: Explanation) -> Iterator["RenderableTy
     yield from map(text, phrases.remarks(change))
 
 
-def _places(
-    report: Report, explanation: Explanation, console: "Console"
-) -> Iterator["RenderableType"]:
+def _places(report: Report, explanation: Explanation, console: Console) -> Iterator[RenderableType]:
     change = explanation.assessment
     yield text("Where to look first", "bold")
     if not explanation.reads_hunks:
@@ -96,7 +93,7 @@ def _places(
         )
     for place, excerpt in zip(change.places, explanation.excerpts, strict=True):
         yield ""
-        yield text(f"{place.path}:{place.line}", "cyan")
+        yield _path(f"{place.path}:{place.line}")
         yield text(f"{percent(place.share)} of the risk: {'; '.join(place.reasons)}")
         yield from _code(place.path, excerpt, console)
     if others := change.hunks[len(change.places) :]:
@@ -105,9 +102,11 @@ def _places(
         yield text(f"Not shown: {counted(len(others), 'hunk')}, with {share} of the risk.", "dim")
 
 
-def _code(path: str, excerpt: Excerpt, console: "Console") -> Iterator["Text"]:
-    from rich.syntax import Syntax
+def _path(path: str) -> Text:
+    return text(table.Table().shortened(visible(path)), "cyan")
 
+
+def _code(path: str, excerpt: Excerpt, console: Console) -> Iterator[Text]:
     lines = [line for line in excerpt if isinstance(line, CodeLine)]
     plain = [visible(line.text.expandtabs(4)).rstrip() + " ..." * line.cut for line in lines]
     indent = min((len(line) - len(line.lstrip()) for line in plain if line), default=0)
@@ -128,18 +127,16 @@ def _code(path: str, excerpt: Excerpt, console: "Console") -> Iterator["Text"]:
             margin = " " * len(margin)
 
 
-def _metrics(explanation: Explanation) -> Iterator["RenderableType"]:
-    from rich.table import Table
-
-    table = Table(box=None, pad_edge=False)
-    table.add_column("Metric", overflow="fold")
-    table.add_column(overflow="fold")
+def _metrics(explanation: Explanation) -> Iterator[RenderableType]:
+    grid = Table(box=None, pad_edge=False)
+    grid.add_column("Metric", overflow="fold")
+    grid.add_column(overflow="fold")
     for heading in ("This change", "Usual", ""):
-        table.add_column(heading, justify="right", overflow="fold")
+        grid.add_column(heading, justify="right", overflow="fold")
     for name, value in explanation.assessment.metrics._asdict().items():
         usual = explanation.usual.get(name)
         stands_out = usual is not None and usual.high is not None and value > usual.high
-        table.add_row(
+        grid.add_row(
             name.capitalize() if name == "entropy" else name.upper(),
             MEANINGS[name],
             phrases.metric_value(name, value),
@@ -147,7 +144,7 @@ def _metrics(explanation: Explanation) -> Iterator["RenderableType"]:
             "*" * stands_out,
             style="bold" if stands_out else "",
         )
-    yield table
+    yield grid
     if explanation.usual:
         commits = counted(explanation.usual_among, "commit")
         yield text(
@@ -163,11 +160,11 @@ def _usual_value(name: str, usual: Usual | None) -> str:
     return f"{usual.middle:.0%} yes" if name == "fix" else phrases.metric_value(name, usual.middle)
 
 
-def _people(explanation: Explanation) -> Iterator["RenderableType"]:
+def _people(explanation: Explanation) -> Iterator[RenderableType]:
     yield text("Who knows these files", "bold")
     known = [file for file in explanation.familiar if file.people]
     for file in explanation.familiar:
-        yield text(file.path, "cyan")
+        yield _path(file.path)
         yield text(f"  {', '.join(file.people) or 'nobody else has changed it'}")
     if not explanation.familiar:
         yield "Nobody yet: no earlier commit changed them."
