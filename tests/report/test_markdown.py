@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from jitguard.change import Skipped
+from jitguard.classes.risk import ClassRisk, Move
 from jitguard.partners import MissingPartner
 from jitguard.report.markdown import MOST_ROWS, code, print_report_markdown
 from jitguard.report.plain import visible
@@ -84,6 +85,13 @@ def test_caveats_are_in_the_document_even_when_nothing_was_scored():
     document = markdown([], complete=False, skipped=[Skipped("a" * 40, "merge")])
     for words in ("nothing was scored", "skipped aaaaaaaa: merge", "history is partial"):
         assert words in document
+
+
+def test_the_riskiest_classes_are_listed_and_the_rest_counted():
+    risk = ClassRisk("org.x.Pool", "Pool.java", 1, 0.25, False, [1, 9], {}, [Move("WMC", [1, 9])])
+    document = markdown([change(classes=[risk] * 5)])
+    assert document.count("- Class `org.x.Pool`: 25%; moved most: WMC\n") == 3
+    assert "- 2 more classes" in document
 
 
 def test_the_command_names_places_and_gates(repo):
