@@ -69,9 +69,10 @@ def _without_docstrings(text: bytes) -> bytes:
     lines = [line for line in parts[0].split(b"\n") if line.strip()]
     prose = sum(map(_is_prose, lines[:20]))
     starts_inside = prose > 0 and 3 * prose >= len(lines[:20])
-    if len(parts) == 2 and not parts[1].partition(b"\n")[0].strip():
-        # One lone pair of quotes: it closes a docstring unless prose follows.
-        starts_inside |= not any(map(_is_prose, parts[1].split(b"\n")[:5]))
+    if len(parts) == 2 and _DOCSTRING_START.search(parts[0][-200:]) and b"def " not in parts[0]:
+        # Quotes alone on their line close a docstring, unless prose follows.
+        rest, *following = parts[1].split(b"\n")[:5]
+        starts_inside |= not rest.strip() and not any(map(_is_prose, following))
     for number in range(0 if starts_inside else 1, len(parts), 2):
         if number == 0 or _DOCSTRING_START.search(parts[number - 1][-200:]):
             parts[number] = _blank(parts[number])

@@ -175,11 +175,11 @@ class Git:
         return process
 
 
-def clone(url: str, folder: Path) -> None:
-    """For rebuilding the models: the one thing here that writes, or opens a connection."""
+def clone(url: str, folder: Path, bare: bool = True) -> None:
+    """For `train/`: the one thing here that writes, or opens a connection."""
     git = Git(Path.cwd())
     del git._environment["GIT_ALLOW_PROTOCOL"]
-    git.run("clone", "--quiet", "--bare", "--single-branch", "--", url, str(folder))
+    git.run("clone", "--quiet", *["--bare"] * bare, "--single-branch", "--", url, str(folder))
 
 
 class Repository(Git):

@@ -20,7 +20,7 @@ if [ ! -x "$python" ]; then
     echo "jitguard: not scored: $python is gone; install jitguard again, or delete $0" >&2
     exit 0
 fi
-"$python" -P -m jitguard hook --stop-status {stop} {stage} -- "$@"
+"$python" -P -m jitguard hook --stop-status {stop} {stage} -- "$@" >&2
 [ $? -ne {stop} ]
 """
 

@@ -50,6 +50,19 @@ def branch_of(repository: Repository, revision: str) -> tuple[str, str, str]:
     return target, base, tip
 
 
+def branch_message(repository: Repository, base: str, tip: str) -> str:
+    """A message for the branch as one change: that of its only commit, or its subjects in a row."""
+    listing = repository.text(
+        *("rev-list", "--no-merges", "--reverse", "--no-commit-header", "--format=%B%x00"),
+        *(f"{base}..{tip}", "--"),
+    )
+    messages = [message.strip() for message in listing.split("\0")[:-1]]
+    if len(messages) == 1:
+        return messages[0]
+    subjects = "; ".join(message.partition("\n")[0] for message in messages[:20])
+    return f"{len(messages)} commits: {subjects}"
+
+
 def pushed_commits(
     repository: Repository, updates: Sequence[tuple[str, str]], limit: int
 ) -> list[str]:

@@ -119,6 +119,8 @@ def _squashed(reader: ChangeReader, base: str, tip: str) -> list[Change | Skippe
     if base == tip:
         return []
     [change] = reader.commits([f"{tip} {base}"])
+    if isinstance(change, Change):
+        change.message = revisions.branch_message(reader.repository, base, tip)
     return [change]
 
 

@@ -1,0 +1,95 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from jitguard.code import code_lines
+from jitguard.features import hunks
+from jitguard.features import logic as logic_module
+from jitguard.paths import Kind, Syntax, kind_of
+from tests.scoring import assess_staged, logic
+
+POOL = logic(300, "pool")
+OTHER = logic(300, "other")
+DOCSTRING = 'def f(x):\n    """Sum it.\n\n{}\n    End.\n    """\n    return x\n'
+WITHOUT_LOGIC = {
+    "docs": {"README.md": POOL, "docs/conf.py": POOL},
+    "tests": {"tests/pool.c": logic(300, "t"), "src/pool_test.go": logic(300, "u")},
+    "lock files": {"Cargo.lock": POOL},
+    "comments": {"pool.c": "/*\n" + OTHER + "*/\n" + POOL.replace("}\n", "} // if (x) y;\n")},
+    "docstrings": {"a.py": DOCSTRING.format("    If it is empty, nothing happens here.\n" * 300)},
+    "indentation": {"pool.c": POOL.replace("  if", "\tif")},
+    "line endings": {"pool.c": POOL.replace("\n", "\r\n")},
+    "wrapping": {"pool.c": POOL.replace("{ ", "{\n    ").replace("; ", ";\n    ")},
+    "imports": {"pool.c": "#include <a.h>\n" * 300 + POOL},
+    "a renamed file": {"pool.c": None, "lib/pool.c": POOL},
+    "moved code": {"pool.c": POOL + OTHER, "other.c": "\n"},
+}
+
+
+@pytest.fixture
+def project(repo):
+    repo.commit({"pool.c": POOL, "other.c": OTHER, "a.py": DOCSTRING.format("    Old words here.")})
+    return repo
+
+
+@pytest.mark.parametrize("kind", WITHOUT_LOGIC)
+def test_a_change_without_logic_is_low_however_large(project, kind):
+    assessment = assess_staged(project, WITHOUT_LOGIC[kind])
+    assert (assessment.level, assessment.percentile, assessment.hunks) == ("low", 0, [])
+
+
+def test_one_changed_operator_among_a_reformatting_is_found(project):
+    lines = POOL.replace("  if", "\tif").splitlines(keepends=True)
+    lines[100] = lines[100].replace(">", ">=")
+    [hunk] = assess_staged(project, {"pool.c": "".join(lines)}).hunks
+    assert hunk.line == 101
+
+
+def test_limits_are_stated(project, monkeypatch):
+    monkeypatch.setattr(hunks, "HUNK_LIMIT", 2)
+    monkeypatch.setattr(logic_module, "LINE_LIMIT", 20)
+    assessment = assess_staged(project, {f"new{n}.c": logic(3, f"f{n}") for n in range(9)})
+    assert len(assessment.hunks) == 2
+    assert [part.split(":")[0] for part in assessment.left_out] == [
+        "the content of 5 files",
+        "2 hunks",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("syntax", "text", "code"),
+    [
+        (Syntax.C, "*p = 1;\n**q = 2;\n#define A 1", "*p=1;\n**q=2;\n#defineA1"),
+        (Syntax.C, " * the middle\n */\na(); // why", "\n\na();"),
+        (Syntax.C, "the end\nof it */\na();", "\n\na();"),
+        (Syntax.C, 'get("http://x/*");\nb();', 'get("http://x/*");\nb();'),
+        (Syntax.HASH, "a = b#c # why\n# more", "a=b#c\n"),
+        (Syntax.PYTHON, 'the end of it.\n"""\nreturn x', "\n\nreturnx"),
+        (Syntax.PYTHON, 'a = """SELECT 1"""\nif a is not b: pass', "a=SELECT1\nifaisnotb:pass"),
+        (Syntax.PYTHON, 'f(x)\nq = """\nSELECT 1', "f(x)\nq=\nSELECT1"),
+    ],
+)
+def test_comments_are_told_from_code(syntax, text, code):
+    assert code_lines(text.encode().split(b"\n"), syntax) == code.encode().split(b"\n")
+
+
+@given(
+    st.lists(st.lists(st.sampled_from([*'/*#" \r', '"""', "*/", "/*", "a b", "x"])).map("".join)),
+    st.sampled_from(Syntax),
+)
+def test_every_line_keeps_its_place(lines, syntax):
+    assert len(code_lines([line.encode() for line in lines], syntax)) == len(lines)
+
+
+@pytest.mark.parametrize(
+    ("path", "kind"),
+    [
+        ("src/contest.py", Kind.SOURCE),
+        ("src/latest/Attest.java", Kind.SOURCE),
+        ("core/src/test/java/Helper.java", Kind.TEST),
+        ("web/app.spec.ts", Kind.TEST),
+        ("Makefile", Kind.OTHER),
+    ],
+)
+def test_kinds_of_path(path, kind):
+    assert kind_of(path) is kind

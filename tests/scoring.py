@@ -1,0 +1,44 @@
+"""Scoring inside the test's own process, where a command for each case would be slow."""
+
+from jitguard.assessment import Assessor
+from jitguard.change import Change
+from jitguard.diffs import ChangeReader
+from jitguard.git import Repository
+from jitguard.reference import Reference
+from jitguard.settings import load_settings
+
+
+def reader_of(repo):
+    return ChangeReader(Repository(repo.path), load_settings(repo.path))
+
+
+def assessor_of(repo, commits=()):
+    reader = reader_of(repo)
+    return Assessor(reader, Reference(reader.repository), commits)
+
+
+def predictions(repo, commits):
+    """By commit; merges have none."""
+    assessor = assessor_of(repo, commits)
+    changes = [change for change in assessor.reader.commits(commits) if isinstance(change, Change)]
+    return {change.commit: assessor.predictor.predict(change) for change in changes}
+
+
+def answers(repo, commits):
+    return {c: (p.metrics, p.probability) for c, p in predictions(repo, commits).items()}
+
+
+def assess_staged(repo, files):
+    repo.stage(files)
+    assessor = assessor_of(repo)
+    prediction = assessor.predictor.predict(assessor.reader.staged())
+    return assessor.assess(prediction, always_explain=True)
+
+
+def logic(lines, name="f"):
+    """A C function that no model could call harmless."""
+    body = "".join(
+        f"  if ({name}_size{n} > limit - {n}) {{ lock(pool); memcpy(p + {n}, {name}{n}, len); }}\n"
+        for n in range(lines)
+    )
+    return f"int {name}(void) {{\n{body}}}\n"

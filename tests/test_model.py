@@ -1,0 +1,88 @@
+import json
+import shutil
+import sys
+from pathlib import Path
+
+import numpy as np
+import onnx.parser
+import pytest
+
+import jitguard_models
+from jitguard import inference
+from jitguard.errors import JitguardError
+from jitguard.inference import Network
+from tests.repos import run
+
+
+@pytest.fixture
+def model(repo):
+    repo.commit({"a.c": "int a = 1;\n"})
+    return shutil.copytree(Path(jitguard_models.__file__).parent / "default", repo.path / "mine")
+
+
+def edit_facts(**facts):
+    def edit(folder):
+        path = folder / "model.json"
+        path.write_text(json.dumps(json.loads(path.read_text()) | facts))
+
+    return edit
+
+
+@pytest.mark.parametrize(
+    ("damage", "cause"),
+    [
+        (lambda folder: (folder / "model.onnx").write_bytes(b"junk"), "cannot load the model mine"),
+        (lambda folder: (folder / "model.onnx").unlink(), "model.onnx does not exist"),
+        (lambda folder: (folder / "model.json").write_text("{"), "model.json is not JSON"),
+        (shutil.rmtree, "no model 'mine'"),
+        (edit_facts(format=2), "has format 2, and this jitguard reads format 1"),
+        (edit_facts(inputs=["x"]), "other inputs"),
+        (edit_facts(kind="classes"), "does not score changes"),
+        (edit_facts(reference=["x"]), "no reference scores"),
+    ],
+)
+def test_a_damaged_model_is_one_line(repo, model, damage, cause):
+    damage(model)
+    result = repo.jitguard("score", "HEAD", "--model", "mine")
+    assert (result.returncode, result.stdout, result.stderr.count("\n")) == (2, "", 1)
+    assert cause in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"), [("cuda", "onnxruntime-gpu"), ("nope", "unknown provider")]
+)
+def test_an_unavailable_provider_is_an_error(repo, model, name, cause):
+    result = repo.jitguard("score", "HEAD", "--provider", name, "--format", "json")
+    assert (result.returncode, result.stdout, result.stderr.count("\n")) == (2, "", 1)
+    assert cause in result.stderr
+
+
+def graph(body):
+    header = '<ir_version: 8, opset_import: ["" : 17]> g (float[1] x) => (float[?] y)'
+    return onnx.parser.parse_model(f"{header} {{ {body} }}").SerializeToString()
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "y = Log(x)",
+        "n = Constant<value = int64[1] {1000000000}>() y = Expand(x, n)",
+        """n = Constant<value = int64 {9000000000000}>() go = Constant<value = bool {1}>()
+        y = Loop(n, go, x) <body = b (int64 i, bool c, float[1] v) => (bool d, float[1] w)
+        { d = Identity(c) w = Neg(v) }>""",
+    ],
+    ids=["no number", "4 GB", "endless"],
+)
+def test_a_graph_that_runs_wild_is_stopped(body, monkeypatch):
+    monkeypatch.setattr(inference, "_SECONDS_LIMIT", 0.1)
+    network = Network(graph(body), "wild")
+    with pytest.raises(JitguardError, match="the model wild"):
+        network.run(x=np.array([-1.0]))
+
+
+def test_telemetry_is_off_before_onnxruntime_loads(tmp_path, monkeypatch):
+    monkeypatch.delenv("ORT_DISABLE_TELEMETRY")
+    for package in ("jitguard", "jitguard_train"):
+        code = f"import os, sys, {package}; "
+        code += "print(os.environ['ORT_DISABLE_TELEMETRY'], 'onnxruntime' in sys.modules)"
+        assert run([sys.executable, "-c", code], tmp_path).stdout == "1 False\n"
