@@ -97,9 +97,18 @@ def write_model(
     folder: Path, graph: bytes, facts: Mapping[str, Any], card: str, root: Path | None = None
 ) -> None:
     """Put a whole model in `folder`, or leave it as it was. Other files beside a model stay."""
-    check_destination(folder, root)
     described = json.dumps({"format": FORMAT, **facts}, indent=1, allow_nan=False) + "\n"
     files = {GRAPH_FILE: graph, FACTS_FILE: described.encode(), CARD_FILE: card.encode()}
+    _write_files(folder, files, root)
+
+
+def copy_model(source: Path, folder: Path, root: Path | None = None) -> None:
+    names = [name for name in (GRAPH_FILE, FACTS_FILE, CARD_FILE) if (source / name).exists()]
+    _write_files(folder, {name: read_bounded(source / name, _FACTS_LIMIT) for name in names}, root)
+
+
+def _write_files(folder: Path, files: Mapping[str, bytes], root: Path | None) -> None:
+    check_destination(folder, root)
     folder = Path(os.path.abspath(folder)).resolve()
     draft = folder.with_name(f".{folder.name}.{os.urandom(4).hex()}{UNFINISHED}")
     try:

@@ -1,6 +1,7 @@
 """The model's four figures on one repository, each beside that of counting lines."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -10,12 +11,13 @@ from .fitting import Scores
 
 _FEWEST_HUNKS = 5
 _FIRST = 3
+_BANDS = (0.02, 0.05, 0.1, 0.2, 0.4, 0.6)
 _SIZE, _IS_TEST, _IS_FIXED, _ROW = range(4)
 
 
 def accuracy(
     examples: Sequence[Example], scores: Scores, with_tests: bool = True
-) -> dict[str, dict[str, float]]:
+) -> dict[str, dict[str, Any]]:
     """On every commit that touches source code. `with_tests` counts tests as source."""
     hunks = [e.hunks if with_tests else e.hunks[e.hunks[:, _IS_TEST] == 0] for e in examples]
     counted = np.array(
@@ -32,13 +34,9 @@ def accuracy(
         if len(own) >= _FEWEST_HUNKS and own[:, _IS_FIXED].any()
     ]
 
-    def figures(order: np.ndarray, hits: list[float]) -> dict[str, float]:
-        return {
-            "auc": measures.auc(labels, order),
-            "top_tenth": measures.recall_in_top(labels, order),
-            "auc_within_size": measures.auc_within_size_deciles(labels, order, sizes),
-            "hunk_in_first_three": float(np.mean(hits)) if hits else np.nan,
-        }
+    def figures(order: np.ndarray, hits: list[float]) -> dict[str, Any]:
+        hit = float(np.mean(hits)) if hits else None
+        return ranking_figures(labels, order, sizes) | {"hunk_in_first_three": hit}
 
     return {
         "counts": {"commits": len(labels), "defective": int(labels.sum()), "placed": len(placed)},
@@ -50,6 +48,30 @@ def accuracy(
             sizes, [hit_among_first(own[:, _IS_FIXED], own[:, _SIZE]) for own, _ in placed]
         ),
     }
+
+
+def ranking_figures(labels: np.ndarray, scores: np.ndarray, sizes: np.ndarray) -> dict[str, Any]:
+    """None for a figure that the labels leave undefined."""
+    figures = {
+        "auc": measures.auc(labels, scores),
+        "top_tenth": measures.recall_in_top(labels, scores),
+        "auc_within_size": measures.auc_within_size_deciles(labels, scores, sizes),
+    }
+    return {name: None if np.isnan(value) else value for name, value in figures.items()}
+
+
+def calibration(labels: np.ndarray, probabilities: np.ndarray) -> list[dict[str, float]]:
+    """For each band of probabilities: what was said, and what happened."""
+    bands = np.searchsorted(_BANDS, probabilities, "right")
+    return [
+        {
+            "commits": int(inside.sum()),
+            "predicted": float(probabilities[inside].mean()),
+            "observed": float(labels[inside].mean()),
+        }
+        for band in np.unique(bands)
+        for inside in [bands == band]
+    ]
 
 
 def hit_among_first(fixed: np.ndarray, scores: np.ndarray, first: int = _FIRST) -> float:

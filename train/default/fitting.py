@@ -24,6 +24,7 @@ class Recipe(NamedTuple):
     word_decay: float = 1.0
     hunk_loss: float = 0.5
     soft: float = 0.5  # how far a target follows the blame's weight, not the verdict
+    intercepts: bool = True
 
 
 def batch_of(examples: Sequence[Example]) -> Batch:
@@ -37,6 +38,23 @@ def batch_of(examples: Sequence[Example]) -> Batch:
         counts.cumsum() - counts,
     )
     return Batch(*map(torch.from_numpy, arrays))
+
+
+def train(
+    histories: Sequence[Sequence[Example]],
+    members: int,
+    recipe: Recipe,
+    seed: int,
+    track: Track = silent,
+) -> HunkNetwork:
+    """A network from scratch, not yet calibrated."""
+    torch.manual_seed(seed)
+    network = HunkNetwork(members)
+    # The first hunks of each change, or giant changes would set the scale.
+    rows = [example.rows[:4] for history in histories for example in history]
+    network.fit_scaling(torch.from_numpy(np.concatenate(rows)))
+    fit(network, histories, recipe, seed, track)
+    return network
 
 
 def fit(
@@ -78,7 +96,7 @@ def fit(
             fused=True,
         )
         steps = list(_shuffled_batches(len(examples), recipe, random))
-        rates = [recipe.learning_rate, recipe.learning_rate, 2e-2]
+        rates = [recipe.learning_rate, recipe.learning_rate, 2e-2 * recipe.intercepts]
         schedule = torch.optim.lr_scheduler.OneCycleLR(
             optimiser, rates, len(steps) + 1, pct_start=0.15
         )

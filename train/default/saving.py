@@ -9,7 +9,9 @@ import onnx
 import torch
 
 from jitguard.features.hunks import INPUTS
+from jitguard.git import Repository
 from jitguard.model import Model
+from jitguard.revisions import list_commits
 
 from ..export import check_export, to_onnx, write_model
 from .examples import Example
@@ -55,6 +57,13 @@ def save(
         "reference": [max(floor, float(f"{value:.4g}")) for value in reference],
     }
     write_model(folder, graph, facts, card, root)
+
+
+def provenance(name: str, repository: Repository, examples: Sequence[Example]) -> dict[str, Any]:
+    """What lets `backtest` recognise the commits that a model trained on."""
+    newest = examples[0]
+    root = list_commits(repository, [newest.commit], "--max-parents=0", "--first-parent")[0]
+    return {"name": name, "root": root, "newest": newest.commit, "until": newest.time}
 
 
 def network_of(model: Model) -> HunkNetwork:

@@ -40,6 +40,13 @@ classes = click.option(
     default=None,
     help="Add each changed Java class's risk, from the history of its metrics.",
 )
+fixes = click.option(
+    "--fixes",
+    "fixes_file",
+    type=click.Path(path_type=Path),
+    metavar="FILE",
+    help="A tracker's export, or a list of hashes or issue keys, in place of the messages.",
+)
 message = click.option("-m", "--message", help="The message that the staged change will have.")
 
 

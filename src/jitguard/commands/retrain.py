@@ -1,16 +1,20 @@
 """`jitguard retrain`."""
 
 import importlib.util
+import inspect
 import json
 import shlex
-from collections.abc import Sequence
+import sys
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
 import click
+from click.core import ParameterSource
 
 from jitguard import settings, training
 from jitguard.commands import options
+from jitguard.errors import JitguardError
 from jitguard.git import GitError, Repository
 from jitguard.report import terminal
 from jitguard.report.plain import note, print_json
@@ -25,7 +29,6 @@ _PATH = click.Path(path_type=Path)
     type=_PATH,
     metavar="DATA",
     multiple=True,
-    required=True,
     help="Train and validate the paper's network on Kamei's jit.zip, a folder or a CSV file. "
     "May be repeated.",
 )
@@ -53,20 +56,68 @@ _PATH = click.Path(path_type=Path)
     help="The same seed gives the same result.",
 )
 @click.option(
-    "--out", type=_PATH, metavar="FOLDER", help="For the model.  [default: .jitguard/kamei]"
+    "--out", type=_PATH, metavar="FOLDER", help="Write the model here, and leave it inactive."
 )
-@click.option("--html", type=_PATH, metavar="FILE", help="Also write a page with plots.")
+@options.fixes
+@click.option("--html", type=_PATH, metavar="FILE", help="With --kamei: a page with plots.")
 @options.output_format("table", "json")
 def retrain(**given: Any) -> None:
-    """Train a model, and validate it.
+    """Fit the model to this repository, and adopt it if it is better.
 
     \b
-    Example:
+    Examples:
+      jitguard retrain --fixes bugs.csv
       jitguard retrain --kamei jit.zip --html validation.html
     """
     if importlib.util.find_spec("torch") is None:
         raise training.missing_extra("train")
-    _retrain_kamei(**given)
+    if given["sources"]:
+        _call(_retrain_kamei, "with --kamei", given)
+    else:
+        _call(_retrain_here, "without --kamei", given)
+
+
+def _call(job: Callable[..., None], mode: str, given: dict[str, Any]) -> None:
+    """Run a job with the options that it takes, refusing any other that was given."""
+    context, taken = click.get_current_context(), inspect.signature(job).parameters
+    for option in context.command.params:
+        source = context.get_parameter_source(option.name or "")
+        if option.name not in taken and source is ParameterSource.COMMANDLINE:
+            raise JitguardError(f"{option.opts[0]} has no meaning {mode}")
+    job(**{name: given[name] for name in taken})
+
+
+def _retrain_here(fixes_file: Path | None, seed: int, out: Path | None, output: str) -> None:
+    from jitguard.report.retraining import print_comparison
+
+    reader = options.open_repository()
+    root, old = reader.repository.root, reader.settings.model
+    fixes = training.load("labels").find_fixes(reader.repository, reader.settings, fixes_file)
+    adoption = training.load("adoption", "train")
+    folder = out or root / adoption.FOLDER
+    training.load("export", "train").check_destination(folder, root)
+    note(fixes.summary)
+    result = training.load("default.retrain", "train").retrain(reader, fixes, seed, terminal.track)
+    adopted = result.document["better"] and out is None
+    if adopted and adoption.keep_previous(root) and (root / old).resolve() == folder.resolve():
+        old = adoption.PREVIOUS
+    if adopted or out:
+        result.save(folder, root)
+    if adopted:
+        adoption.name_in_settings(root, "model", adoption.FOLDER)
+    if output == "json":
+        print_json(result.document | {"adopted": adopted})
+    else:
+        print_comparison(result.document)
+    sys.stdout.flush()
+    if out:
+        _say_how_to_use(folder, root)
+    elif adopted:
+        note(f"the new model has the better AUC, and is now active in {adoption.FOLDER}")
+        note(f"to share it: git add {adoption.FOLDER} {settings.FILE_NAME}")
+        note(f"to go back: model = {json.dumps(old, ensure_ascii=False)} in {settings.FILE_NAME}")
+    else:
+        note(f"the new model has no better AUC, so '{old}' stays active and nothing was written")
 
 
 def _retrain_kamei(

@@ -1,0 +1,80 @@
+"""Rebuilds models/default: its weights, their validation, and the figures on its card.
+
+python -m jitguard_train.default.rebuild --clones CLONES --data DATA --out models/default
+"""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import click
+import numpy as np
+import torch
+
+from jitguard.report.terminal import track
+
+from ..clones import open_clone
+from . import card
+from .accuracy import accuracy, calibration
+from .corpus import Corpus, mine_all, projects
+from .fitting import Recipe, calibrate, score, train
+from .network import HunkNetwork
+from .saving import probabilities, provenance, save
+
+MEMBERS = 5
+_FOLDER = click.Path(file_okay=False, path_type=Path)
+
+
+def evaluate(network: HunkNetwork, corpus: Corpus) -> dict[str, Any]:
+    results = {}
+    for project, examples in corpus.items():
+        scores = score(network, examples)
+        results[project.name] = {
+            "language": project.language,
+            "truth": project.truth,
+            **accuracy(examples, scores),
+            "without_tests": accuracy(examples, scores, with_tests=False),
+        }
+    return results
+
+
+@click.command(help=__doc__)
+@click.option("--clones", type=_FOLDER, required=True, help="Those that it lacks are cloned.")
+@click.option("--data", type=_FOLDER, required=True, help="Holds apachejit/{labels,fixes}.csv.")
+@click.option("--work", type=_FOLDER, default="build/mined", help="Keeps the mined examples.")
+@click.option("--out", type=_FOLDER, required=True)
+@click.option("--jobs", type=click.IntRange(1), default=2)
+@click.option("--seed", type=int, default=0)
+def main(clones: Path, data: Path, work: Path, out: Path, jobs: int, seed: int) -> None:
+    torch.set_num_threads(1)  # more would make the weights depend on the machine's cores
+    training, validation, test = (
+        mine_all(projects(role), clones, data, work, jobs, track)
+        for role in ("train", "validation", "test")
+    )
+    network = train(list(training.values()), MEMBERS, Recipe(), seed, track)
+    everyday = [example for examples in training.values() for example in examples]
+    calibrate(network, everyday)
+    unseen = [example for examples in (validation | test).values() for example in examples]
+    facts = {
+        "seed": seed,
+        "weights": sum(parameter.numel() for parameter in network.parameters()),
+        "commits": len(everyday),
+        "languages": sorted({project.language for project in training}),
+        "trained_on": [
+            provenance(project.name, open_clone(clones, project.name, project.commit), examples)
+            for project, examples in training.items()
+        ],
+        "validation": evaluate(network, validation),
+        "test": evaluate(network, test),
+        "calibration": calibration(
+            np.array([example.blamed for example in unseen]), probabilities(network, unseen)
+        ),
+    }
+    facts = json.loads(json.dumps(facts), parse_float=lambda text: round(float(text), 4))
+    text = card.describe(facts)
+    save(network, everyday, out, facts, text)
+    print(text)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,131 @@
+"""Fits the bundled network to one repository, and compares it with the model in use."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from jitguard.change import Change
+from jitguard.diffs import ChangeReader
+from jitguard.errors import JitguardError
+from jitguard.git import Repository
+from jitguard.history.past import History
+from jitguard.model import load_model
+from jitguard.prediction import Predictor
+from jitguard.progress import Track, silent
+from jitguard.revisions import list_commits
+
+from ..labels import FoundFixes, label
+from ..labels.maturity import mature_until
+from .accuracy import ranking_figures
+from .examples import Example, blame_from, read_examples
+from .fitting import Recipe, calibrate, fit
+from .network import HunkNetwork
+from .saving import network_of, probabilities, provenance, save
+
+MOST_COMMITS = 20_000  # the newest mature ones
+HELD_OUT = 0.25
+FEWEST = 20  # later-fixed commits, on each side of the split
+RECIPE = Recipe(epochs=3, batch_size=64, learning_rate=4e-4, weight_decay=0, word_decay=0)
+
+_CARD = """# A jitguard model for this repository
+
+`jitguard retrain` fitted the bundled model to {commits:,} commits up to {until}, with automatic
+labels from {fixes:,} fixes. On the {held_out:,} later commits that it did not see, its AUC is
+{new:.3f}; sorting by lines added gives {lines_added:.3f}, and the model used before {old:.3f}.
+
+It is active only while `.jitguard.toml` names this folder as `model`. Commit both, and the whole
+team gets the same scores.
+"""
+
+
+@dataclass
+class Retrained:
+    network: HunkNetwork
+    held_out: list[Example]
+    facts: dict[str, Any]
+    document: dict[str, Any]
+
+    def save(self, folder: Path, root: Path) -> None:
+        aucs = {name: figures["auc"] for name, figures in self.document["comparison"].items()}
+        card = _CARD.format(**self.document["trained"], **aucs, **self.facts["counts"])
+        save(self.network, self.held_out, folder, self.facts, card, root)
+
+
+def retrain(reader: ChangeReader, fixes: FoundFixes, seed: int, track: Track = silent) -> Retrained:
+    repository, settings = reader.repository, reader.settings
+    in_use = load_model(settings.model, repository.root)
+    tips = [repository.head] if repository.head else []
+    history = History(repository, settings, tips, track=track)
+    earlier, later = _split(repository, history, mature_until(history, fixes))
+    _require(len(fixes), "fixes")
+    traced = label(repository, settings, fixes, track=track)
+    start = _time(history, later[-1]) if later else 0
+    # A fix from the held-out period would tell training what went wrong in it.
+    known_then = blame_from(fix for fix in traced if fix.time < start)
+    training = read_examples(reader, earlier, known_then, track)
+    held_out = read_examples(reader, later, blame_from(traced), track)
+    judged = [example for example in held_out if example.touches_source]
+    labels = np.array([example.blamed for example in judged])
+    _require(sum(e.blamed for e in training if len(e.rows)), "later-fixed commits to train on")
+    _require(sum(e.blamed for e in judged if len(e.rows)), "later-fixed commits to compare on")
+    _require(sum(not e.blamed for e in judged if len(e.rows)), "other commits to compare on")
+
+    bundled = load_model("default")
+    network = network_of(bundled)
+    fit(network, [training], RECIPE, seed, track)
+    calibrate(network, held_out)  # it keeps the order, so the comparison stays fair
+    sizes = np.array([example.source_added for example in judged])
+    scores = {
+        "old": _scores_of(Predictor(in_use, history, settings), reader, judged, track),
+        "new": probabilities(network, judged),
+        "lines_added": sizes,
+    }
+    comparison = {name: ranking_figures(labels, each, sizes) for name, each in scores.items()}
+    document = {
+        "schema": 1,
+        "old_model": in_use.name,
+        "trained": {"commits": len(training), "until": _day(training[0].time)},
+        "compared": {"commits": len(judged), "later_fixed": int(labels.sum()), "from": _day(start)},
+        "comparison": comparison,
+        "better": comparison["new"]["auc"] > comparison["old"]["auc"],
+    }
+    facts = {
+        "seed": seed,
+        "counts": {"fixes": len(fixes), "held_out": len(judged)},
+        "trained_on": [provenance("this repository", repository, training)]
+        + bundled.facts.get("trained_on", []),
+    }
+    return Retrained(network, held_out, facts, document)
+
+
+def _split(repository: Repository, history: History, end: int) -> tuple[list[str], list[str]]:
+    """Commits to train on, and newer ones to compare on; each newest first."""
+    commits = list_commits(repository, [repository.head] if repository.head else [], "--no-merges")
+    times = {commit: _time(history, commit) for commit in commits}
+    mature = sorted((c for c in commits if times[c] <= end), key=lambda c: -times[c])[:MOST_COMMITS]
+    cut = int(len(mature) * HELD_OUT)
+    return mature[cut:], mature[:cut]
+
+
+def _scores_of(
+    predictor: Predictor, reader: ChangeReader, examples: Sequence[Example], track: Track
+) -> np.ndarray:
+    changes = track(reader.commits([e.commit for e in examples]), "Comparing", len(examples))
+    return np.array([predictor.predict(c).probability for c in changes if isinstance(c, Change)])
+
+
+def _require(count: int, what: str) -> None:
+    if count < FEWEST:
+        raise JitguardError(f"too few {what} ({count}; it takes {FEWEST}), so the model stays")
+
+
+def _time(history: History, commit: str) -> int:
+    return int(history.index.time[history.index.position(commit)])
+
+
+def _day(seconds: int) -> str:
+    return datetime.fromtimestamp(seconds, UTC).date().isoformat()
