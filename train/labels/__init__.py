@@ -1,8 +1,9 @@
 """Which commits fixed a defect, and which introduced it."""
 
+from jitguard.labels import Candidate, Fix, Line
+
 from .culprits import named_culprits
 from .fixes import FoundFixes, find_fixes
-from .ranking import Candidate, Line
-from .szz import Fix, label
+from .szz import label
 
 __all__ = ["Candidate", "Fix", "FoundFixes", "Line", "find_fixes", "label", "named_culprits"]

@@ -66,6 +66,14 @@ class Log:
         return False
 
     @cached_property
+    def depth(self) -> dict[str, int]:
+        """The longest path from each commit to a root: a clock that only ancestors can set."""
+        depth: dict[str, int] = {}
+        for commit in reversed(self.commits):
+            depth[commit.id] = 1 + max((depth[parent] for parent in commit.parents), default=0)
+        return depth
+
+    @cached_property
     def _sorted_ids(self) -> list[str]:
         return sorted(self.position)
 

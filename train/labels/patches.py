@@ -1,6 +1,7 @@
 """Each commit's diff against its first parent, read in one pass from new to old."""
 
 from collections.abc import Generator, Set
+from dataclasses import replace
 
 from jitguard.change import ChangedFile
 from jitguard.diffs import parse_files
@@ -12,7 +13,7 @@ from .log import Commit, Log
 
 _PATCH = ("-p", "-U0")
 _MOST_PATHS = 500  # with more, naming the paths saves git nothing
-_MOST_FAILURES = 50
+_MOST_FAILURES = 10
 
 
 class Patches:
@@ -61,24 +62,27 @@ class Patches:
         self._stream = None
 
     def _salvage(self, commit: Commit) -> list[ChangedFile] | None:
-        """What is missing is usually a large data file, so try again with the code alone."""
+        """The code whose blobs are all there. Other code is listed as having no lines."""
         names = self._read(_request(commit), "--no-renames")
         code = [file for file in names or [] if syntax_of(file.path)]
-        if names is not None and not code:
-            return []
-        if 0 < len(code) <= 2 * _MOST_PATHS:
-            files = self._read(_request(commit), *_PATCH, "--", *(file.path for file in code))
-            if files is not None:
-                return files
-        self._failed += 1
-        if self._failed > max(_MOST_FAILURES, self._asked // 2):
-            raise JitguardError(
-                "this clone lacks the old versions of its files, and labels need them: "
-                "use a clone made without --filter"
-            )
-        for file in code:
-            file.has_lines = False
-        return None if names is None else code
+        present = [file.path for file in code if self._has_blobs(file)]
+        files = None
+        if 0 < len(present) <= 2 * _MOST_PATHS:
+            files = self._read(_request(commit), *_PATCH, "--", *present)
+        if files is None and (code or names is None):
+            self._failed += 1
+            if self._failed > max(_MOST_FAILURES, self._asked // 2):
+                raise JitguardError(
+                    "this clone lacks the old versions of its files, and labels need them: "
+                    "use a clone made without --filter"
+                )
+        read = set(present if files else ())
+        lost = [replace(file, has_lines=False) for file in code if file.path not in read]
+        return None if names is None else (files or []) + lost
+
+    def _has_blobs(self, file: ChangedFile) -> bool:
+        blobs = [blob for blob in (file.old_blob, file.blob) if blob.strip("0")]
+        return None not in list(self._repository.sizes(blobs))
 
     def _read(self, request: str, *options: str) -> list[ChangedFile] | None:
         [(_, diff)] = self._repository.diffs([request], *options)

@@ -1,79 +1,93 @@
 """Which of the commits behind a fix's clues most likely introduced the defect."""
 
 from collections import defaultdict
-from dataclasses import dataclass
 from math import log, log1p
 from typing import NamedTuple
 
 import numpy as np
 
+from jitguard.labels import Candidate, Line
+
 from .clues import Role
-from .log import Commit, Log
+from .log import Log
 from .tracing import Trace
 
 _ROLE_WEIGHT = {Role.CHANGED: 1.0, Role.BESIDE: 0.4, Role.INCIDENTAL: 0.1}
-_DAY = 86_400
-
-
-class Line(NamedTuple):
-    """As the commit that introduced it numbers it, in the new version of the file."""
-
-    path: str
-    number: int
-
-
-@dataclass(frozen=True)
-class Candidate:
-    commit: str
-    weight: float  # 0 to 1
-    lines: list[Line]
-    named: bool = False  # by the fix's message
+_BELIEVED = 0.15  # the weight that the likeliest candidate needs
+_ALSO_BELIEVED = 0.35  # and that any other needs
 
 
 class Evidence(NamedTuple):
+    bias: float  # always 1
     share: float  # the logarithm of its share of the fix's clues
-    newer: float  # the logarithm of its place, newest first
-    age: float  # the logarithm of the days until the fix
-    undone: float
+    changed: float  # its share of the lines that the fix rewrote or removed
+    place: float  # the logarithm of its place among the candidates, newest first
+    distance: float  # the logarithm of the number of commits from it to the fix
+    undone: float  # as in Trace, at best
     restored: float
+    echoed: float
+    created: float  # 1 if it added these lines only by creating their files
     size: float  # the logarithm of the lines that it added
 
 
-WEIGHTS = Evidence(share=0.8, newer=-0.8, age=-0.3, undone=0.8, restored=1.5, size=-0.05)
-NOBODY = -3.0  # the score of "none of these"
+# The output of `python -m jitguard_train.labels.fit`.
+WEIGHTS = Evidence(
+    bias=2.43,
+    share=0.14,
+    changed=0.78,
+    place=-0.38,
+    distance=-0.6,
+    undone=0.85,
+    restored=1.66,
+    echoed=0.9,
+    created=-0.78,
+    size=-0.1,
+)
 
 
-def rank(fix: Commit, traces: list[Trace], history: Log) -> list[Candidate]:
+def rank(fix: str, traces: list[Trace], history: Log) -> list[Candidate]:
     """Likeliest first. The weights sum to less than 1: the culprit may be none of them."""
     evidence = gather(fix, traces, history)
     if not evidence:
         return []
     odds = np.exp(np.array(list(evidence.values())) @ WEIGHTS)
-    weights = odds / (odds.sum() + np.exp(NOBODY))
     lines = defaultdict(set)
     for trace in traces:
         lines[trace.commit].add(Line(trace.path, trace.line))
     candidates = [
-        Candidate(commit, float(weight), sorted(lines[commit]))
-        for commit, weight in zip(evidence, weights, strict=True)
+        Candidate(commit, round(float(weight), 4), sorted(lines[commit]), history[commit].subject)
+        for commit, weight in zip(evidence, odds / (1 + odds.sum()), strict=True)
     ]
     return sorted(candidates, key=lambda candidate: -candidate.weight)
 
 
-def gather(fix: Commit, traces: list[Trace], history: Log) -> dict[str, Evidence]:
+def believed(candidates: list[Candidate]) -> list[str]:
+    return [
+        candidate.commit
+        for place, candidate in enumerate(candidates)
+        if candidate.weight >= (_ALSO_BELIEVED if place else _BELIEVED)
+    ]
+
+
+def gather(fix: str, traces: list[Trace], history: Log) -> dict[str, Evidence]:
     by_commit = defaultdict(list)
     for trace in traces:
         by_commit[trace.commit].append(trace)
-    total = _support(traces)
+    depth = history.depth
+    support, changed = _support(traces), _changed(traces)
     evidence = {}
-    for place, commit in enumerate(sorted(by_commit, key=lambda name: (-history[name].time, name))):
+    for place, commit in enumerate(sorted(by_commit, key=lambda name: (-depth[name], name))):
         own = by_commit[commit]
         evidence[commit] = Evidence(
-            share=log(_support(own) / total),
-            newer=log1p(place),
-            age=log1p(max(0, fix.time - history[commit].time) / _DAY),
+            bias=1.0,
+            share=log(_support(own) / support),
+            changed=_changed(own) / changed if changed else 0.0,
+            place=log1p(place),
+            distance=log(depth[fix] - depth[commit]),
             undone=max(trace.undone for trace in own),
             restored=max(trace.restored for trace in own),
+            echoed=max(trace.echoed for trace in own),
+            created=float(all(trace.created_file for trace in own)),
             size=log1p(own[0].commit_size),
         )
     return evidence
@@ -81,3 +95,7 @@ def gather(fix: Commit, traces: list[Trace], history: Log) -> dict[str, Evidence
 
 def _support(traces: list[Trace]) -> float:
     return sum(trace.clue.share * _ROLE_WEIGHT[trace.clue.role] for trace in traces)
+
+
+def _changed(traces: list[Trace]) -> float:
+    return sum(trace.clue.share for trace in traces if trace.clue.role is Role.CHANGED)

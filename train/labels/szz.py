@@ -3,32 +3,22 @@
 import re
 from collections.abc import Iterable, Set
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from jitguard.files import read_bounded
 from jitguard.git import FILE_LIMIT, Repository
+from jitguard.labels import Candidate, Fix
 from jitguard.progress import Track, silent
 from jitguard.settings import Settings
 
 from .culprits import culprits_of
 from .log import Log
 from .patches import Patches
-from .ranking import Candidate, rank
+from .ranking import believed, rank
 from .tracing import Tracer
 
 _SWEEPS = ".git-blame-ignore-revs"
-_BELIEVED = 0.1  # the weight that the likeliest candidate needs
-_ALSO_BELIEVED = 0.35  # and that any other needs
-
-
-@dataclass(frozen=True)
-class Fix:
-    commit: str
-    time: int  # the author date
-    subject: str
-    inducing: list[str]  # the candidates that are believed
-    candidates: list[Candidate]  # likeliest first
-    complete: bool = True  # not so if the clone lacks a file version that the search needed
+_OVERRULED = 0.1  # what is left of a candidate's weight when the message names another
 
 
 def label(
@@ -50,9 +40,9 @@ def label(
     tracer = trace(repository, settings, history, wanted, by_file, track)
     answers = []
     for fix in (commit for commit in history if commit.id in wanted):
-        candidates = rank(fix, tracer.traces[fix.id], history)
+        candidates = rank(fix.id, tracer.traces[fix.id], history)
         if use_messages and fix.id in tracer.changed_source:
-            candidates = _with_named(candidates, culprits_of(fix, history))
+            candidates = _with_named(candidates, culprits_of(fix, history), history)
         complete = fix.id not in tracer.incomplete
         answers.append(
             Fix(fix.id, fix.time, fix.subject, believed(candidates), candidates, complete)
@@ -79,20 +69,15 @@ def trace(
     return tracer
 
 
-def believed(candidates: list[Candidate]) -> list[str]:
-    return [
-        candidate.commit
-        for place, candidate in enumerate(candidates)
-        if candidate.weight >= (_ALSO_BELIEVED if place else _BELIEVED)
-    ]
-
-
-def _with_named(candidates: list[Candidate], named: list[str]) -> list[Candidate]:
+def _with_named(candidates: list[Candidate], named: list[str], history: Log) -> list[Candidate]:
     if not named:
         return candidates
     lines = {candidate.commit: candidate.lines for candidate in candidates}
-    return [Candidate(commit, 1.0, lines.get(commit, []), named=True) for commit in named] + [
-        replace(candidate, weight=candidate.weight * _BELIEVED)
+    return [
+        Candidate(commit, 1.0, lines.get(commit, []), history[commit].subject, named=True)
+        for commit in named
+    ] + [
+        replace(candidate, weight=candidate.weight * _OVERRULED)
         for candidate in candidates
         if candidate.commit not in named
     ]
@@ -104,6 +89,6 @@ def _sweeps(repository: Repository, history: Log) -> set[str]:
     if repository.has_work_tree and path.is_file():
         listing = read_bounded(path, FILE_LIMIT)
     else:
-        listing = next(repository.objects([f"HEAD:{_SWEEPS}"])) or b""
+        listing = next(repository.objects([f"{repository.head}:{_SWEEPS}"])) or b""
     names = re.findall(r"(?m)^[ \t]*([0-9a-fA-F]{7,64})\b", listing.decode("utf-8-sig", "replace"))
     return {commit for name in names if (commit := history.expand(name))}

@@ -31,6 +31,8 @@ class Trace(NamedTuple):
     line: int
     undone: float  # the share of the tokens which the fix removed that this hunk brought
     restored: float  # the share of the tokens which the fix brought that this hunk removed
+    echoed: float  # the share of the tokens which the fix brought that this hunk brought too
+    created_file: bool
     commit_size: int  # lines added
 
 
@@ -120,10 +122,13 @@ class Tracer:
                     carry(commit.parents[0], place, index)
                 elif commit.id not in self._sweeps:
                     clue = self._clues[index]
-                    undone = _share(clue.took, edit.brought)
-                    restored = _share(clue.brought, edit.took) if edit.hunk.deleted else 0.0
+                    shares = (
+                        _share(clue.took, edit.brought),
+                        _share(clue.brought, edit.took),
+                        _share(clue.brought, edit.brought),
+                    )
                     self.traces[clue.fix].append(
-                        Trace(clue, commit.id, file.path, line, undone, restored, size)
+                        Trace(clue, commit.id, file.path, line, *shares, file.status == "A", size)
                     )
         if held and commit.parents:
             self._hand(commit.parents[0], held)

@@ -1,0 +1,61 @@
+"""`jitguard label`."""
+
+from pathlib import Path
+
+import click
+
+from jitguard import revisions, training
+from jitguard.commands import options
+from jitguard.errors import JitguardError
+from jitguard.report.plain import note
+from jitguard.report.terminal import track
+from jitguard.wording import counted
+
+
+@click.command()
+@click.argument("revs", nargs=-1, metavar="[FIX]...")
+@click.option(
+    "--fixes",
+    "fixes_file",
+    type=click.Path(path_type=Path),
+    metavar="FILE",
+    help="Hashes, issue keys, a Jira or Bugzilla CSV, or the JSON of `gh issue list`.",
+)
+@click.option(
+    "--ignore-named", is_flag=True, help="Disregard a culprit that a fix's message names."
+)
+@options.output_format("table", "json", "csv")
+def label(revs: tuple[str, ...], fixes_file: Path | None, ignore_named: bool, output: str) -> None:
+    """Find the commits that introduced what fixes later changed (SZZ).
+
+    The fixes are the commits given, or else those that --fixes lists, or else those whose
+    messages say so.
+
+    \b
+    Examples:
+      jitguard label HEAD
+      jitguard label --fixes jira.csv --format csv
+    """
+    if revs and fixes_file:
+        raise JitguardError("name the fixes as revisions or with --fixes, not both")
+    from jitguard.report import labels as report
+
+    labels = training.load("labels")
+    reader = options.open_repository()
+    repository, settings = reader.repository, reader.settings
+    if revs:
+        commits = revisions.expand(repository, revs)
+    else:
+        commits = labels.find_fixes(repository, settings, fixes_file)
+        note(commits.summary)
+    fixes = labels.label(
+        repository,
+        settings,
+        commits,
+        use_messages=not ignore_named,
+        by_file=bool(revs),
+        track=track,
+    )
+    if incomplete := sum(not fix.complete for fix in fixes):
+        note(f"{counted(incomplete, 'fix', 'fixes')} traced only in part: git cannot show a file")
+    report.PRINTERS[output](fixes)

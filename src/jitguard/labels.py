@@ -1,0 +1,30 @@
+"""A fix, and the commits that may have introduced its defect."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+
+class Line(NamedTuple):
+    """As the commit that introduced it numbers it, in the new version of the file."""
+
+    path: str
+    number: int
+
+
+@dataclass(frozen=True)
+class Candidate:
+    commit: str
+    weight: float  # 0 to 1
+    lines: list[Line]
+    subject: str = ""
+    named: bool = False  # by the fix's message
+
+
+@dataclass(frozen=True)
+class Fix:
+    commit: str
+    time: int  # the author date
+    subject: str
+    inducing: list[str]  # the candidates that are believed
+    candidates: list[Candidate]  # likeliest first
+    complete: bool = True  # not so if the clone lacks a file version that the search needed
