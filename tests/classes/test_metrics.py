@@ -141,7 +141,8 @@ def test_generics():
 
 
 LIBRARY = """package lib;
-public class Pool { public static Pool shared() { return null; } public Lease take() { return null; }
+public class Pool { public static Pool shared() { return null; }
+    public Lease take() { return null; }
     public void log(String format, Object... values) {}  public static class Inner { void i() {} } }
 class Lease { Pool owner; void close() {} }"""
 

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import click
 
-from jitguard.classes import java
 from jitguard.classes.calls import Calls
 from jitguard.classes.facts import Method
+from jitguard.classes.java import read as read_java
 from jitguard.classes.metrics import NAMES, measure
 from jitguard.classes.project import Project, Type
 from jitguard.git import Repository, decode
@@ -52,7 +52,7 @@ def _check_case(title: str, case: str, files: list[str]) -> Iterator[Check]:
         assert calculated, title
         variable = calculated[1]
         snippets = files[-1:] if variable.startswith("equivalent") else files
-        project = Project(lambda _, text: java.read(text.encode()))
+        project = Project(lambda _, text: read_java(text.encode()))
         for number, text in enumerate(snippets):
             project.put(f"{number}.java", text)
         types = [one for path in project.outlines for one in project.types_in(path).values()]

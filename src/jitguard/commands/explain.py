@@ -19,8 +19,14 @@ from jitguard.report.terminal import track
 @options.output_format("table", "json")
 @options.model
 @options.provider
+@options.classes
 def explain(
-    rev: str | None, message: str | None, output: str, model: str | None, provider: str
+    rev: str | None,
+    message: str | None,
+    output: str,
+    model: str | None,
+    provider: str,
+    classes: bool | None,
 ) -> None:
     """Show the staged change, or one commit, in full.
 
@@ -37,7 +43,7 @@ def explain(
     if rev and ".." in rev:
         raise JitguardError(f"explain takes one commit, and '{rev}' is a range: use score for that")
     preload(table=True)
-    reader = options.open_repository(model)
+    reader = options.open_repository(model, classes=classes)
     tips = [] if rev is None else [revisions.resolve(reader.repository, rev)]
     change = next(reader.commits(tips)) if tips else reader.staged(message)
     if change is None:
@@ -64,3 +70,5 @@ def explain(
     sys.stdout.flush()
     for caveat in phrases.caveats(report):
         note(caveat)
+    for line in assessor.classes.notes if reader.settings.classes and found else ():
+        note(line)

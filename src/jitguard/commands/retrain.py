@@ -32,6 +32,7 @@ _PATH = click.Path(path_type=Path)
     help="Train and validate the paper's network on Kamei's jit.zip, a folder or a CSV file. "
     "May be repeated.",
 )
+@click.option("--classes", is_flag=True, help="Train the class model on this repository's Java.")
 @click.option(
     "--protocol",
     type=click.Choice(["10-fold", "time", "cross-project"], case_sensitive=False),
@@ -67,12 +68,15 @@ def retrain(**given: Any) -> None:
     \b
     Examples:
       jitguard retrain --fixes bugs.csv
+      jitguard retrain --classes --fixes bugs.csv
       jitguard retrain --kamei jit.zip --html validation.html
     """
     if importlib.util.find_spec("torch") is None:
         raise training.missing_extra("train")
     if given["sources"]:
         _call(_retrain_kamei, "with --kamei", given)
+    elif given["classes"]:
+        _call(_retrain_classes, "with --classes", given)
     else:
         _call(_retrain_here, "without --kamei", given)
 
@@ -118,6 +122,34 @@ def _retrain_here(fixes_file: Path | None, seed: int, out: Path | None, output: 
         note(f"to go back: model = {json.dumps(old, ensure_ascii=False)} in {settings.FILE_NAME}")
     else:
         note(f"the new model has no better AUC, so '{old}' stays active and nothing was written")
+
+
+def _retrain_classes(
+    classes: bool, fixes_file: Path | None, seed: int, out: Path | None, output: str
+) -> None:
+    from jitguard.classes.languages import require_parsers
+    from jitguard.report.class_training import print_class_training
+
+    require_parsers()
+    reader = options.open_repository()
+    repository, root = reader.repository, reader.repository.root
+    fixes = training.load("labels").find_fixes(repository, reader.settings, fixes_file)
+    folder = out or root / ".jitguard" / "classes"
+    document = training.load("tcn.retrain", "train").retrain(
+        repository, reader.settings, fixes.commits, folder, seed % 2**32, terminal.track
+    )
+    if output == "json":
+        print_json(document)
+    else:
+        print_class_training(document)
+    sys.stdout.flush()
+    note(fixes.summary)
+    verdict = "better" if document["better"] else "no better"
+    note(
+        f"the model is in {_seen_from(Path.cwd(), folder)}, and did {verdict} than the bundled one"
+    )
+    setting = json.dumps(_seen_from(root, folder), ensure_ascii=False)
+    note(f"to use it: class-model = {setting} in {settings.FILE_NAME}")
 
 
 def _retrain_kamei(

@@ -57,6 +57,7 @@ def print_explanation(report: Report, explanation: Explanation) -> None:
     sections = (
         _verdict(report, explanation),
         _places(report, explanation, console),
+        *([_classes(explanation)] if explanation.assessment.classes else []),
         _metrics(explanation),
         _people(explanation),
     )
@@ -78,6 +79,14 @@ def _verdict(report: Report, explanation: Explanation) -> Iterator[RenderableTyp
         chance, usual = percent(change.probability), percent(report.usual_rate)
         yield f"The chance that a later fix changes these lines is {chance}; usually {usual}."
     yield from map(text, phrases.remarks(change))
+
+
+def _classes(explanation: Explanation) -> Iterator[RenderableType]:
+    from jitguard.report.classes import class_table
+
+    rows = explanation.assessment.classes or []
+    yield text("Changed classes", "bold")
+    yield class_table(rows, most=len(rows))
 
 
 def _places(report: Report, explanation: Explanation, console: Console) -> Iterator[RenderableType]:

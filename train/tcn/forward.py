@@ -1,0 +1,73 @@
+"""The protocol that a user lives in: learn from the past, judge each later revision."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+
+import numpy as np
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import average_precision_score, f1_score, precision_recall_curve
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+
+from jitguard.classes.inputs import INPUTS
+from jitguard.classes.metrics import NAMES
+
+from ..measures import auc
+from .dataset import Revisions
+
+Scorer = Callable[[Revisions], np.ndarray]
+Measures = dict[str, float]
+SIZES: dict[str, Scorer] = {
+    "class size": lambda revisions: revisions.newest("TLOC"),
+    "lines added": lambda revisions: revisions.lines_added,
+}
+
+
+def split_by_time(revisions: Revisions, share: float) -> tuple[Revisions, Revisions]:
+    """The first `share`, labelled by the fixes made until then, and the rest."""
+    moment = revisions.time[int(share * len(revisions))]
+    past, later = revisions[revisions.time < moment], revisions[revisions.time >= moment]
+    return replace(past, fixed_at=np.where(past.fixed_at < moment, past.fixed_at, np.inf)), later
+
+
+def baselines(known: Revisions) -> dict[str, Scorer]:
+    return SIZES | {
+        "logistic, 34 metrics": _logistic(known, len(NAMES)),
+        "logistic, all inputs": _logistic(known, len(INPUTS)),
+    }
+
+
+def compare(
+    scorers: Mapping[str, Scorer], known: Revisions, later: Revisions
+) -> dict[str, Measures]:
+    """Each method on `later`. Its threshold is the one with the best F1 on `known`."""
+    results = {}
+    for name, scorer in scorers.items():
+        scores, threshold = scorer(later), best_threshold(known.inducing, scorer(known))
+        results[name] = {
+            "auc": auc(later.inducing, scores),
+            "f1": float(f1_score(later.inducing, scores >= threshold, zero_division=0)),
+            "average_precision": float(average_precision_score(later.inducing, scores)),
+        }
+    return results
+
+
+def quality(scorer: Scorer, later: Revisions) -> float:
+    """What a search maximises: both measures that need no threshold."""
+    scores = scorer(later)
+    return auc(later.inducing, scores) + float(average_precision_score(later.inducing, scores))
+
+
+def best_threshold(labels: np.ndarray, scores: np.ndarray) -> float:
+    precision, recall, thresholds = precision_recall_curve(labels, scores)
+    f1 = precision * recall / np.maximum(precision + recall, 1e-12)
+    return float(thresholds[f1[:-1].argmax()])
+
+
+def _logistic(known: Revisions, inputs: int) -> Scorer:
+    def last_revision(revisions: Revisions) -> np.ndarray:
+        return np.log1p(revisions.history[:, -1, :inputs])
+
+    model = make_pipeline(StandardScaler(), LogisticRegression(C=0.1, max_iter=1000))
+    model.fit(last_revision(known), known.inducing)
+    return lambda revisions: model.decision_function(last_revision(revisions))

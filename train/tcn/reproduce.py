@@ -1,0 +1,92 @@
+"""Both protocols on the paper's four projects, as the tables of docs/classes.md."""
+
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+import click
+
+from jitguard.classes.metrics import NAMES
+from jitguard.report.terminal import track
+
+from . import options, paper
+from .cards import Comparison, comparison_table, table
+from .dataset import Revisions
+from .fitting import log_odds
+from .forward import baselines, compare, split_by_time
+from .projects import TEST, read_project
+from .retrain import PAST, gently, tuned
+from .saving import load_bundled
+
+PUBLISHED = {  # the paper's Table 4: accuracy, F1, seconds of training
+    "apache/logging-log4j1": (0.996, 0.81, 10_276),
+    "jboss-javassist/javassist": (0.822, 0.72, 2_792),
+    "junit-team/junit4": (0.916, 0.65, 4_534),
+    "apache/zookeeper": (0.997, 0.87, 6_160),
+}
+_CHOSEN = ("layers", "activation", "optimizer", "batch", "epochs")
+
+
+def papers_tables(data: dict[str, Revisions], trials: int, seed: int) -> str:
+    runs = {
+        name: paper.reproduce(revisions, trials, seed, track) for name, revisions in data.items()
+    }
+    results = {
+        name: {"published": dict(zip(("accuracy", "f1"), PUBLISHED[name], strict=False))}
+        | run["results"]
+        for name, run in runs.items()
+    }
+    rows = (
+        [
+            name,
+            f"{run['revisions']:,}",
+            f"{run['faulty']:.0%}",
+            *(str(run["recipe"][choice]) for choice in _CHOSEN),
+            f"{run['recipe']['rate']:.2g}",
+            f"{run['weights']:,}",
+            f"{run['seconds']:.1f}",
+            f"{PUBLISHED[name][2]:,}",
+        ]
+        for name, run in runs.items()
+    )
+    header = ["", "revisions", "faulty", *_CHOSEN, "rate", "weights", "seconds", "published"]
+    return f"Accuracy / F1\n\n{comparison_table(results)}\n\n{table(header, rows)}"
+
+
+def forward_tables(data: dict[str, Revisions], trials: int, seed: int) -> str:
+    bundled, recipe = load_bundled()
+    afresh = replace(recipe, batch=64, epochs=5)
+    starts = {
+        "TCN, retrained": (gently(recipe), bundled),
+        "TCN, from scratch": (afresh, None),
+        "TCN, from scratch, 34 metrics": (replace(afresh, inputs=len(NAMES)), None),
+    }
+    results: dict[str, Comparison] = {}
+    rows = []
+    for name, revisions in data.items():
+        past, later = parts = split_by_time(revisions, PAST)
+        models = {"TCN, bundled": bundled} | {
+            method: tuned(variant, past, start, trials, seed, track)[0]
+            for method, (variant, start) in starts.items()
+        }
+        scorers = {method: partial(log_odds, model) for method, model in models.items()}
+        results[name] = compare(scorers | baselines(past), past, later)
+        rows.append([name, *(f"{part.inducing.sum()} of {len(part):,}" for part in parts)])
+    counts = table(["Later fixed", "past", "test"], rows)
+    return f"AUC / F1 / average precision\n\n{comparison_table(results)}\n\n{counts}"
+
+
+@click.command()
+@click.argument("protocol", type=click.Choice(["paper", "forward"]))
+@options.clones
+@options.apachejit
+@options.trials
+@options.seed
+def main(protocol: str, clones: Path, apachejit: Path, trials: int, seed: int) -> None:
+    """Run a protocol on the clones in CLONES. FIXES_CSV is ApacheJIT's list of fixes."""
+    data = {project.name: read_project(project, clones, apachejit, track) for project in TEST}
+    click.echo({"paper": papers_tables, "forward": forward_tables}[protocol](data, trials, seed))
+
+
+if __name__ == "__main__":
+    main()

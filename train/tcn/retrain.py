@@ -1,0 +1,101 @@
+"""`jitguard retrain --classes`: fit the network to one repository, and test it there."""
+
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from jitguard.errors import JitguardError
+from jitguard.git import Repository
+from jitguard.progress import Track, silent
+from jitguard.settings import Settings
+
+from ..export import check_destination
+from .cards import card, comparison_table
+from .dataset import Revisions, read_revisions
+from .fitting import Recipe, calibrate, fit, log_odds
+from .forward import baselines, compare, quality, split_by_time
+from .network import Classifier
+from .projects import MATURE_AFTER
+from .saving import load_bundled, save
+from .search import search
+
+PAST = 0.6  # the share of the revisions that is learned from
+TRIALS = 8
+_BEFORE_VALIDATION = 0.7  # of the past
+_FEWEST_DEFECTS = 5  # on each side of a split
+
+
+def gently(recipe: Recipe) -> Recipe:
+    """For going on from trained weights with few examples."""
+    return replace(recipe, optimizer="nadam", rate=1e-3, batch=128, epochs=2)
+
+
+def tuned(
+    recipe: Recipe,
+    past: Revisions,
+    start: Classifier | None = None,
+    trials: int = TRIALS,
+    seed: int = 0,
+    track: Track = silent,
+) -> tuple[Classifier, Recipe]:
+    """Learn from `past` alone, with the recipe that best foresaw its own end."""
+    early, late = split_by_time(past, _BEFORE_VALIDATION)
+
+    def foresight(variant: Recipe) -> float:
+        return quality(partial(log_odds, fit(variant, early, early.inducing, seed, start)), late)
+
+    if min(map(_rarer_label, (early, late))) >= _FEWEST_DEFECTS:
+        recipe = search(recipe, foresight, trials, seed, start is not None, track)
+    return fit(recipe, past, past.inducing, seed, start), recipe
+
+
+def retrain(
+    repository: Repository,
+    settings: Settings,
+    fixes: list[str],
+    folder: Path,
+    seed: int = 0,
+    track: Track = silent,
+) -> dict[str, Any]:
+    check_destination(folder, repository.root)
+    revisions = read_revisions(repository, settings, fixes, track)
+    mature = revisions[revisions.time <= revisions.time[-1] - MATURE_AFTER]
+    past, later = split_by_time(mature, PAST) if len(mature) else (mature, mature)
+    if min(map(_rarer_label, (past, later))) < _FEWEST_DEFECTS:
+        raise JitguardError(
+            f"too few fixes to train on: {past.inducing.sum()} of the first {len(past):,} mature "
+            f"class revisions and {later.inducing.sum()} of the last {len(later):,} were fixed "
+            f"later, and each part needs {_FEWEST_DEFECTS} fixed and {_FEWEST_DEFECTS} clean ones"
+        )
+    bundled, recipe = load_bundled()
+    model, recipe = tuned(gently(recipe), past, bundled, seed=seed, track=track)
+    scorers = {"retrained": partial(log_odds, model), "bundled": partial(log_odds, bundled)}
+    results = compare(scorers | baselines(past), past, later)
+    is_better = quality(scorers["retrained"], later) > quality(scorers["bundled"], later)
+    model = fit(recipe, mature, mature.inducing, seed, bundled)
+    calibrate(model, mature)
+    document = {
+        "schema": 1,
+        "commit": repository.head,
+        "seed": seed,
+        "trained_on": {"revisions": len(past), "later_fixed": int(past.inducing.sum())},
+        "tested_on": {"revisions": len(later), "later_fixed": int(later.inducing.sum())},
+        "validation": results,
+        "better": bool(is_better),
+    }
+    body = f"""\
+## Test
+
+AUC / F1 / average precision on the newest {len(later):,} mature revisions, after learning from the
+{len(past):,} before them. The saved network learned from both parts, starting from the
+bundled one.
+
+{comparison_table({"This repository": results})}"""
+    described = card(recipe, "jitguard retrain --classes", body)
+    save(folder, model, recipe, mature, document, described, repository.root)
+    return document
+
+
+def _rarer_label(revisions: Revisions) -> int:
+    return int(min(revisions.inducing.sum(), (~revisions.inducing).sum()))

@@ -1,0 +1,66 @@
+"""A classifier as a model's folder, and back."""
+
+from collections.abc import Mapping
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import onnx
+import torch
+
+from jitguard.classes.history import WINDOW
+from jitguard.classes.inputs import INPUTS
+from jitguard.classes.risk import KIND
+from jitguard.model import load_model
+
+from ..export import check_export, to_onnx, write_model
+from .dataset import Revisions
+from .fitting import Recipe
+from .network import Classifier
+
+_AXES = {0: "classes", 1: "steps"}
+_CHECKED = 256
+
+
+def export(model: Classifier, sample: Revisions) -> bytes:
+    """The graph, checked against the network on one revision, a full window and far more."""
+    inputs = {"history": sample.history[-_CHECKED:], "present": sample.present[-_CHECKED:]}
+    free_axes = {"history": _AXES, "present": _AXES, "probability": {0: "classes"}}
+    graph = to_onnx(model, inputs, ["probability"], free_axes)
+    short = {name: array[:, -1:] for name, array in inputs.items()}
+    long = {name: np.concatenate([array[:4]] * 20, 1) for name, array in inputs.items()}
+    check_export(model, graph, [short, inputs, long])
+    return graph
+
+
+def save(
+    folder: Path,
+    model: Classifier,
+    recipe: Recipe,
+    trained_on: Revisions,
+    facts: Mapping[str, Any],
+    card: str,
+    root: Path | None = None,
+) -> None:
+    described = {
+        "kind": KIND,
+        "inputs": list(INPUTS),
+        "window": WINDOW,
+        "weights": model.weights,
+        "usual_rate": round(float(trained_on.inducing.mean()), 4),
+        "recipe": asdict(recipe),
+    }
+    write_model(folder, export(model, trained_on), described | dict(facts), card, root)
+
+
+def load_bundled() -> tuple[Classifier, Recipe]:
+    """The graph keeps each weight under its name, so no second copy is shipped."""
+    bundled = load_model("tcn")
+    recipe = Recipe(**bundled.facts["recipe"])
+    model = recipe.build()
+    stored = onnx.load_from_string(bundled.graph).graph.initializer
+    weights = {one.name: torch.tensor(onnx.numpy_helper.to_array(one)) for one in stored}
+    counters = {name: value for name, value in model.state_dict().items() if "num_batches" in name}
+    model.load_state_dict(weights | counters)
+    return model.eval(), recipe

@@ -1,0 +1,50 @@
+"""The search for a recipe, with the Tree-structured Parzen Estimator."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import optuna
+
+from jitguard.progress import Track, silent
+
+from .fitting import OPTIMIZERS, Recipe
+from .network import ACTIVATIONS
+
+_RATES = {"sgd": (3e-3, 0.12), "nadam": (3e-4, 0.015), "rmsprop": (3e-4, 0.015)}
+_MOST_EPOCHS = 6  # after more, the network knows its training classes by heart
+
+
+def search(
+    recipe: Recipe,
+    quality: Callable[[Recipe], float],
+    trials: int,
+    seed: int = 0,
+    keep_network: bool = False,
+    track: Track = silent,
+) -> Recipe:
+    """The best variant that TPE finds within the paper's Table 3. `recipe` is tried first."""
+
+    def variant(trial: Any) -> Recipe:
+        optimizer = trial.suggest_categorical("optimizer", list(OPTIMIZERS))
+        changes = {
+            "optimizer": optimizer,
+            "rate": trial.suggest_float(f"{optimizer} rate", *_RATES[optimizer], log=True),
+            "batch": trial.suggest_categorical("batch", [64, 128, 256]),
+            "epochs": trial.suggest_int("epochs", 1, _MOST_EPOCHS),
+        }
+        if recipe.sparsity:
+            changes["sparsity"] = trial.suggest_float("sparsity", 1e-3, 3e-2, log=True)
+        if not keep_network:
+            changes["layers"] = trial.suggest_int("layers", 6, 9)
+            changes["activation"] = trial.suggest_categorical("activation", list(ACTIVATIONS))
+        return replace(recipe, **changes)
+
+    optuna.logging.set_verbosity(optuna.logging.ERROR)
+    sampler = optuna.samplers.TPESampler(n_startup_trials=max(2, trials // 2), seed=seed)
+    study = optuna.create_study(direction="maximize", sampler=sampler)
+    study.enqueue_trial(vars(recipe) | {f"{recipe.optimizer} rate": recipe.rate})
+    for _ in track(range(trials), "Searching"):
+        study.optimize(lambda trial: float(np.nan_to_num(quality(variant(trial)))), n_trials=1)
+    return variant(study.best_trial)
