@@ -17,6 +17,7 @@ class Candidate:
     weight: float  # 0 to 1
     lines: list[Line]
     subject: str = ""
+    rewritten: bool = False  # the fix changed lines of it, and did not just add beside them
     named: bool = False  # by the fix's message
 
 

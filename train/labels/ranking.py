@@ -51,28 +51,25 @@ def rank(fix: str, traces: list[Trace], history: Log) -> list[Candidate]:
     if not evidence:
         return []
     odds = np.exp(np.array(list(evidence.values())) @ WEIGHTS)
-    lines = defaultdict(set)
-    for trace in traces:
-        lines[trace.commit].add(Line(trace.path, trace.line))
+    weights = (odds / (1 + odds.sum())).round(4).tolist()
+    own = _by_commit(traces)
     candidates = [
-        Candidate(commit, round(float(weight), 4), sorted(lines[commit]), history[commit].subject)
-        for commit, weight in zip(evidence, odds / (1 + odds.sum()), strict=True)
+        Candidate(commit, weight, _lines(own[commit]), history[commit].subject, facts.changed > 0)
+        for (commit, facts), weight in zip(evidence.items(), weights, strict=True)
     ]
     return sorted(candidates, key=lambda candidate: -candidate.weight)
 
 
 def believed(candidates: list[Candidate]) -> list[str]:
-    return [
-        candidate.commit
-        for place, candidate in enumerate(candidates)
-        if candidate.weight >= (_ALSO_BELIEVED if place else _BELIEVED)
-    ]
+    # Developers mostly name recent culprits, so the weights sell old ones short. Where the fix
+    # rewrote the likeliest candidate's own lines, age alone is no reason to doubt it.
+    first = [each for each in candidates[:1] if each.rewritten or each.weight >= _BELIEVED]
+    others = [each for each in candidates[1:] if each.weight >= _ALSO_BELIEVED]
+    return [each.commit for each in first + others]
 
 
 def gather(fix: str, traces: list[Trace], history: Log) -> dict[str, Evidence]:
-    by_commit = defaultdict(list)
-    for trace in traces:
-        by_commit[trace.commit].append(trace)
+    by_commit = _by_commit(traces)
     depth = history.depth
     support, changed = _support(traces), _changed(traces)
     evidence = {}
@@ -91,6 +88,18 @@ def gather(fix: str, traces: list[Trace], history: Log) -> dict[str, Evidence]:
             size=log1p(own[0].commit_size),
         )
     return evidence
+
+
+def _by_commit(traces: list[Trace]) -> dict[str, list[Trace]]:
+    by_commit = defaultdict(list)
+    for trace in traces:
+        by_commit[trace.commit].append(trace)
+    return by_commit
+
+
+def _lines(traces: list[Trace]) -> list[Line]:
+    telling = [trace for trace in traces if trace.clue.role is not Role.INCIDENTAL]
+    return sorted({Line(trace.path, trace.line) for trace in telling or traces})
 
 
 def _support(traces: list[Trace]) -> float:

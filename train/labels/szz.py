@@ -72,14 +72,10 @@ def trace(
 def _with_named(candidates: list[Candidate], named: list[str], history: Log) -> list[Candidate]:
     if not named:
         return candidates
-    lines = {candidate.commit: candidate.lines for candidate in candidates}
-    return [
-        Candidate(commit, 1.0, lines.get(commit, []), history[commit].subject, named=True)
-        for commit in named
-    ] + [
-        replace(candidate, weight=candidate.weight * _OVERRULED)
-        for candidate in candidates
-        if candidate.commit not in named
+    found = {candidate.commit: candidate for candidate in candidates}
+    blamed = [found.pop(name, Candidate(name, 0, [], history[name].subject)) for name in named]
+    return [replace(each, weight=1.0, named=True) for each in blamed] + [
+        replace(each, weight=each.weight * _OVERRULED) for each in found.values()
     ]
 
 

@@ -75,6 +75,7 @@ def _fix_fields(fix: Fix) -> dict[str, Any]:
             {
                 "commit": candidate.commit,
                 "weight": round(candidate.weight, 4),
+                "rewritten": candidate.rewritten,
                 "named": candidate.named,
                 "files": [
                     {"path": path, "lines": lines} for path, lines in _files(candidate).items()
