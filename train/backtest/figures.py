@@ -1,6 +1,6 @@
 """The backtest's figures: the model beside counting lines, on the same commits."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -26,6 +26,8 @@ class Figures:
         self.probability, self.sizes = column("probability"), column("lines_added")
         self.effort = np.maximum(1, column("churn"))
         self._percentile = column("percentile")
+        self._product_sizes = column("product_added")
+        self._touches_product = column("touches_product")
         # The id settles what size leaves open, so that neither time nor the model does.
         self._by_size = np.lexsort((column("commit"), -self.sizes, -column("size_rank")))
 
@@ -83,21 +85,23 @@ class Figures:
         }
 
     def _measures(self) -> dict[str, Any]:
-        found = {}
-        for name, measure, *more in (
-            ("auc", measures.auc),
-            ("auc_within_size", measures.auc_within_size_deciles, self.sizes),
-            ("top_tenth", measures.recall_in_top),
-        ):
+        def compared(measure: Callable[..., float], sizes: np.ndarray, *more: np.ndarray) -> dict:
             ours, theirs = (
-                estimate(measure, self.fixed, scores, *more) for scores in self.rankings.values()
+                estimate(measure, self.fixed, scores, *more) for scores in (self.probability, sizes)
             )
-            found[name] = {
+            return {
                 "model": ours.as_json(),
                 "lines_added": theirs.as_json(),
                 "difference": ours.minus(theirs).as_json(lowest=-1),
             }
-        return found
+
+        return {
+            "auc": compared(measures.auc, self.sizes),
+            # Fixes are traced through the product's code alone, so tests handicap counting lines.
+            "auc_without_tests": compared(_auc_among, self._product_sizes, self._touches_product),
+            "auc_within_size": compared(measures.auc_within_size_deciles, self.sizes, self.sizes),
+            "top_tenth": compared(measures.recall_in_top, self.sizes),
+        }
 
     def _effort(self) -> dict[str, Any]:
         found: dict[str, Any] = {"recall": {}, "popt": {}, "opened": {}, "false_alarms": {}}
@@ -123,3 +127,7 @@ class Figures:
             }
             for inside in (bins == number for number in np.unique(bins))
         ]
+
+
+def _auc_among(labels: np.ndarray, scores: np.ndarray, among: np.ndarray) -> float:
+    return measures.auc(labels[among], scores[among])

@@ -11,7 +11,7 @@ from typing import NamedTuple, Self
 
 from jitguard.errors import JitguardError
 from jitguard.git import Repository, stop_all
-from jitguard.progress import T, Track
+from jitguard.progress import T, Track, silent
 from jitguard.settings import Settings
 
 from ..labels import label
@@ -47,6 +47,17 @@ class Labelling:
     def __exit__(self, *_: object) -> None:
         with self._process:
             self._process.kill()
+
+    def watching(self, track: Track) -> Track:
+        """`track`, but it raises as soon as labelling has failed, to spare the wait."""
+
+        def watch(items: Iterable[T], job: str, total: int | None = None) -> Iterator[T]:
+            for item in track(items, job, total):
+                if self._process.poll():
+                    self.result(silent)
+                yield item
+
+        return watch
 
     def result(self, track: Track) -> list[Traced]:
         *_, answer = track(self._messages(), "Tracing fixes", _STEPS + 1)
@@ -89,6 +100,7 @@ def _serve() -> None:
         _send([(fix.commit, fix.inducing, fix.complete) for fix in labelled])
     except (JitguardError, OSError) as error:
         _send(error)
+        sys.exit(1)
 
 
 if __name__ == "__main__":

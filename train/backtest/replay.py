@@ -23,6 +23,8 @@ class Replayed(NamedTuple):
     lines_added: int  # to source files, tests among them
     size_rank: float  # 0 to 1: the baseline's counterpart of `percentile`
     churn: int
+    touches_product: bool  # source code other than tests
+    product_added: int
 
 
 def replay(
@@ -38,6 +40,7 @@ def replay(
             continue
         prediction = predictor.predict(change)
         source = [file for file in change.files if kind_of(file.path) is not Kind.OTHER]
+        product = [file for file in source if kind_of(file.path) is Kind.SOURCE]
         size = sum(file.lines_added for file in source)
         scores[number], sizes[number] = prediction.probability, size
         peers = _newest_ancestors(positions[:number], prediction.past.bounds)
@@ -52,6 +55,8 @@ def replay(
             size,
             (1 + int(np.count_nonzero(sizes[peers] < size))) / (1 + len(peers)),
             prediction.metrics.la + prediction.metrics.ld,
+            bool(product),
+            sum(file.lines_added for file in product),
         )
 
 

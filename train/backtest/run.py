@@ -47,7 +47,8 @@ def backtest(
     """`reader` is that of the repository here. The last `months` of fixes label older commits."""
     repository = reader.repository
     with Labelling(reader.settings, fixes.commits) as labelling:
-        assessor = Assessor(reader, Reference(repository), [], provider, track=track)
+        watched = labelling.watching(track)
+        assessor = Assessor(reader, Reference(repository), [], provider, track=watched)
         history, model = assessor.history, assessor.model
         tips = [repository.head] if repository.head else []
         commits = list_commits(repository, tips, "--no-merges", "--date-order", "--reverse")
@@ -57,7 +58,7 @@ def backtest(
         # Too few fixes are refused without the wait for scores.
         in_period = np.flatnonzero((start <= times) & (times <= end) & (len(fixes) >= FEWEST))
         needed = commits[: in_period.max(initial=-1) + 1]
-        replayed = list(replay(reader, assessor.predictor, needed, track))
+        replayed = list(replay(reader, assessor.predictor, needed, watched))
         traced = labelling.result(track)
 
     skipped = [each for each in replayed if isinstance(each, Skipped)]

@@ -11,6 +11,7 @@ METHODS = {"model": "jitguard", "lines_added": "Lines added", "smallest_first": 
 _LEVELS = {"high": "High", "elevated": "Elevated or high"}
 _MEASURES = {
     "auc": "AUC",
+    "auc_without_tests": "AUC, tests not counted",
     "auc_within_size": "AUC within size deciles",
     "top_tenth": "Caught in the top 10%",
 }
@@ -148,8 +149,9 @@ def _ranking(measures: dict[str, Any]) -> Section:
             ]
             for name, title in _MEASURES.items()
         ],
-        "AUC: how often a later-fixed commit outranks another; 0.5 is chance. Within size deciles "
-        "it shows what is known beyond size.",
+        "AUC: how often a later-fixed commit outranks another; 0.5 is chance. Fixes are not traced "
+        "through tests, so leaving those out is the harder contest. Within size deciles, AUC shows "
+        "what is known beyond size.",
     )
 
 

@@ -12,14 +12,15 @@ NOISE = np.random.default_rng(0).random(400)
 TRUTH = (FIXED + NOISE) / 2
 
 
+def commit(n, score, rank, lines, size_rank):
+    return Replayed(f"{n:040x}", n, "", True, score, rank, lines, size_rank, lines, True, lines)
+
+
 def figures(scores, sizes):
     """Both from 0 to 1."""
     ranks = scores.argsort().argsort() * 100 // len(scores)
     lines = (sizes * 1000).astype(int)
-    commits = [
-        Replayed(f"{n:040x}", n, "", True, scores[n], ranks[n], lines[n], sizes[n], lines[n])
-        for n in range(len(scores))
-    ]
+    commits = [commit(n, scores[n], ranks[n], lines[n], sizes[n]) for n in range(len(scores))]
     return Figures(commits, FIXED).as_json()
 
 
@@ -45,6 +46,16 @@ def test_size_can_win_and_size_itself_only_ties():
     assert same["levels"]["high"]["difference"] == {"value": 0, "interval": [0, 0]}
 
 
+def test_one_auc_leaves_tests_out_for_both():
+    commits = [commit(n, TRUTH[n], 0, 10 + 10 * FIXED[n], 0.5) for n in range(400)]
+    for n in range(1, 400, 5):  # large commits to tests alone, a quarter of the clean ones
+        commits[n] = commit(n, 1, 0, 99, 1)._replace(touches_product=False, product_added=0)
+    found = Figures(commits, FIXED).as_json()["measures"]
+    for method in ("model", "lines_added"):
+        assert found["auc"][method]["value"] == 0.75
+        assert found["auc_without_tests"][method]["value"] == 1
+
+
 def test_a_handful_of_wins_is_no_verdict():
     sizes = TRUTH.copy()
     sizes[[0, 80, 160, 240, 320]] = 0
@@ -54,7 +65,7 @@ def test_a_handful_of_wins_is_no_verdict():
 
 
 def test_a_model_without_alarms_still_gives_json():
-    commits = [Replayed(f"{n:x}", n, "", True, 0.1, 0, 0, 0.5, 0) for n in range(400)]
+    commits = [commit(n, 0.1, 0, 0, 0.5) for n in range(400)]
     found = json.loads(json.dumps(Figures(commits, FIXED).as_json(), allow_nan=False))
     assert found["verdict"] == "unclear"
     assert found["levels"]["high"]["model"]["precision"] == {"value": None, "interval": None}

@@ -1,3 +1,5 @@
+import time
+
 import pytest
 
 from jitguard import reference
@@ -44,11 +46,11 @@ def test_the_baseline_counts_source_lines_and_ranks_among_earlier_commits(repo):
     commits = [repo.commit({p: f"{p}\n" * lines for p, lines in c.items()}) for c in changes]
     assessor = assessor_of(repo)
     replayed = replay.replay(assessor.reader, assessor.predictor, commits, silent)
-    assert [(each.lines_added, each.size_rank, each.touches_source) for each in replayed] == [
-        (5, 1, True),
-        (2, 1 / 2, True),
-        (4, 2 / 3, True),
-        (0, 1 / 4, False),
+    assert [(e.lines_added, e.product_added, e.size_rank, e.touches_source) for e in replayed] == [
+        (5, 5, 1, True),
+        (2, 2, 1 / 2, True),
+        (4, 1, 2 / 3, True),
+        (0, 0, 1 / 4, False),
     ]
 
 
@@ -63,7 +65,8 @@ def test_labelling_passes_on_progress_errors_and_its_death(repo, monkeypatch):
     }
     assert len(steps) > 3
     with Labelling(Settings(), ["1" * 40]) as wrong, pytest.raises(JitguardError, match="bad obj"):
-        wrong.result(silent)
+        for _ in wrong.watching(silent)(range(6000), "Scoring"):
+            time.sleep(0.01)
     with Labelling(Settings(), []) as killed, pytest.raises(JitguardError, match="stopped"):
         killed._process.kill()
         killed.result(silent)
