@@ -1,0 +1,46 @@
+"""Times the class history, and the hook with and without --classes.
+
+python benchmarks/classes.py ZOOKEEPER_CLONE
+"""
+
+import os
+import sys
+import tempfile
+from pathlib import Path
+
+from timing import JITGUARD, git, heading, row, timed, typical
+
+REPLAYED = 30  # the newest commits, each staged, judged and committed again
+
+
+def main(source: Path) -> None:
+    with tempfile.TemporaryDirectory() as scratch:
+        clone = Path(scratch, "clone")
+        git(Path(), "clone", "-qs", source, clone)
+        commits = git(clone, "rev-list", "--first-parent", f"-{REPLAYED + 1}", "HEAD").split()[::-1]
+        git(clone, "reset", "-q", "--hard", commits[0])
+        heading(source.name)
+
+        def run(cache: str, *args: str):
+            os.environ["XDG_CACHE_HOME"] = str(Path(scratch, cache))
+            return timed([*JITGUARD, *args], clone)
+
+        (clone / ".jitguard.toml").write_text("classes = true\n")
+        plain = run("plain", "score", "--no-classes", "HEAD")
+        row("whole class history", run("classes", "install"), "no classes", plain)
+        with_classes, without = [], []
+        for commit in commits[1:]:
+            git(clone, "read-tree", commit)
+            if git(clone, "diff", "--cached", "--name-only", "--", "*.java"):
+                without.append(run("plain", "hook", "pre-commit", "--no-classes"))
+                with_classes.append(run("classes", "hook", "pre-commit"))
+            git(clone, "reset", "-q", "--soft", commit)
+        row(
+            f"hook, median of {len(without)}", typical(with_classes), "no classes", typical(without)
+        )
+        slowest = max(range(len(without)), key=with_classes.__getitem__)
+        row("hook, slowest", with_classes[slowest], "no classes", without[slowest])
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]).resolve())
