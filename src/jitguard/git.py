@@ -28,6 +28,8 @@ _CONFIG = (
     f"core.attributesFile={os.devnull}",
     f"core.bigFileThreshold={FILE_LIMIT}",
     "core.fsmonitor=false",
+    # Git would keep every page of a pack mapped, in each of its processes.
+    *("core.packedGitLimit=64m", "core.packedGitWindowSize=16m"),
     "diff.indentHeuristic=true",
     "i18n.logOutputEncoding=UTF-8",
     "mailmap.blob=",
