@@ -43,8 +43,9 @@ class ClassHistory:
         for _ in range(_LOOKBACK):
             if not waiting or len(steps) == WINDOW:
                 break
-            record = self._record_of_last(waiting)
             position = waiting.pop()
+            older = map(self._index.commit_id, waiting[: len(steps) - WINDOW : -1])
+            record = self._recorder.fetch(self._index.commit_id(position), older)
             if revision := record.revisions.get(key):
                 is_fix = bool(self._index.flags[position] & FIX)
                 steps.append(Step(revision, int(self._index.time[position]), is_fix))
@@ -55,13 +56,6 @@ class ClassHistory:
                 waiting = [*self._newest(origin[0], record.parent)]
             key = origin
         return steps[::-1]
-
-    def _record_of_last(self, positions: list[int]) -> Record:
-        commit = self._index.commit_id(positions[-1])
-        if (record := self._recorder.record(commit)) is None:
-            self._recorder.read([self._index.commit_id(one) for one in positions[-WINDOW:]][::-1])
-            record = self._recorder.record(commit)
-        return record or Record(None, {}, {}, {})  # the cache was swept away in between
 
     def _newest_commits(self, path: str, tip: str | None) -> list[int]:
         commits = self._history.commits_to(path, self._history.ancestry(tip))

@@ -7,6 +7,7 @@ from jitguard.assessment import Assessment, Assessor
 from jitguard.change import Change, Skipped
 from jitguard.classes.risk import NOT_READY
 from jitguard.deadline import Deadline
+from jitguard.hook_scripts import own_command
 
 _GRACE = 0.25  # seconds past the deadline for a step that cannot be interrupted
 
@@ -32,4 +33,5 @@ def add_classes(
     worker = threading.Thread(target=work, daemon=True)
     worker.start()
     worker.join(deadline.earlier(-_GRACE).remaining)
-    return list(notes)
+    hint = f". To read the rest now: {own_command()} score --classes HEAD"
+    return [line + hint * (line == NOT_READY) for line in list(notes)]

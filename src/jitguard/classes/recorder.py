@@ -49,9 +49,17 @@ class Recorder:
 
     def read(self, commits: Sequence[str]) -> None:
         """Record the commits that are new. In the order of history, the steps are smallest."""
-        new = [commit for commit in commits if self.record(commit) is None]
-        if not new:
-            return
+        for _ in self._walk([commit for commit in commits if self.record(commit) is None]):
+            pass
+
+    def fetch(self, commit: str, likely_next: Iterable[str]) -> Record:
+        """The commit's record. If git must be started for it, the others are made too."""
+        if record := self.record(commit):
+            return record
+        first, *_ = self._walk([commit, *(one for one in likely_next if self.record(one) is None)])
+        return first
+
+    def _walk(self, new: list[str]) -> Iterator[Record]:
         steps = [f"{commit} {last}" for last, commit in zip(new[:1] + new, new, strict=False)]
         own = self._repository.diffs(new, COMMIT_FORMAT, deadline=self._deadline)
         moves = self._repository.diffs(steps, "--no-renames", deadline=self._deadline)
@@ -60,6 +68,7 @@ class Recorder:
             for (commit, record), (step, move) in both:
                 if isinstance(record, Unreadable):
                     self.incomplete[commit] = Record(None, {}, {}, {})
+                    yield self.incomplete[commit]
                     continue
                 parents, _, _, _, diff = split_commit(record)
                 if isinstance(move, bytes) and step == f"{commit} {self._at}":
@@ -71,6 +80,7 @@ class Recorder:
                 made = self._measure(commit, next(iter(parents), None), files)
                 if commit not in self.incomplete:
                     self._store.put(commit, made.to_json())
+                yield made
 
     def of_change(self, change: Change) -> Record:
         """Also for what is staged or squashed, which no commit's record describes."""

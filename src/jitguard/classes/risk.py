@@ -21,7 +21,7 @@ from jitguard.progress import Track, silent
 from jitguard.settings import Settings
 
 KIND = "classes"
-NOT_READY = "no class risk yet: the class history is still being read, and goes on next time"
+NOT_READY = "no class risk yet: its history is partly read, and the next run goes on"
 _SHOWN = 3  # metrics that moved
 _ECHOES = ("Ad", "ClRCi", "Ma", "Md", "NMA", "RTLOC")  # they mostly repeat another's move
 _BATCH = 512
@@ -95,12 +95,12 @@ class ClassAssessor:
 
     def assess(self, change: Change) -> list[ClassRisk]:
         """Riskiest first."""
+        if not self._is_prepared:
+            self.prepare()
         paths = {file.path for file in change.files if has_classes(file.path)}
         if not paths:
             return []
         self._met_java = True
-        if not self._is_prepared:
-            self.prepare()
         try:
             histories = self._histories(change, paths)
         except OutOfTimeError:

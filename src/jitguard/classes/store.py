@@ -63,7 +63,7 @@ class Store:
 
     def _open(self) -> sqlite3.Connection:
         if self._connection is None:
-            self._connection = sqlite3.connect(self._path, timeout=_PATIENCE)
+            self._connection = sqlite3.connect(self._path, _PATIENCE, check_same_thread=False)
             weakref.finalize(self, self._connection.close)
             self._connection.execute("PRAGMA synchronous = OFF")
             with contextlib.suppress(OSError):
