@@ -53,7 +53,7 @@ def source_files(
 
 
 def find_clues(repository: Repository, fix: str, files: list[ChangedFile]) -> list[Clue]:
-    files = [file for file in files if file.patch]
+    files = [file for file in files if file.patch and file.status != "T"]  # T: now a link, or was
     if len(files) > MOST_FILES or sum(file.lines_deleted for file in files) > MOST_LINES:
         return []
     clues: list[Clue] = []

@@ -22,7 +22,7 @@ _NUMBER = re.compile(
     r"(?:(?<![\w&])#|\b(?:BUG|BZ|ISSUE|TICKET|GH)S?[ :#=-]{0,3}|/ISSUES/|SHOW_BUG\.CGI\?ID=)(\d+)\b"
 )
 _CLOSING = re.compile(
-    r"(?:\b(?:FIX(?:E[SD])?|CLOSE[SD]?|RESOLVE[SD]?)\b:?|^\W*(?:BUG|ISSUE|JIRA|TICKET)[\w-]*:)"
+    r"(?:\b(?:FIX(?:E[SD])?|CLOSE[SD]?|RESOLVE[SD]?)\b:?|^[ \t*-]{0,8}(?:BUG|ISSUE|JIRA|TICKET)[\w-]*:)"
     r"(?:[ ,]+(?:AND |BUG |ISSUE )?\S*\d\b)+",
     re.MULTILINE,
 )
@@ -33,6 +33,7 @@ class FoundFixes:
     commits: list[str]  # newest first
     listed: int = 0  # the fixed bugs or hashes in the file, if there was one
     linked: int = 0  # those of them that led to a commit
+    left_out: int = 0  # the file's other entries
 
     def __iter__(self) -> Iterator[str]:
         return iter(self.commits)
@@ -45,14 +46,17 @@ class FoundFixes:
         if not self.listed:
             return f"found {counted(len(self), 'fix', 'fixes')} by their messages"
         listed = counted(self.listed, "listed fix", "listed fixes")
-        return f"linked {self.linked:,} of {listed} to {counted(len(self), 'commit')}"
+        linked = f"linked {self.linked:,} of {listed} to {counted(len(self), 'commit')}"
+        return linked + f"; left out {self.left_out:,} open, unfixed or not a bug" * bool(
+            self.left_out
+        )
 
 
 def find_fixes(
     repository: Repository, settings: Settings, fixes_file: Path | None = None
 ) -> FoundFixes:
     """The fixes behind HEAD."""
-    listed = read_fixed_bugs(fixes_file) if fixes_file else None
+    listed, left_out = read_fixed_bugs(fixes_file) if fixes_file else (None, 0)
     history = Log(repository)
     if listed is None:
         return FoundFixes([c.id for c in history if not c.is_merge and settings.is_fix(c.message)])
@@ -64,16 +68,15 @@ def find_fixes(
             + (f" and {len(listed) - 3:,} more" if len(listed) > 3 else "")
         )
     commits = sorted(set().union(*links.values()), key=history.position.__getitem__)
-    return FoundFixes(commits, len(listed), len(links))
+    return FoundFixes(commits, len(listed), len(links), left_out)
 
 
 def link(listed: list[str], history: Log) -> dict[str, set[str]]:
     """The commits of each hash, key or number that has any."""
-    links = {
-        name: {commit}
-        for name in listed
-        if len(name) >= _SHORTEST_HASH and (commit := history.expand(name))
-    }
+    # In a list of nothing but numbers, one that starts some hash does so by chance.
+    numbers_only = len(listed) > 1 and all(name.isdigit() for name in listed)
+    hashes = [] if numbers_only else [name for name in listed if len(name) >= _SHORTEST_HASH]
+    links = {name: {commit} for name in hashes if (commit := history.expand(name))}
     sought = {name for name in listed if name not in links and ("-" in name or name.isdigit())}
     mentions: dict[str, dict[int, set[str]]] = defaultdict(lambda: defaultdict(set))
     for each in history if sought else ():

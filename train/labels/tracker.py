@@ -23,6 +23,7 @@ _SEVERITY_COLUMNS = ("severity", "bug severity", "sev")
 
 _BUG = re.compile(r"(?<!not a )(?<!not-a-)(?<![a-z])(bugs?|bugfix|defect|regression|crash)\b")
 _CLOSED = frozenset("closed resolved verified done fixed complete released clos reso veri".split())
+_OPEN = frozenset("open reopened reop new to in".split())  # "To Do", "In Progress"
 _FIXED = frozenset("fixed fixe done completed resolved implemented delivered".split())
 _ID = re.compile(
     r"(?:https?://\S+[/=])?#?(?P<id>[0-9a-f]{7,64}|[a-z][a-z0-9_]*-\d{1,12}|\d{1,12})(?:\.0+)?/?:?",
@@ -43,21 +44,17 @@ class Issue(NamedTuple):
 
     @property
     def is_fixed_bug(self) -> bool:
-        return (
-            (self.type is None or bool(_BUG.search(self.type.lower())))
-            and (self.status is None or column_key(self.status.partition(" ")[0]) in _CLOSED)
-            # Workflows that set no resolution leave it blank.
-            and (
-                column_key(self.resolution) in _FIXED
-                if self.resolution
-                else self.resolution is None or self.status is not None
-            )
-            and column_key(self.severity or "") not in ("enhancement", "enh")
-        )
+        is_bug = self.type is None or _BUG.search(self.type.lower())
+        if not is_bug or column_key(self.severity or "") in ("enhancement", "enh"):
+            return False
+        status = column_key("".join((self.status or "").split()[:1]))
+        if resolution := column_key(self.resolution or ""):  # says more than a team's own status
+            return resolution in _FIXED and status not in _OPEN
+        return status in _CLOSED or self.status is self.resolution is None
 
 
-def read_fixed_bugs(path: Path) -> list[str]:
-    """The ids of the closed, fixed bugs in a file, each once."""
+def read_fixed_bugs(path: Path) -> tuple[list[str], int]:
+    """The ids of the closed, fixed bugs in a file, each once, and how many others it lists."""
     issues = _read(read_bounded(path, SIZE_LIMIT), str(path))
     if not issues:
         raise JitguardError(f"{path} lists no hash, issue key or issue number")
@@ -66,25 +63,27 @@ def read_fixed_bugs(path: Path) -> list[str]:
         stated = issues[0]._asdict().items()
         first = ", ".join(f"{name} '{value[:40]}'" for name, value in stated if value is not None)
         raise JitguardError(f"{path} lists no closed, fixed bug; its first entry has {first}")
-    return list(dict.fromkeys(fixed))
+    return list(dict.fromkeys(fixed)), len(issues) - len(fixed)
 
 
 def _read(content: bytes, name: str) -> list[Issue]:
     text = content.decode("utf-8-sig", errors="replace")
     if re.match(r"\s*(\{|\[\s*[\]{\d\"])", text):
         return _from_json(text, name)
-    lines = [_COMMENT.sub("", line) for line in text.splitlines()]
-    listed = {number: _ids_in(line) for number, line in enumerate(lines, 1) if line.strip(" \t,;")}
-    if all(listed.values()):
-        return [Issue(each) for ids in listed.values() for each in ids]
-    known = _ID_COLUMNS + _TYPE_COLUMNS + _STATUS_COLUMNS + _RESOLUTION_COLUMNS
-    if table := find_table(content, name, known):
-        return _from_table(table)
-    number = next(number for number, ids in listed.items() if not ids)
-    raise JitguardError(
-        f"{name}, line {number}: {lines[number - 1][:40]!r} is neither a hash, an issue key "
-        "or number, nor a header with a column such as 'Issue key' or 'Bug ID'"
-    )
+    issues = []
+    for number, line in enumerate(text.splitlines(), 1):
+        words = _COMMENT.sub("", line).strip(" \t,;")
+        ids = _ids_in(words)
+        if words and not ids:
+            known = _ID_COLUMNS + _TYPE_COLUMNS + _STATUS_COLUMNS + _RESOLUTION_COLUMNS
+            if table := find_table(content, name, known):
+                return _from_table(table)
+            raise JitguardError(
+                f"{name}, line {number}: {words[:40]!r} is neither a hash, an issue key "
+                "or number, nor a header with a column such as 'Issue key' or 'Bug ID'"
+            )
+        issues += [Issue(each) for each in ids]
+    return issues
 
 
 def _ids_in(line: str) -> list[str]:

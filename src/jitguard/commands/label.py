@@ -14,13 +14,7 @@ from jitguard.wording import counted
 
 @click.command()
 @click.argument("revs", nargs=-1, metavar="[FIX]...")
-@click.option(
-    "--fixes",
-    "fixes_file",
-    type=click.Path(path_type=Path),
-    metavar="FILE",
-    help="Hashes, issue keys, a Jira or Bugzilla CSV, or the JSON of `gh issue list`.",
-)
+@options.fixes
 @click.option(
     "--ignore-named", is_flag=True, help="Disregard a culprit that a fix's message names."
 )

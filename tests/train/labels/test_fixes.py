@@ -16,7 +16,8 @@ second line"
 Tables,PROJ-2,9002,New Feature,Closed,Fixed,
 Slow,PROJ-3,9003,Bug,Open,,
 Odd,PROJ-4,9004,Bug,Resolved,Won't Fix,
-Leak,PROJ-5,9005,Bug,Done,Done,
+Leak,PROJ-5,9005,Bug,Deployed,Done,
+Again,PROJ-6,9006,Bug,Reopened,Fixed,
 """
 BUGZILLA = """"Bug ID","Product","Status","Resolution","Severity","Summary"
 1,"Core","RESOLVED","FIXED","major","Pool hangs"
@@ -39,7 +40,7 @@ def read(tmp_path):
     def read(content):
         path = tmp_path / "bugs"
         path.write_bytes(content.encode() if isinstance(content, str) else content)
-        return read_fixed_bugs(path)
+        return read_fixed_bugs(path)[0]
 
     return read
 
@@ -137,3 +138,7 @@ def test_fixes_by_message_by_pattern_and_by_file(repo, tmp_path):
     listing.write_text(f"PROJ-1\nPROJ-2\n{worded[:9]}\n")
     found = find_fixes(repository, Settings(), listing)
     assert (found.commits, found.linked, found.listed) == ([keyed, worded], 2, 3)
+    listing.write_text(JIRA)
+    assert find_fixes(repository, Settings(), listing).summary == (
+        "linked 1 of 2 listed fixes to 1 commit; left out 4 open, unfixed or not a bug"
+    )

@@ -198,3 +198,9 @@ def test_in_a_random_history_each_changed_line_leads_to_its_writer(repo, seed):
             found = {(each.commit, line.number) for each in fix.candidates for line in each.lines}
             assert found >= expected[fix.commit]
             assert found <= set(writers.values())
+
+
+def test_a_file_that_becomes_a_link_blames_nobody(repo, culprit):
+    (repo.path / "a.c").unlink()
+    (repo.path / "a.c").symlink_to("b.c")
+    assert answer(repo, repo.commit({})).candidates == []
