@@ -22,7 +22,8 @@ _NUMBER = re.compile(
     r"(?:(?<![\w&])#|\b(?:BUG|BZ|ISSUE|TICKET|GH)S?[ :#=-]{0,3}|/ISSUES/|SHOW_BUG\.CGI\?ID=)(\d+)\b"
 )
 _CLOSING = re.compile(
-    r"(?:\b(?:FIX(?:E[SD])?|CLOSE[SD]?|RESOLVE[SD]?)\b:?|^[ \t*-]{0,8}(?:BUG|ISSUE|JIRA|TICKET)[\w-]*:)"
+    r"(?:\b(?:FIX(?:E[SD])?|CLOSE[SD]?|RESOLVE[SD]?)\b:?"
+    r"|^[ \t*-]{0,8}(?:BUG|ISSUE|JIRA|TICKET)[\w-]*:)"
     r"(?:[ ,]+(?:AND |BUG |ISSUE )?\S*\d\b)+",
     re.MULTILINE,
 )
