@@ -29,7 +29,7 @@ def test_any_name_and_any_content(repo):
     repo.commit(dict.fromkeys(names, b"one\ntwo"))
     change = change_of(repo, dict.fromkeys(names, b"one\n" + nasty))
     assert lines(change) == dict.fromkeys(names, (5, 1, 2))
-    assert change.files[0].hunks == [Hunk(2, 2, [b"two"], nasty.split(b"\n")[:-1])]
+    assert change.files[0].hunks == [Hunk(2, 2, [b"two"], nasty.split(b"\n")[:-1], b"one")]
 
 
 def test_a_deletion_is_placed_at_the_line_before_it(repo):

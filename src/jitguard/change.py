@@ -14,6 +14,7 @@ class Hunk(NamedTuple):
     start: int
     deleted: list[bytes]
     added: list[bytes]
+    heading: bytes = b""  # the line that git takes for the start of the enclosing definition
 
     @property
     def end(self) -> int:
@@ -39,10 +40,9 @@ class ChangedFile:
         for text in self.patch.replace(_NO_NEWLINE, b"").split(b"\n@@ -")[1:]:
             front, *added = text.split(b"\n+")
             header, *deleted = front.split(b"\n-")
-            old, new, _ = header.split(b" ", 2)
-            hunks.append(
-                Hunk(int(old.partition(b",")[0]), int(new.partition(b",")[0]), deleted, added)
-            )
+            old, new, heading = header.split(b" ", 2)
+            starts = int(old.partition(b",")[0]), int(new.partition(b",")[0])
+            hunks.append(Hunk(*starts, deleted, added, heading[3:]))
         return hunks
 
 

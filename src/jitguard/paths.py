@@ -27,9 +27,11 @@ class Syntax(Enum):
 _EXTENSIONS = {
     Syntax.C: "c h cc cpp cxx c++ hh hpp hxx h++ inl ipp tcc cu cuh m mm java kt scala groovy cs "
     "fs go rs swift dart zig d js jsx mjs cjs ts tsx mts cts vue svelte astro php hack sol v sv "
-    "vala hx ml mli res pas gleam odin glsl hlsl y ino cls apex",
+    "vala hx ml mli res pas gleam odin glsl hlsl y ino apex pp "
+    "cppm ixx metal wgsl move cairo re fsx dpr",
     Syntax.PYTHON: "py pyx pxd pyw mojo gd",
-    Syntax.HASH: "rb rake pl pm sh bash zsh fish ps1 psm1 r jl ex exs cr nim tcl coffee awk tf",
+    Syntax.HASH: "rb rake pl pm sh bash zsh fish ps1 psm1 r jl ex exs cr nim tcl coffee awk tf "
+    "nix bzl raku ksh",
     Syntax.DASH: "lua hs elm purs sql ada adb ads vhd vhdl",
     Syntax.LISP: "clj cljs cljc el lisp scm rkt asm s",
     Syntax.PERCENT: "erl hrl",

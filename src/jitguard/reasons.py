@@ -91,14 +91,14 @@ def _about_the_file(inputs: dict[str, float], prediction: Prediction) -> Iterato
         without = {"test_files": 1, "test_added": lines / 2}
         yield _Fact(f"{int(lines):,} lines of logic in the change and no test touched", without)
     if fixes >= 2:
-        without = {"file_fixes": 0, "file_fixes_year": 0, "file_fixes_month": 0}
+        without = {name: 0 for name in inputs if name.startswith("file_") and "fix" in name}
         yield _Fact(f"file fixed {fixes} times in the past year", without)
     if recent >= 3:
         without = {
             "file_commits_month": 0,
             "file_fixes_month": 0,
             "file_own_commits_month": 0,
-            "file_idle_days": 30,
+            "file_idle_hours": 30 * 24,
         }
         yield _Fact(f"file changed {recent} times in the past 30 days", without)
     is_first = inputs["file_commits"] and not inputs["file_own_commits"]

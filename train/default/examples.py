@@ -24,6 +24,7 @@ class Blame(NamedTuple):
     weight: float  # 0 to 1, over all the fixes for which it is a candidate
     lines: Mapping[Line, float]  # the same, for each line
     believed_lines: frozenset[Line]
+    named: bool = False
 
 
 CLEAN = Blame(False, 0.0, {}, frozenset())
@@ -39,6 +40,7 @@ class Example(NamedTuple):
     defective: bool  # by the labels that accuracy is judged on
     blamed: bool  # by our SZZ
     weight: float  # of that blame
+    named: bool  # as a culprit, by a later message
     rows: np.ndarray  # these three are the network's inputs
     words: np.ndarray
     bag_sizes: np.ndarray
@@ -50,17 +52,24 @@ def blame_from(fixes: Iterable[Fix]) -> dict[str, Blame]:
     spared: dict[str, float] = defaultdict(lambda: 1.0)
     lines: dict[str, dict[Line, float]] = defaultdict(dict)
     believed: dict[str, set[Line]] = {}
+    named = set()
     for fix in fixes:
         for candidate in fix.candidates:
             spared[candidate.commit] *= 1 - candidate.weight
             weights = lines[candidate.commit]
             for line in candidate.lines:
                 weights[line] = max(weights.get(line, 0.0), candidate.weight)
+            if candidate.named:
+                named.add(candidate.commit)
             if candidate.commit in fix.inducing:
                 believed.setdefault(candidate.commit, set()).update(candidate.lines)
     return {
         commit: Blame(
-            commit in believed, 1 - rest, lines[commit], frozenset(believed.get(commit, ()))
+            commit in believed,
+            1 - rest,
+            lines[commit],
+            frozenset(believed.get(commit, ())),
+            commit in named,
         )
         for commit, rest in spared.items()
     }
@@ -109,6 +118,7 @@ def _example(change: Change, history: History, reader: ChangeReader, blame: Blam
         defective=blame.believed,
         blamed=blame.believed,
         weight=blame.weight,
+        named=blame.named,
         rows=features.rows,
         words=features.words,
         bag_sizes=features.bag_sizes,

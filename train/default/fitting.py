@@ -25,6 +25,7 @@ class Recipe(NamedTuple):
     hunk_loss: float = 0.5
     soft: float = 0.5  # how far a target follows the blame's weight, not the verdict
     intercepts: bool = True
+    order_loss: float = 0.0
 
 
 def batch_of(examples: Sequence[Example]) -> Batch:
@@ -112,11 +113,21 @@ def fit(
             damping = (batch.owners.bincount() / 16).clamp(min=1).rsqrt()[batch.owners]
             loss = cross_entropy(changes + offsets[:, 0], targets[chosen])
             loss = loss + recipe.hunk_loss * (hunk_losses * damping).sum() / len(picked)
+            loss = loss + recipe.order_loss * _order_loss(hunks, hunk_targets, batch)
             optimiser.zero_grad()
             loss.backward()
             optimiser.step()
             schedule.step()
     network.eval()
+
+
+def _order_loss(logits: torch.Tensor, targets: torch.Tensor, batch: Batch) -> torch.Tensor:
+    """Within each blamed change, the blamed hunks should hold its risk."""
+    risks, nothing = logits.exp(), torch.zeros(len(batch.first_rows))
+    blame = nothing.scatter_reduce(0, batch.owners, targets, "amax")
+    blamed = risks * targets / blame[batch.owners].clamp(min=1e-6)
+    share = nothing.index_add(0, batch.owners, blamed) / nothing.index_add(0, batch.owners, risks)
+    return -(blame * (share + 1e-6).log()).mean()
 
 
 def _shuffled_batches(

@@ -57,6 +57,7 @@ def main(clones: Path, data: Path, work: Path, out: Path, jobs: int, seed: int) 
     unseen = [example for examples in (validation | test).values() for example in examples]
     facts = {
         "seed": seed,
+        "members": MEMBERS,
         "weights": sum(parameter.numel() for parameter in network.parameters()),
         "commits": len(everyday),
         "languages": sorted({project.language for project in training}),

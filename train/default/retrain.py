@@ -96,8 +96,10 @@ def retrain(reader: ChangeReader, fixes: FoundFixes, seed: int, track: Track = s
     facts = {
         "seed": seed,
         "counts": {"fixes": len(fixes), "held_out": len(judged)},
-        "trained_on": [provenance("this repository", repository, training)]
-        + bundled.facts.get("trained_on", []),
+        "trained_on": [
+            provenance("this repository", repository, training),
+            *bundled.facts.get("trained_on", []),
+        ],
     }
     return Retrained(network, held_out, facts, document)
 

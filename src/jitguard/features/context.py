@@ -12,20 +12,34 @@ from jitguard.history.past import Past
 from jitguard.paths import Kind, kind_of
 
 FILE_INPUTS = (
-    *("file_is_new", "file_is_header", "file_lines", "file_added", "file_deleted", "file_hunks"),
+    *(
+        "file_is_new",
+        "file_is_header",
+        "file_is_aside",
+        "file_depth",
+        "file_lines",
+        "file_added",
+        "file_deleted",
+        "file_hunks",
+    ),
     *("file_commits", "file_commits_year", "file_commits_month", "file_focused_commits_year"),
     *("file_fixes", "file_fixes_year", "file_fixes_month", "file_authors"),
-    *("file_own_commits", "file_own_commits_month", "file_idle_days", "file_age_days"),
+    *("file_own_commits", "file_own_commits_month", "file_idle_hours", "file_age_days"),
+    *("file_fix_weight", "file_commit_weight", "file_just_fixed", "file_just_own"),
 )
 CHANGE_INPUTS = (
     *(name for name in Metrics._fields if name != "fix"),
     *("logic_added", "logic_deleted", "logic_distinct", "logic_hunks", "logic_files"),
     *("source_added", "source_deleted", "test_added", "test_deleted", "test_files"),
     *("other_added", "other_files", "files_added", "files_deleted", "files_renamed"),
-    *("author_fix_percent", "author_commits_month", "author_idle_days"),
+    *("author_fix_percent", "author_commits_month", "author_idle_minutes"),
 )
 MONTH = 30 * DAY
 FOCUSED = 8  # files in a commit; a larger one says little about each
+_ASIDE = frozenset(  # folders of code that is not the product itself
+    "example examples sample samples demo demos bench benches benchmark benchmarks contrib "
+    "scripts tools hack misc fuzz fuzzing ci website".split()
+)
 _HEADERS = (".h", ".hh", ".hpp", ".hxx", ".d.ts", ".pxd", ".mli")
 
 
@@ -36,6 +50,8 @@ def file_rows(change: Change, past: Past, scored: list[Logic]) -> np.ndarray:
         (
             file.status == "A",
             file.path.endswith(_HEADERS),
+            not _ASIDE.isdisjoint(file.path.split("/")),
+            file.path.count("/"),
             file.lines_before,
             file.lines_added,
             file.lines_deleted,
@@ -51,25 +67,31 @@ def file_rows(change: Change, past: Past, scored: list[Logic]) -> np.ndarray:
 
 def _file_history(change: Change, past: Past, commits: np.ndarray) -> tuple:
     if not len(commits):
-        return (0,) * 12
+        return (0,) * 16
     index, count = past.history.index, np.count_nonzero
     ages = change.time - index.time[commits]
     year, month = ages < YEAR, ages < MONTH
     fixes, people = index.flags[commits] & FIX > 0, past.history.person[commits]
-    own = people == past.person
+    own, idle, sizes = people == past.person, ages[ages.argmin()], index.size[commits]
+    # Whole numbers, whose sum has no order: recent and focused commits weigh most.
+    weights = 240 // sizes // (1 + np.maximum(ages, 0) // YEAR)
     return (
         len(commits),
         count(year),
         count(month),
-        count(index.size[commits[year]] <= FOCUSED),
+        count(sizes[year] <= FOCUSED),
         count(fixes),
         count(fixes & year),
         count(fixes & month),
         count(np.bincount(people)),
         count(own),
         count(own & month),
-        max(0, ages[ages.argmin()]) / DAY,
+        max(0, idle) / 3600,
         max(0, ages[ages.argmax()]) / DAY,
+        weights @ fixes / 60,
+        weights.sum() / 60,
+        count(fixes[ages == idle]) > 0,
+        count(own[ages == idle]) > 0,
     )
 
 
@@ -104,5 +126,5 @@ def change_row(change: Change, past: Past, metrics: Metrics, content: Content) -
         statuses.count("R"),
         100 * (fixes + 1) / (len(this_year) + 5),
         np.count_nonzero(ages < MONTH),
-        max(0, ages[ages.argmin()]) / DAY if len(ages) else 0,
+        max(0, ages[ages.argmin()]) / 60 if len(ages) else 0,
     ]

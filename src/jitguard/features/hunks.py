@@ -21,6 +21,7 @@ from jitguard.history.past import Past
 HUNK_LIMIT = 2000  # in a larger change, only the largest hunks are scored
 BAGS = ("new words", "gone words", "path")
 _WORD_LIMIT = 64  # in each bag
+_FAR = 200  # lines between hunks
 
 _SIGNS = {
     "calls": b"(",
@@ -46,7 +47,7 @@ _TOKENS = (*KINDS, *_SIGNS)
 _SHAPE = (
     *("added", "deleted", "new_lines", "gone_lines", "blank_lines", "repeated_lines"),
     *("distinct_words", "new_words", "gone_words", "unseen_words", "same_edits"),
-    *("indent", "indent_levels", "line"),
+    *("indent", "indent_levels", "line", "gap", "new_bytes"),
 )
 INPUTS = [
     *_SHAPE,
@@ -57,7 +58,7 @@ INPUTS = [
 SIZE_INPUTS = [  # those that grow with the hunk
     name
     for name in INPUTS[: len(_SHAPE) + 2 * len(_TOKENS)]
-    if name not in ("same_edits", "indent", "indent_levels", "line")
+    if name not in ("same_edits", "indent", "indent_levels", "line", "gap")
 ]
 COLUMN = {name: number for number, name in enumerate(INPUTS)}
 
@@ -122,6 +123,7 @@ def _shapes(
     repeated = {line for line, count in copies.items() if count > 2}
     same_edits = Counter(edit[1:] for edit in edits)  # a rename makes one edit again and again
     shapes = []
+    ends: dict[int, int] = {}  # of the last hunk in each file
     for logic, (distinct_words, new_words, gone_words) in zip(scored, edits, strict=True):
         hunk = logic.hunk
         lines = hunk.added[:60] or hunk.deleted[:60]
@@ -143,8 +145,11 @@ def _shapes(
                 deepest,
                 len(indents),
                 hunk.start,
+                min(abs(hunk.start - ends.get(logic.file_number, -_FAR)), _FAR),
+                sum(map(len, logic.new)),
             )
         )
+        ends[logic.file_number] = hunk.end
     return shapes
 
 

@@ -18,6 +18,7 @@ _IMPORT = re.compile(
     rb"\n(?:[ \t]*+(?:import |from \S+ import |# *include|package |using [\w.]+;"
     rb"|(?:pub )?use [\w\\]+[:\\;]|require(?:_relative)? )[^\n]*|\t(?:\w+ )?\"[^\" \n]+\"(?=\n|\Z))"
 )
+_RUST_TEST = re.compile(rb"[\s}]*#\[(?:cfg\(test\)|(?:\w+::)?test\b)")
 _ONE_KIND_OF_QUOTE = bytes.maketrans(b"'", b'"')
 _LAYOUT = WHITE_SPACE + b"{};,"
 _BRACKETS_ALONE = frozenset(
@@ -76,7 +77,8 @@ def find_logic(change: Change) -> Content:
 def _beyond_layout(number: int, file: ChangedFile) -> list[Logic]:
     syntax = syntax_of(file.path)
     found = []
-    for hunk in file.hunks:
+    hunks = filterfalse(_is_rust_test, file.hunks) if file.path.endswith(".rs") else file.hunks
+    for hunk in hunks:
         added_text, added = _code(hunk.added, syntax)
         deleted_text, deleted = _code(hunk.deleted, syntax)
         if not _differ_in_layout_alone(added, deleted):
@@ -88,6 +90,12 @@ def _beyond_layout(number: int, file: ChangedFile) -> list[Logic]:
     ):
         return []
     return found
+
+
+def _is_rust_test(hunk: Hunk) -> bool:
+    """Rust keeps unit tests in the file that they test."""
+    sides = [b"".join(lines[:4]) for lines in (hunk.added, hunk.deleted) if lines]
+    return hunk.heading.startswith(b"mod test") or all(map(_RUST_TEST.match, sides))
 
 
 def _code(lines: list[bytes], syntax: Syntax | None) -> tuple[bytes, list[bytes]]:
