@@ -8,6 +8,7 @@ import posixpath
 import tempfile
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 import click
@@ -34,9 +35,12 @@ class Peer:
         self._touched: dict[str, set[str]] = defaultdict(set)
         self._renamed: dict[str, list[tuple[str, str]]] = defaultdict(list)
         self.files: dict[str, dict[tuple[str, str], _Sizes]] = {}
-        walk = pydriller.Repository(str(folder), order="topo-order", use_mailmap=True)
-        commits = list(walk.traverse_commits())
-        for commit in track(commits[::-1], "Reading with PyDriller"):
+        walk = pydriller.Repository(str(folder), use_mailmap=True)
+        commits = {commit.hash: commit for commit in walk.traverse_commits()}
+        order = TopologicalSorter({name: commit.parents for name, commit in commits.items()})
+        for commit in track(
+            [commits[name] for name in order.static_order()], "Reading with PyDriller"
+        ):
             self._ancestors[commit.hash] = set().union(
                 *(self._ancestors[p] | ({p} & self._facts.keys()) for p in commit.parents)
             )

@@ -26,6 +26,6 @@ def print_comparison(document: dict[str, Any]) -> None:
     console = terminal.console()
     console.print(
         f"Trained on {trained['commits']:,} commits up to {trained['until']}. Compared on "
-        f"{compared['commits']:,} newer ones, of which {compared['later_fixed']:,} were later fixed.\n"
+        f"{compared['commits']:,} newer ones, {compared['later_fixed']:,} of them later fixed.\n"
     )
     console.print(table)
