@@ -72,14 +72,15 @@ def fit(
 ) -> Classifier:
     """Scaling and oversampling see these rows alone. `start` gives first weights and scaling."""
     torch.manual_seed(seed)
-    model = recipe.build()
+    model = recipe.build().eval()
     if start:
         model.load_state_dict(start.state_dict())
+        calibrate(model, revisions)  # else the first steps would be spent on the project's rate
     else:
         model.fit_scaling(torch.from_numpy(revisions.history), torch.from_numpy(revisions.present))
     examples = examples_of(model, revisions, labels)
-    if offsets is not None:
-        examples = examples._replace(offsets=torch.from_numpy(offsets).float())
+    given = 0 if offsets is None else torch.from_numpy(offsets).float()
+    examples = examples._replace(offsets=examples.offsets + given + model.shift)
     if recipe.discount_sweeps:
         weights = torch.from_numpy(revisions.newest("commit_classes") / _SWEEP).clamp(min=1).rsqrt()
         examples = examples._replace(weights=weights / weights.mean())
@@ -89,7 +90,7 @@ def fit(
         model.network.output.bias.data.fill_(examples.labels.mean().logit(eps=1e-4))
         if recipe.inputs > len(NAMES):
             model.network.favour_newest(recipe.inputs - len(NAMES))
-    descend(model.network, recipe, examples)
+    descend(model.network, recipe, examples, is_trained=start is not None)
     return model.eval()
 
 
@@ -99,7 +100,7 @@ def examples_of(model: Classifier, revisions: Revisions, labels: np.ndarray) -> 
     return _evenly(history, present, torch.from_numpy(labels).float())
 
 
-def descend(network: Tcn, recipe: Recipe, examples: Examples) -> None:
+def descend(network: Tcn, recipe: Recipe, examples: Examples, is_trained: bool = False) -> None:
     torch.set_num_threads(1)  # threads only slow matrices this small, and change the sums
     optimizer = OPTIMIZERS[recipe.optimizer](
         network.parameters(),
@@ -113,6 +114,9 @@ def descend(network: Tcn, recipe: Recipe, examples: Examples) -> None:
         lambda step: (1 - recipe.anneal * step / (recipe.epochs * batches)) / (1 + _DECAY * step),
     )
     network.train()
+    for part in network.modules():
+        if is_trained and isinstance(part, torch.nn.BatchNorm1d):
+            part.eval()  # one project's statistics would undo what many taught
     for _ in range(recipe.epochs):
         for rows in torch.randperm(len(examples.labels)).tensor_split(batches):
             history, present, labels, weights, offsets = examples.pick(rows)

@@ -24,11 +24,12 @@ PAST = 0.6  # the share of the revisions that is learned from
 TRIALS = 8
 _BEFORE_VALIDATION = 0.7  # of the past
 _FEWEST_DEFECTS = 5  # on each side of a split
+_FEWEST_TO_SEARCH = 25  # with fewer, a search picks noise
 
 
 def gently(recipe: Recipe) -> Recipe:
     """For going on from trained weights with few examples."""
-    return replace(recipe, optimizer="nadam", rate=1e-3, batch=128, epochs=2)
+    return replace(recipe, optimizer="nadam", rate=2e-4, batch=128, epochs=2, sparsity=0)
 
 
 def tuned(
@@ -45,7 +46,7 @@ def tuned(
     def foresight(variant: Recipe) -> float:
         return quality(partial(log_odds, fit(variant, early, early.inducing, seed, start)), late)
 
-    if min(map(_rarer_label, (early, late))) >= _FEWEST_DEFECTS:
+    if min(map(_rarer_label, (early, late))) >= _FEWEST_TO_SEARCH:
         recipe = search(recipe, foresight, trials, seed, start is not None, track)
     return fit(recipe, past, past.inducing, seed, start), recipe
 

@@ -13,6 +13,7 @@ from .fitting import OPTIMIZERS, Recipe
 from .network import ACTIVATIONS
 
 _RATES = {"sgd": (3e-3, 0.12), "nadam": (3e-4, 0.015), "rmsprop": (3e-4, 0.015)}
+_GENTLER = 30  # times, for a network that is trained already
 _MOST_EPOCHS = 6  # after more, the network knows its training classes by heart
 
 
@@ -28,9 +29,10 @@ def search(
 
     def variant(trial: Any) -> Recipe:
         optimizer = trial.suggest_categorical("optimizer", list(OPTIMIZERS))
+        low, high = (rate / (_GENTLER if keep_network else 1) for rate in _RATES[optimizer])
         changes = {
             "optimizer": optimizer,
-            "rate": trial.suggest_float(f"{optimizer} rate", *_RATES[optimizer], log=True),
+            "rate": trial.suggest_float(f"{optimizer} rate", low, high, log=True),
             "batch": trial.suggest_categorical("batch", [64, 128, 256]),
             "epochs": trial.suggest_int("epochs", 1, _MOST_EPOCHS),
         }

@@ -1,5 +1,6 @@
 """A row for each changed class: its risk, the metrics that moved most, and their history."""
 
+import textwrap
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -76,9 +77,10 @@ class _ClassTable:
             yield line(name, percent(row.probability), ", ".join(phrases) or at_rest, history)
         if self.hidden:
             yield Text(f"  and {counted(self.hidden, 'class', 'classes')} more, at lower risk")
-        key = ", ".join(f"{metric}: {meaning}" for metric, meaning in named.items())
-        for part in Text(key, "dim").wrap(console, options.max_width - 2):
-            yield Text("  ") + part
+        # Joined by a space that does not break, so that a name stays with its meaning.
+        key = " ".join(f"{name}: {meaning}.".replace(" ", "\0") for name, meaning in named.items())
+        for part in textwrap.wrap(key, max(options.max_width - 2, 30)):
+            yield Text("  " + part.replace("\0", " "), "dim")
 
 
 def _without_package(row: ClassRisk) -> str:

@@ -115,14 +115,15 @@ def test_the_papers_protocol_oversamples_and_tests_without_a_leak(monkeypatch):
     verdicts, descend = paper._verdicts, fitting.descend
     monkeypatch.setattr(paper, "_verdicts", lambda *a: runs.append(a[1:3]) or verdicts(*a))
     monkeypatch.setattr(
-        fitting, "descend", lambda *a: balances.append(a[2].labels.mean()) or descend(*a)
+        fitting, "descend", lambda *a, **k: balances.append(a[2].labels.mean()) or descend(*a, **k)
     )
     result = paper.reproduce(invented(200), trials=1)
-    *validations, (_, unseen), leaky = runs
-    assert len(validations) == 1 + 10
-    for training, held_out in validations:
-        assert not set(training.family) & set(held_out.family)
-        assert not {*training.family, *held_out.family} & set(unseen.family)
+    *honest, leaky = runs
+    unseen = set(honest[-1][1].family)
+    assert len(honest) == 1 + paper.FOLDS + 1
+    for training, held_out in honest:
+        assert not set(training.family) & {*held_out.family, *unseen}
+        assert set(held_out.family) == unseen or not set(held_out.family) & unseen
     assert set(leaky[0].family) & set(leaky[1].family)
     assert set(map(float, balances)) == {0.5}
     assert 0 <= result["results"]["unseen classes"]["f1"] <= 1
