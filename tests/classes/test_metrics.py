@@ -191,11 +191,16 @@ def test_a_syntax_error_costs_that_file_alone():
         b"\xef\xbb\xbf" + SHELF.encode(),
         SHELF.replace("\n", "\r\n").encode(),
         SHELF.replace("Two calls", "Zwei Aufrufe f\xfcr").encode("latin-1"),
+        SHELF.replace("\n", "\r").encode(),
         SHELF.replace("    ", "\t").encode(),
     ],
 )
 def test_how_a_file_was_saved_changes_nothing(saved):
     assert java.read(saved) == java.read(SHELF.encode())
+
+
+def test_names_and_strings_may_be_in_any_script():
+    has(values("Größe", 'class Größe { int 幅; String имя() { return "😀"; } }'), NF=1, NM=1)
 
 
 def test_facts_survive_the_cache():

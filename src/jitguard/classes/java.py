@@ -57,6 +57,8 @@ _members: dict[tuple[bytes, str], _Member] = {}
 
 def read(content: bytes) -> Source:
     text = content.decode("utf-8-sig", errors="replace").encode()
+    if b"\n" not in text:  # Java ends a comment at a lone CR too, and the parser does not
+        text = text.replace(b"\r", b"\n")
     root = _PARSER.parse(text).root_node
     if root.has_error:
         return Source.empty("has a syntax error")
