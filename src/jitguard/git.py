@@ -137,7 +137,7 @@ class Git:
             stdin, finished = process.stdin, threading.Event()
 
             def stop_at_deadline() -> None:
-                finished.wait(min(deadline.remaining, threading.TIMEOUT_MAX))
+                finished.wait(deadline.timeout)
                 process.kill()
 
             helpers = [

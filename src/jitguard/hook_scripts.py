@@ -13,6 +13,7 @@ STAGES = ("pre-commit", "pre-push")
 _MARK = "# Written by `jitguard install`; `jitguard uninstall` removes it."
 # Python itself exits with 1 when it is broken, and that must not stop a commit.
 _STOP_STATUS = 42
+# Installed hooks are recognised by this exact text, so a change needs an upgrade step.
 _SCRIPT = """#!/bin/sh
 {mark}
 python={python}

@@ -5,7 +5,7 @@ import json
 import zlib
 from bisect import bisect_left
 from collections.abc import Callable, Iterable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from jitguard import fix_messages
 from jitguard.cache import Cache, digest
@@ -13,15 +13,20 @@ from jitguard.change import Skipped
 from jitguard.deadline import NEVER, Deadline, OutOfTimeError
 from jitguard.diffs import ChangeReader
 from jitguard.git import Repository, decode
-from jitguard.prediction import Prediction, Predictor
 from jitguard.progress import Track, silent
 from jitguard.revisions import list_commits
+
+if TYPE_CHECKING:  # it needs numpy, and listing the commits need not wait for that
+    from jitguard.prediction import Prediction, Predictor
 
 SIZE = 300
 FEWEST = 50  # with fewer commits, the model's own reference scores stand in
 HIGH_FROM, ELEVATED_FROM = 95, 80
-_VERSION = 1  # raise it with any change to what a model is told
+_VERSION = 2  # raise it with any change to what a model is told
 _KEPT = 4 * SIZE  # so that other branches stay warm
+_GIANT = 2000  # files in a commit
+_PATIENCE = 0.8  # seconds for one commit, after which hooks leave it to commands without a deadline
+_SLOW = "slow"
 
 
 class Ranking:
@@ -60,8 +65,8 @@ class Reference:
     def values(
         self,
         name: str,
-        value_of: Callable[[Prediction], Any],
-        predictor: Predictor,
+        value_of: Callable[["Prediction"], Any],
+        predictor: "Predictor",
         reader: ChangeReader,
         deadline: Deadline = NEVER,
         track: Track = silent,
@@ -76,21 +81,29 @@ class Reference:
         missing = [commit for commit in self._commits if commit not in known]
         if any(not isinstance(change, Skipped) for change in reader.commits(failed[:1])):
             missing += failed
+        if deadline.timeout is None:
+            missing += [commit for commit in self._commits if known.get(commit) == _SLOW]
+        else:  # one giant commit must not use up every hook's time
+            sizes = predictor.history.size_of
+            missing = [commit for commit in missing if sizes(commit.split()[0]) <= _GIANT]
+        done, patience = 0, Deadline(_PATIENCE)
         try:
-            changes = zip(missing, reader.commits(missing, deadline), strict=True)
-            for commit, change in track(changes, "Scoring recent commits", len(missing)):
-                known[commit] = (
+            for change in track(reader.commits(missing, deadline), "Ranking", len(missing)):
+                known[missing[done]] = (
                     None if isinstance(change, Skipped) else value_of(predictor.predict(change))
                 )
+                done, patience = done + 1, Deadline(_PATIENCE)
         except OutOfTimeError:
-            self.finished = False
+            self.finished = done == len(missing)
+            if patience.passed and not self.finished:
+                known[missing[done]] = _SLOW
         if known != stored:
             current = {commit: known.pop(commit) for commit in self._commits if commit in known}
             known = dict([*current.items(), *known.items()][:_KEPT])
             cache.write(entry, json.dumps(known).encode())
-        return [known[commit] for commit in self._commits if known.get(commit) is not None]
+        return [value for value in map(known.get, self._commits) if value not in (None, _SLOW)]
 
-    def _fingerprint(self, predictor: Predictor) -> str:
+    def _fingerprint(self, predictor: "Predictor") -> str:
         model, history, settings = predictor.model, predictor.history, predictor.settings
         complete = history.is_complete(self.tip)
         return digest(

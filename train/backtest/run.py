@@ -1,6 +1,5 @@
 """From a repository and its fixes to the backtest's document."""
 
-import time
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -21,12 +20,12 @@ from jitguard.report.document import report_header
 from jitguard.revisions import list_commits
 
 from ..labels import FoundFixes
+from ..labels.maturity import MONTHS, mature_until
 from .figures import Figures
 from .labelling import Labelling, Traced
 from .replay import Replayed, replay
 
 FEWEST = 20  # fixes, later-fixed commits and other commits that a verdict needs
-_MONTH = 30 * DAY
 
 
 @dataclass
@@ -39,7 +38,7 @@ class Backtest:
 def backtest(
     reader: ChangeReader,
     fixes: FoundFixes,
-    months: int = 6,
+    months: int = MONTHS,
     since: date | None = None,
     provider: str = "cpu",
     track: Track = silent,
@@ -53,7 +52,7 @@ def backtest(
         tips = [repository.head] if repository.head else []
         commits = list_commits(repository, tips, "--no-merges", "--date-order", "--reverse")
         start = (since - date(1970, 1, 1)).days * DAY if since else 0
-        end = _end_of_fixes(history, fixes) - months * _MONTH
+        end = mature_until(history, fixes, months)
         times = history.index.time[_positions(history, commits)]
         # Too few fixes are refused without the wait for scores.
         in_period = np.flatnonzero((start <= times) & (times <= end) & (len(fixes) >= FEWEST))
@@ -101,13 +100,6 @@ def backtest(
 
 def _positions(history: History, commits: Iterable[str]) -> np.ndarray:
     return np.array([history.index.position(commit) for commit in commits], np.int64)
-
-
-def _end_of_fixes(history: History, fixes: FoundFixes) -> int:
-    """An export may end years before the history does. A wrong clock must not move the end."""
-    times, now = history.index.time, time.time()
-    newest = times[_positions(history, fixes.commits[:5])] if fixes else times
-    return int(newest[newest <= now].max(initial=0) or now)
 
 
 def _fixes_by_culprit(traced: Iterable[Traced]) -> dict[str, list[str]]:

@@ -1,12 +1,11 @@
 """Class risk in a hook: it comes after the verdict, and cannot delay or spoil that."""
 
-import threading
 from collections.abc import Sequence
 
 from jitguard.assessment import Assessment, Assessor
 from jitguard.change import Change, Skipped
 from jitguard.classes.risk import NOT_READY
-from jitguard.deadline import Deadline
+from jitguard.deadline import Deadline, OutOfTimeError
 from jitguard.hook_scripts import own_command
 
 _GRACE = 0.25  # seconds past the deadline for a step that cannot be interrupted
@@ -20,18 +19,17 @@ def add_classes(
 ) -> list[str]:
     """Fill in each row's classes, as far as time allows. Returns the lines to add."""
     by_commit = {change.commit: change for change in changes if isinstance(change, Change)}
-    notes = [NOT_READY]
 
-    def work() -> None:
-        try:
-            for row in rows:
-                row.classes = assessor.classes.assess(by_commit[row.commit])
-            notes[:] = assessor.classes.notes
-        except Exception as error:
-            notes[:] = [f"no class risk: {error}"]
+    def work() -> list[str]:
+        for row in rows:
+            row.classes = assessor.classes.assess(by_commit[row.commit])
+        return assessor.classes.notes
 
-    worker = threading.Thread(target=work, daemon=True)
-    worker.start()
-    worker.join(deadline.earlier(-_GRACE).remaining)
+    try:
+        notes = deadline.earlier(-_GRACE).run(work)
+    except OutOfTimeError:
+        notes = [NOT_READY]
+    except Exception as error:
+        notes = [f"no class risk: {error}"]
     hint = f". To read the rest now: {own_command()} score --classes HEAD"
-    return [line + hint * (line == NOT_READY) for line in list(notes)]
+    return [line + hint * (line == NOT_READY) for line in notes]

@@ -15,13 +15,7 @@ _PATH = click.Path(path_type=Path)
 
 
 @click.command()
-@click.option(
-    "--fixes",
-    "fixes_file",
-    type=_PATH,
-    metavar="FILE",
-    help="A tracker's export, or a list of hashes or issue keys, in place of the messages.",
-)
+@options.fixes
 @click.option(
     "--skip-months",
     type=click.IntRange(0, 1200),

@@ -2,9 +2,7 @@
 
 import os
 import sys
-import threading
-from collections.abc import Callable
-from dataclasses import replace
+from typing import TYPE_CHECKING
 
 import click
 
@@ -15,15 +13,16 @@ from jitguard.commands.preload import preload
 from jitguard.deadline import Deadline, OutOfTimeError
 from jitguard.diffs import ChangeReader
 from jitguard.hook_scripts import STAGES, own_command
+from jitguard.reference import Reference
 from jitguard.report.plain import describe_error, note, say
-from jitguard.wording import counted
+
+if TYPE_CHECKING:
+    from jitguard.report.advice import Advice
 
 TIME_LIMIT = 2.9  # seconds
 MOST_COMMITS = 50  # of one push
 _SECONDS_TO_ANSWER = 0.6  # work that can go on next time stops this long before the limit
 _SKIP_NAMES = {"pre-commit": {"jitguard"}, "pre-push": {"jitguard", "jitguard-push"}}
-
-_Answer = Callable[[], bool]  # prints the result, and says whether to stop git
 
 
 @click.command()
@@ -55,24 +54,17 @@ def hook(
         return 0
     deadline = Deadline(TIME_LIMIT)
     preload(table=False)
-    outcome: list[_Answer | Exception] = []
 
-    def work() -> None:
-        try:
-            reader = options.open_repository(model, fail_at=fail_at, classes=classes)
-            outcome.append(_judge(stage, reader, provider, deadline.earlier(_SECONDS_TO_ANSWER)))
-        except Exception as error:
-            outcome.append(error)
+    def judge() -> "Advice | None":
+        reader = options.open_repository(model, fail_at=fail_at, classes=classes)
+        return _judge(stage, reader, provider, deadline.earlier(_SECONDS_TO_ANSWER))
 
-    # In a thread, so that nothing it may be stuck in can hold the commit.
-    worker = threading.Thread(target=work, daemon=True)
-    worker.start()
-    worker.join(deadline.remaining)
     try:
-        answer = outcome[0] if outcome else OutOfTimeError()
-        if isinstance(answer, Exception):
-            raise answer
-        return stop_status if answer() else 0
+        if advice := deadline.run(judge):
+            advice.print()
+            return stop_status if advice.stopping else 0
+        if "PRE_COMMIT" in os.environ:  # its "Passed" would suggest that something was
+            say("nothing was scored: nothing is staged or being pushed")
     except OutOfTimeError:
         note(f"not scored: that would take over 3 s. Without a limit: {own_command()} score HEAD")
     except Exception as error:
@@ -80,7 +72,7 @@ def hook(
     return 0
 
 
-def _judge(stage: str, reader: ChangeReader, provider: str, deadline: Deadline) -> _Answer:
+def _judge(stage: str, reader: ChangeReader, provider: str, deadline: Deadline) -> "Advice | None":
     commits = _commits(stage, reader)
     changes: list[Change | Skipped]
     if commits is None:
@@ -88,61 +80,25 @@ def _judge(stage: str, reader: ChangeReader, provider: str, deadline: Deadline) 
     else:
         changes = list(reader.commits(commits[:MOST_COMMITS], deadline))
     if not changes:
-        return _nothing_to_score
+        return None
+    reference = Reference(reader.repository)
 
     from jitguard.assessment import Assessor
-    from jitguard.reference import Reference
-    from jitguard.report import phrases
+    from jitguard.report.advice import Advice
 
-    assessor = Assessor(reader, Reference(reader.repository), commits or [], provider, deadline)
+    assessor = Assessor(reader, reference, commits or [], provider, deadline)
     report = assessor.report(changes)
-    rows, settings = list(report.changes), reader.settings
-    stopping = [row for row in rows if report.complete and row.reaches(settings.fail_at)]
-    shown = [row for row in rows if row.reaches(settings.show_at) or row in stopping]
-    class_notes = []
-    if settings.classes and shown:
+    advice = Advice(report, list(report.changes), reader.settings, assessor.ran_out_of_time)
+    if assessor.ran_out_of_time:
+        command = f"{own_command()} score HEAD"
+        advice.notes.append(f"history is partial so far. To read the rest now: {command}")
+    if commits and len(commits) > MOST_COMMITS:
+        advice.notes.append(f"only the newest {MOST_COMMITS} commits were scored")
+    if reader.settings.classes and advice.shown:
         from jitguard.classes.in_time import add_classes
 
-        class_notes = add_classes(assessor, changes, shown, deadline)
-
-    def answer() -> bool:
-        if risky := [row for row in shown if row.reaches("elevated")]:
-            from jitguard.report.table import Table
-
-            if len(rows) > 1:
-                say(f"{len(risky)} of {counted(len(rows), 'commit')} worth a second look")
-            Table().print(replace(report, changes=risky), with_metrics=len(rows) == 1)
-        elif shown:
-            say(phrases.one_line(report, shown))
-            if any(row.classes for row in shown):
-                from jitguard.report.classes import print_classes
-
-                print_classes([risk for row in shown for risk in row.classes or ()])
-        for row in shown:
-            for remark in phrases.remarks(row) if row not in risky else ():
-                say(f"{phrases.name_of(row.commit)}: {remark}" if row.commit else remark)
-        for line in class_notes:
-            note(line)
-        if assessor.ran_out_of_time:
-            note(f"history is partial so far. To read the rest now: {own_command()} score HEAD")
-        if shown or settings.show_at == "low":
-            # The one line has said it, and a lack of time is no incomplete clone.
-            said = report.complete or assessor.ran_out_of_time or (shown and not risky)
-            for caveat in phrases.caveats(replace(report, complete=bool(said))):
-                note(caveat)
-            if commits and len(commits) > MOST_COMMITS:
-                note(f"only the newest {MOST_COMMITS} commits were scored")
-        if stopping:
-            note(f"stopped by fail-at = {settings.fail_at}. To go ahead, run it with SKIP=jitguard")
-        return bool(stopping)
-
-    return answer
-
-
-def _nothing_to_score() -> bool:
-    if "PRE_COMMIT" in os.environ:  # its "Passed" would suggest that something was
-        say("nothing was scored: nothing is staged or being pushed")
-    return False
+        advice.notes += add_classes(assessor, changes, advice.shown, deadline)
+    return advice
 
 
 def _commits(stage: str, reader: ChangeReader) -> list[str] | None:

@@ -15,6 +15,7 @@ from jitguard.diffs import ChangeReader
 from jitguard.errors import JitguardError
 from jitguard.git import Repository
 from jitguard.progress import silent
+from jitguard.reference import Reference
 from jitguard.report.plain import note
 from jitguard.report.terminal import track
 
@@ -91,10 +92,11 @@ def score(
         if output == "table":
             return 0
 
-    from jitguard.assessment import Assessor
-    from jitguard.reference import Reference
+    reference = Reference(repository, target)  # git runs while numpy is being imported
 
-    assessor = Assessor(reader, Reference(repository, target), tips, provider, track=track)
+    from jitguard.assessment import Assessor
+
+    assessor = Assessor(reader, reference, tips, provider, track=track)
     # Rows that stream to a terminal show their own progress, and a bar would garble them.
     shown = silent if sort == "time" and sys.stdout.isatty() else track
     report = assessor.report(shown(changes, "Scoring", count))

@@ -75,6 +75,11 @@ class History:
         position = self.index.position(commit)
         return [] if position is None else self._reach(position)
 
+    def size_of(self, commit: str) -> int:
+        """How many files it changed, as far as the index knows."""
+        position = self.index.position(commit)
+        return 0 if position is None else int(self.index.size[position])
+
     def is_complete(self, commit: str | None) -> bool:
         """Whether the commit and all its ancestors have been read in full."""
         if commit is None:

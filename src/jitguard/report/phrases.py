@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from jitguard.assessment import Assessment, Report
 from jitguard.features.metrics import Metrics
 from jitguard.git import Unreadable
-from jitguard.wording import counted, percent
+from jitguard.wording import percent
 
 _SHORT_ID = 8
 
@@ -64,7 +64,7 @@ def remarks(change: Assessment) -> Iterator[str]:
         yield f"Left out {part}."
 
 
-def caveats(report: Report) -> Iterator[str]:
+def caveats(report: Report, partial: bool = True) -> Iterator[str]:
     """Skipped commits and partial history. Ask once the changes have been read."""
     for reason, count in Counter(skip.reason for skip in report.skipped).items():
         first = next(skip.commit for skip in report.skipped if skip.reason == reason)
@@ -73,13 +73,5 @@ def caveats(report: Report) -> Iterator[str]:
             which = "the staged change"
         advice = " (fetch the rest of this clone)" * (reason == Unreadable.MISSING.value)
         yield f"skipped {which}: {reason}{advice}"
-    if not report.complete:
+    if partial and not report.complete:
         yield "history is partial (a shallow or incomplete clone), so scores are rough"
-
-
-def one_line(report: Report, changes: list[Assessment]) -> str:
-    """A hook's whole answer when nothing needs a second look."""
-    riskiest = max(changes, key=lambda change: change.probability)
-    scope = f" in {counted(len(changes), 'commit')}" if riskiest.commit else ""
-    partial = "" if report.complete else ", partial history"
-    return f"low risk{scope} (rank {riskiest.percentile} of 100{partial})"

@@ -1,0 +1,50 @@
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+
+from jitguard import reasons
+from jitguard.features.hunks import COLUMN
+from tests.repos import DAY, START
+from tests.scoring import assessor_of, logic
+
+
+@pytest.fixture
+def prediction(repo, monkeypatch):
+    monkeypatch.setenv("GIT_AUTHOR_DATE", f"{START + 100 * DAY} +0000")
+    for number in range(3):
+        repo.commit({"pool.c": f"int limit = {number};\n"}, "Fix a crash", "Bo <bo@example.org>")
+    repo.stage({"pool.c": "int limit = 2;\n" + logic(30) + 'log("if for while"); // if\n'})
+    assessor = assessor_of(repo)
+    return assessor.predictor.predict(assessor.reader.staged())
+
+
+def reasons_of_a_model_that_minds(prediction, column, weight):
+    def run(rows, words, bags):
+        risks = np.exp(weight * np.log1p(rows[:, COLUMN[column]]))
+        return {"probability": np.array([0.5]), "risks": risks}
+
+    prediction.risks = run(prediction.features.rows, None, None)["risks"]
+    return reasons.reasons_for(SimpleNamespace(network=SimpleNamespace(run=run)), prediction, 0)
+
+
+@pytest.mark.parametrize(
+    ("column", "weight", "statement"),
+    [
+        ("branches_added", 1, "30 new branches"),
+        ("file_fixes_year", 1, "file fixed 3 times in the past year"),
+        ("file_own_commits", -1, "your first change to this file"),
+        ("test_files", -1, "32 lines of logic in the change and no test touched"),
+        ("memory_added", 1, "touches raw memory (memcpy)"),
+        ("new_lines", 1, "32 new lines of logic"),
+    ],
+)
+def test_the_first_reason_is_true_and_is_what_moved_the_score(
+    prediction, column, weight, statement
+):
+    assert reasons_of_a_model_that_minds(prediction, column, weight)[0] == statement
+
+
+def test_a_true_fact_that_lowers_the_score_is_no_reason(prediction):
+    found = reasons_of_a_model_that_minds(prediction, "file_own_commits", 1)
+    assert found == ["32 new lines of logic"]
