@@ -105,16 +105,12 @@ def _reconcile(change: Change, theirs: dict[tuple[str, str], _Sizes]) -> Iterato
         key = file.old_path, file.path
         if key not in theirs or theirs[key] == (sizes := _sizes(file)):
             continue
-        # PyDriller takes any line that starts with "+++" or "---" for a file's header.
-        missed = file.patch.count(b"\n+++"), file.patch.count(b"\n---")
         added, deleted, before = theirs[key]
         if not file.has_lines:
             yield "binary files and submodules have no lines in jitguard"
         elif not file.patch and not before:
             yield "PyDriller gives no content for a file whose lines did not change"
-        elif (added + missed[0], deleted + missed[1], before) == sizes:
-            yield "PyDriller skips changed lines that start with ++ or --"
-        elif (added + missed[0] - deleted - missed[1], before) == (sizes[0] - sizes[1], sizes[2]):
+        elif (added - deleted, before) == (sizes[0] - sizes[1], sizes[2]):
             yield "git aligns lines otherwise with context than without; the net change agrees"
         else:
             continue

@@ -102,7 +102,7 @@ class ChangeReader:
             return Skipped(None, MERGE)
         base = repository.head or repository.text("hash-object", "-t", "tree", "--stdin")
         options = ("--cached", "--ita-invisible-in-index", "--diff-filter=u", *_PATCH_OPTIONS)
-        diff = repository.run_bounded("diff-index", *DIFF_OPTIONS, *options, base, "--")
+        diff = repository.diff("diff-index", *DIFF_OPTIONS, *options, base, "--")
         if isinstance(diff, Unreadable):
             return Skipped(None, diff.value)
         if not diff:

@@ -1,21 +1,17 @@
 """The one module that runs git: read-only, offline, and deaf to personal settings."""
 
-import contextlib
 import os
 import subprocess
-import threading
 import weakref
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from enum import Enum
-from functools import cached_property
+from functools import cached_property, partial
 from io import BufferedReader
 from pathlib import Path
-from typing import IO, TypeVar, cast
 
-from jitguard.deadline import NEVER, Deadline, OutOfTimeError
+from jitguard.deadline import NEVER, Deadline
 from jitguard.errors import JitguardError
-
-T = TypeVar("T")
+from jitguard.pipes import OutputTooLargeError, Server, stream
 
 FILE_LIMIT = 4 << 20  # a larger file counts as binary
 PATCH_LIMIT = 128 << 20  # a change with a larger patch is not read
@@ -53,7 +49,6 @@ _PERSONAL_VARIABLES = (
 _LOCATION_VARIABLES = (
     *("GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY"),
 )
-_PIPE_CAPACITY = 4096  # the least that any system buffers
 _running: "weakref.WeakSet[subprocess.Popen[bytes]]" = weakref.WeakSet()
 
 
@@ -66,10 +61,6 @@ class Unreadable(Enum):
 
     MISSING = "missing object"
     TOO_LARGE = f"patch over {PATCH_LIMIT >> 20} MiB"
-
-
-class OutputTooLargeError(GitError):
-    pass
 
 
 def decode(raw: bytes) -> str:
@@ -105,16 +96,12 @@ class Git:
         _check(process, errors)
         return output
 
-    def run_bounded(self, *args: str) -> bytes | Unreadable:
-        """The output of a diff, unless it is too large or needs an object that is missing."""
-        with self._start(args) as process:
-            assert process.stdout
-            _collect_errors(process, [])
-            output = process.stdout.read(PATCH_LIMIT + 1)
-            if len(output) > PATCH_LIMIT:
-                process.kill()
-                return Unreadable.TOO_LARGE
-        return Unreadable.MISSING if process.returncode else output
+    def diff(self, *args: str) -> bytes | Unreadable:
+        """The output of one diff, unless it is too large or needs an object that is missing."""
+        try:
+            return b"".join(self.records(*args, end=None))
+        except (GitError, OutputTooLargeError) as error:
+            return _why_unreadable(error)
 
     def text(self, *args: str) -> str:
         return decode(self.run(*args)).removesuffix("\n")
@@ -127,37 +114,13 @@ class Git:
             return None
 
     def records(
-        self, *args: str, end: bytes, feed: bytes = b"", deadline: Deadline = NEVER
+        self, *args: str, end: bytes | None, feed: bytes = b"", deadline: Deadline = NEVER
     ) -> Generator[bytes, None, None]:
         """The output as it arrives, cut at each `end`. Closing the generator stops git."""
         # A wide pipe lets git work ahead on a long job while Python is busy.
-        with self._start(args, pipesize=1 << 20 if len(feed) > 1 << 16 else -1) as process:
-            assert process.stdin and process.stdout
-            errors: list[bytes] = []
-            stdin, finished = process.stdin, threading.Event()
-
-            def stop_at_deadline() -> None:
-                finished.wait(deadline.timeout)
-                process.kill()
-
-            helpers = [
-                _in_background(lambda: _write_and_close(stdin, feed)),
-                _collect_errors(process, errors),
-                _in_background(stop_at_deadline),
-            ]
-            try:
-                for record in _cut(cast(BufferedReader, process.stdout), end):
-                    if deadline.passed:
-                        break
-                    yield record
-                process.wait()
-            finally:
-                finished.set()
-                for helper in helpers:
-                    helper.join()
-        if deadline.passed:
-            raise OutOfTimeError
-        _check(process, b"".join(errors))
+        process = self._start(args, pipesize=1 << 20 if len(feed) > 1 << 16 else -1)
+        errors = yield from stream(process, feed, end, PATCH_LIMIT, deadline)
+        _check(process, errors)
 
     def _start(self, args: Sequence[str], pipesize: int = -1) -> "subprocess.Popen[bytes]":
         pinned = [word for setting in self._config for word in ("-c", setting)]
@@ -209,8 +172,7 @@ class Repository(Git):
         if not self.has_work_tree:
             self._config.append(f"mailmap.blob={head or 'HEAD'}:.mailmap")
         self._head = head or "HEAD"
-        self._servers: dict[tuple[str, ...], subprocess.Popen[bytes]] = {}
-        weakref.finalize(self, _dismiss, self._servers)
+        self._servers: dict[tuple[str, ...], Server] = {}
 
     @cached_property
     def head(self) -> str | None:
@@ -249,20 +211,19 @@ class Repository(Git):
                     yield commits[done], record or Unreadable.MISSING
                     done += 1
                 batch *= 4
-            except GitError as error:
-                too_large = isinstance(error, OutputTooLargeError)
-                yield commits[done], Unreadable.TOO_LARGE if too_large else Unreadable.MISSING
+            except (GitError, OutputTooLargeError) as error:
+                yield commits[done], _why_unreadable(error)
                 # Failures come in crowds, so start again with little.
                 done, batch = done + 1, 64
 
     def objects(self, names: Sequence[str]) -> Iterator[bytes | None]:
         """The content of each object, or None for a missing one."""
         requests = [encode(name) + b"\n" for name in names]
-        return self._ask(("cat-file", "--batch"), requests, _read_object)
+        return self._server("cat-file", "--batch").ask(requests, _read_object)
 
     def sizes(self, names: Sequence[str]) -> Iterator[int | None]:
         requests = [encode(name) + b"\n" for name in names]
-        return self._ask(("cat-file", "--batch-check"), requests, _read_size)
+        return self._server("cat-file", "--batch-check").ask(requests, _read_size)
 
     def attributes(self, paths: Sequence[str], *names: str) -> list[tuple[bytes, ...]]:
         """For each path, the value of each attribute."""
@@ -274,35 +235,20 @@ class Repository(Git):
                 answer += output.read(len(ahead) - (len(rest) if len(fields) == missing else 0))
             return tuple(answer.split(b"\0")[2::3])
 
-        args = ("check-attr", "--stdin", "-z", *names)
-        answers = self._ask(args, [encode(path) + b"\0" for path in paths], read_values)
+        server = self._server("check-attr", "--stdin", "-z", *names)
+        answers = server.ask([encode(path) + b"\0" for path in paths], read_values)
         return [values or (b"unspecified",) * len(names) for values in answers]
 
-    def _ask(
-        self, args: tuple[str, ...], requests: list[bytes], read: Callable[[BufferedReader], T]
-    ) -> Iterator[T | None]:
-        """Put requests to a git that stays alive between them. None is for one that killed it."""
-        done = 0
-        while done < len(requests):
-            if args not in self._servers:
-                self._servers[args] = self._start(args)
-                _collect_errors(self._servers[args], [])
-            server = self._servers[args]
-            assert server.stdin
-            batch = _fitting_the_pipe(requests, done)
-            with contextlib.suppress(OSError):
-                server.stdin.write(b"".join(batch))
-                server.stdin.flush()
-            output = cast(BufferedReader, server.stdout)
-            answers: list[T | None] = []
-            for _ in batch:
-                if not output.peek(1):
-                    _dismiss({args: self._servers.pop(args)})
-                    answers.append(None)
-                    break
-                answers.append(read(output))
-            done += len(answers)
-            yield from answers
+    def _server(self, *args: str) -> Server:
+        if args not in self._servers:
+            start = partial(Git._start, weakref.proxy(self), args)
+            self._servers[args] = server = Server(start)
+            weakref.finalize(self, server.stop)
+        return self._servers[args]
+
+
+def _why_unreadable(error: Exception) -> Unreadable:
+    return Unreadable.TOO_LARGE if isinstance(error, OutputTooLargeError) else Unreadable.MISSING
 
 
 def _check(process: "subprocess.Popen[bytes]", errors: bytes) -> None:
@@ -310,51 +256,6 @@ def _check(process: "subprocess.Popen[bytes]", errors: bytes) -> None:
         lines = decode(errors).splitlines() or [f"git ended with status {process.returncode}"]
         cause = next((line for line in lines if line.startswith("fatal: ")), lines[0])
         raise GitError(cause.removeprefix("fatal: "))
-
-
-def _cut(output: BufferedReader, end: bytes) -> Iterator[bytes]:
-    pending = bytearray()
-    while chunk := output.read1(1 << 18):
-        searched = max(0, len(pending) - len(end))
-        pending += chunk
-        if pending.find(end, searched) >= 0:
-            *whole, rest = bytes(pending).split(end)
-            pending = bytearray(rest)
-            yield from whole
-        if len(pending) > PATCH_LIMIT:
-            raise OutputTooLargeError(Unreadable.TOO_LARGE.value)
-
-
-def _write_and_close(pipe: IO[bytes], content: bytes) -> None:
-    with contextlib.suppress(OSError), pipe:  # git may end before it has read everything
-        pipe.write(content)
-
-
-def _in_background(job: Callable[[], object]) -> threading.Thread:
-    thread = threading.Thread(target=job, daemon=True)
-    thread.start()
-    return thread
-
-
-def _collect_errors(process: "subprocess.Popen[bytes]", errors: list[bytes]) -> threading.Thread:
-    """Unread warnings would fill their pipe and stall git."""
-    assert process.stderr
-    stderr = process.stderr
-    return _in_background(lambda: errors.append(stderr.read()))
-
-
-def _dismiss(servers: "dict[tuple[str, ...], subprocess.Popen[bytes]]") -> None:
-    for server in servers.values():
-        with contextlib.suppress(OSError), server:
-            server.kill()
-
-
-def _fitting_the_pipe(requests: list[bytes], start: int) -> list[bytes]:
-    """As many requests as can be written without waiting for git to be read."""
-    stop, size = start + 1, len(requests[start])
-    while stop < len(requests) and (size := size + len(requests[stop])) <= _PIPE_CAPACITY:
-        stop += 1
-    return requests[start:stop]
 
 
 def _read_size(output: BufferedReader) -> int | None:

@@ -5,12 +5,11 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from jitguard.errors import JitguardError
 from jitguard.files import read_bounded
-from jitguard.git import Repository
 from jitguard.progress import Track, silent
 from jitguard.settings import Settings
 
+from ..clones import open_clone
 from ..labels.fixes import find_fixes
 from ..labels.log import Log
 from ..tables import read_table
@@ -55,7 +54,7 @@ def read_project(
     project: Project, clones: Path, apachejit: Path | None = None, track: Track = silent
 ) -> Revisions:
     """Its mature revisions. `apachejit` is that data set's fixes.csv, which ZooKeeper needs."""
-    repository, settings = _open(project, clones), Settings()
+    repository, settings = open_clone(clones, project.name, project.commit), Settings()
     history = Log(repository)
     if project.name == "apache/zookeeper":
         assert apachejit
@@ -70,14 +69,3 @@ def read_project(
         end = min(end, int(datetime.fromisoformat(project.until).replace(tzinfo=UTC).timestamp()))
     revisions = read_revisions(repository, settings, fixes, track)
     return revisions[revisions.time <= end]
-
-
-def _open(project: Project, clones: Path) -> Repository:
-    folder = clones / project.name.replace("/", "+")
-    if not folder.is_dir():
-        raise JitguardError(f"no {folder}: clone https://github.com/{project.name} there")
-    repository = Repository(folder / "repo" if (folder / "repo").is_dir() else folder)
-    if repository.commit_id(project.commit) is None:
-        raise JitguardError(f"{folder} lacks the commit {project.commit}: fetch it")
-    repository.head = project.commit
-    return repository

@@ -1,0 +1,58 @@
+from itertools import permutations
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import jitguard_models
+from jitguard.model import load_model
+from jitguard_train.default import card, corpus
+from jitguard_train.default.accuracy import hit_among_first
+from jitguard_train.default.examples import blame_from, read_examples
+from jitguard_train.default.saving import network_of, probabilities
+from jitguard_train.labels import label
+from tests.histories import generate
+from tests.scoring import logic, predictions, reader_of
+
+
+def test_training_and_the_hook_calculate_alike(repo):
+    commits = generate(repo, 3)
+    examples = read_examples(reader_of(repo), commits, {})
+    hook = predictions(repo, commits)
+    trained = probabilities(network_of(load_model("default")), examples)
+    assert trained == pytest.approx([hook[e.commit].probability for e in examples], abs=1e-5)
+
+
+def test_blame_reaches_the_hunk_that_was_fixed(repo):
+    lines = logic(20).splitlines(keepends=True)
+    repo.commit({"a.c": "".join(lines)})
+    lines[3], lines[15] = "  harmless(1);\n", "  culprit(2);\n"
+    culprit = repo.commit({"a.c": "".join(lines)})
+    lines[15] = "  culprit(3);\n"
+    fix = repo.commit({"a.c": "".join(lines)})
+    reader = reader_of(repo)
+    blame = blame_from(label(reader.repository, reader.settings, [fix]))
+    guilty, innocent = read_examples(reader, [culprit, fix], blame)
+    assert (guilty.blamed, innocent.blamed) == (True, False)
+    assert (guilty.row_weights > 0.5).tolist() == guilty.hunks[:, 2].tolist() == [False, True]
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_ties_among_hunks_count_as_their_mean_over_every_order(seed):
+    rng = np.random.default_rng(seed)
+    fixed, scores = rng.random(6) < 0.3, rng.integers(0, 3, 6)
+    hits = [
+        fixed[sorted(order, key=lambda n: -scores[n])[:3]].any() for order in permutations(range(6))
+    ]
+    assert hit_among_first(fixed, scores) == pytest.approx(np.mean(hits))
+
+
+def test_the_bundled_model_is_that_of_the_manifest_and_its_card():
+    model = load_model("default")
+    trained_on = [source["name"] for source in model.facts["trained_on"]]
+    assert trained_on == [project.name for project in corpus.projects("train")]
+    assert list(model.facts["test"]) == [project.name for project in corpus.projects("test")]
+    assert not set(trained_on) & {*model.facts["test"], *model.facts["validation"]}
+    assert len(model.graph) < 2_000_000
+    page = Path(jitguard_models.__file__).parent / "default" / "README.md"
+    assert page.read_text() == card.describe(model.facts)
