@@ -32,9 +32,10 @@ def _script(commits: int, files_each: int, lines_each: int) -> Iterator[str]:
     for number in range(1, commits + 1):
         author = int(200 * rng.random() ** 3)
         message = rng.choice(["Fix a crash", "Add a feature", "Tidy", "Speed up"])
+        time = _START + _SPAN * number // commits
         yield (
             f"commit refs/heads/main\nmark :{number}\n"
-            f"committer A{author} <a{author}@example.org> {_START + _SPAN * number // commits} +0000\n"
+            f"committer A{author} <a{author}@example.org> {time} +0000\n"
             f"data {len(message)}\n{message}\n"
         )
         if number % 10 == 0:  # the commit before was a side branch

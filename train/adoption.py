@@ -14,12 +14,12 @@ FOLDER = ".jitguard/model"
 PREVIOUS = ".jitguard/previous"
 
 
-def keep_previous(root: Path) -> bool:
-    """Copy the adopted model, if there is one, to where it can be gone back to."""
-    if not (root / FOLDER / GRAPH_FILE).exists():
-        return False
-    copy_model(root / FOLDER, root / PREVIOUS, root)
-    return True
+def make_room(root: Path, in_use: str) -> str:
+    """Keep the model that an adoption will replace. Returns the setting that goes back."""
+    active, folder, previous = ((root / name).resolve() for name in (in_use, FOLDER, PREVIOUS))
+    if active != previous and (folder / GRAPH_FILE).exists():
+        copy_model(folder, root / PREVIOUS, root)
+    return PREVIOUS if active == folder else in_use
 
 
 def name_in_settings(root: Path, key: str, folder: str) -> None:

@@ -14,13 +14,16 @@ INTERRUPTED = 130
 
 
 def main() -> NoReturn:
-    for stream in (sys.stdout, sys.stderr):
-        stream.reconfigure(errors="replace")  # type: ignore[union-attr]
+    for name in ("stdin", "stdout", "stderr"):
+        if getattr(sys, name) is None:  # closed by the caller
+            setattr(sys, name, open(os.devnull, "r+"))  # noqa: SIM115
+        getattr(sys, name).reconfigure(errors="replace")
+    status = 0
     try:
         status = run()
         sys.stdout.flush()
     except BrokenPipeError:  # as in `jitguard score --all | head`
-        status = 0
+        pass
     except KeyboardInterrupt:
         status = INTERRUPTED
     except (JitguardError, OSError) as error:

@@ -140,10 +140,11 @@ class Assessor:
                     yield self.assess(self.predictor.predict(change))
 
         ranked_among = self.ranking.size
+        lacks_something = self.ran_out_of_time or self.reference.lacks_objects
         return Report(
             self.model.name,
             self.model.network.provider,
-            self.history.are_complete(self._tips) and not self.ran_out_of_time,
+            self.history.are_complete(self._tips) and not lacks_something,
             self.model.share("usual_rate") if self.model.kind == "hunks" else None,
             ranked_among,
             assess_each(),

@@ -3,25 +3,26 @@
 import keyword
 import re
 from collections.abc import Sequence
+from functools import cache
 
 from jitguard.paths import Syntax
 
 WHITE_SPACE = b" \t\r\f\v"
 
-# A marker counts only after a space or the like, which spares URLs and globs in strings.
-_C_COMMENT = re.compile(rb"/(?<![^\s;{}(),]/)(?:/[^\n]*|\*.*?(?:\*/|\Z))", re.DOTALL)
+# A string on one line; or an escaped sign, so that no line is searched again from each `\"`.
+STRING = rb""""(?:[^"\\\n]++|\\.)*+"|'(?:[^'\\\n]++|\\.)*+'(?!\w)|`[^`\n]*+`|\\[^\w\n]"""
+
+# A marker counts only after a space or the like, which spares URLs and globs in long strings.
+_C_COMMENT = re.compile(rb"(/(?<![^\s;{(),]/)(?:/[^\n]*|\*[\s\S]*?(?:\*/|\Z)))|" + STRING)
 _C_COMMENT_MIDDLE = re.compile(rb"\n[ \t]*+\*++(?![^\s/])[^\n]*")
-_LINE_COMMENT = {
-    syntax: re.compile(marker + rb"(?<!\S" + marker + rb")[^\n]*")
-    for syntax, marker in {
-        Syntax.HASH: b"#",
-        Syntax.PYTHON: b"#",
-        Syntax.DASH: b"--",
-        Syntax.LISP: b";",
-        Syntax.PERCENT: b"%",
-        Syntax.BANG: b"!",
-        Syntax.QUOTE: b"'",
-    }.items()
+_MARKERS = {
+    Syntax.HASH: b"#",
+    Syntax.PYTHON: b"#",
+    Syntax.DASH: b"--",
+    Syntax.LISP: b";",
+    Syntax.PERCENT: b"%",
+    Syntax.BANG: b"!",
+    Syntax.QUOTE: b"'",
 }
 _QUOTES = b'"""'
 _DOCSTRING_START = re.compile(rb"\n[ \t]*+[rub]?\Z")
@@ -29,7 +30,7 @@ _PYTHON_KEYWORDS = {
     word.encode() for word in (*keyword.kwlist, *keyword.softkwlist, "print", "cdef", "cpdef")
 }
 _WORD_PAIR = re.compile(rb"\b([A-Za-z]++) (?=([A-Za-z]++)\b)")
-_STRING = re.compile(rb"\"[^\"\n]*+\"|'[^'\n]*+'")
+_STRING = re.compile(STRING)
 
 
 def without_comments(lines: Sequence[bytes], syntax: Syntax | None) -> bytes:
@@ -39,7 +40,8 @@ def without_comments(lines: Sequence[bytes], syntax: Syntax | None) -> bytes:
         return text
     if syntax is Syntax.C:
         return _without_c_comments(text)
-    text = _LINE_COMMENT[syntax].sub(b"", text)
+    if _MARKERS[syntax] in text:
+        text = _line_comment(_MARKERS[syntax]).sub(_unless_comment, text)
     return _without_docstrings(text) if syntax is Syntax.PYTHON else text
 
 
@@ -48,13 +50,22 @@ def code_lines(lines: Sequence[bytes], syntax: Syntax | None) -> list[bytes]:
     return without_comments(lines, syntax).translate(None, WHITE_SPACE).split(b"\n")[1:]
 
 
+@cache
+def _line_comment(marker: bytes) -> re.Pattern[bytes]:
+    return re.compile(rb"(%s(?<!\S%s)[^\n]*)|%s" % (marker, marker, STRING))
+
+
+def _unless_comment(match: re.Match[bytes]) -> bytes:
+    return _blank(match[1]) if match[1] else match[0]
+
+
 def _blank(text: bytes) -> bytes:
     return b"\n" * text.count(b"\n")
 
 
 def _without_c_comments(text: bytes) -> bytes:
-    if b"/" in text:
-        text = _C_COMMENT.sub(lambda comment: _blank(comment[0]), text)
+    if b"//" in text or b"/*" in text:
+        text = _C_COMMENT.sub(_unless_comment, text)
     if b"*" not in text:
         return text
     # What is left of "*/" at the end of a line closes a comment that began before the fragment.

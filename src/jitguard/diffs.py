@@ -6,7 +6,7 @@ from time import time as now
 from jitguard.change import Change, ChangedFile, Skipped
 from jitguard.deadline import NEVER, Deadline
 from jitguard.git import DIFF_OPTIONS, FILE_LIMIT, GitError, Repository, Unreadable, decode
-from jitguard.paths import is_left_out
+from jitguard.paths import MEDIA, is_left_out
 from jitguard.settings import Settings
 
 COMMIT_FORMAT = "--format=%P%x00%an <%ae>%x00%at%x00%B"
@@ -150,7 +150,8 @@ class ChangeReader:
         for file, old_size, size in zip(unread, sizes, sizes, strict=True):
             if max(old_size or 0, size or 0) > FILE_LIMIT:
                 file.has_lines = False
-                change.oversized.append(file.path)
+                if not file.path.lower().endswith(MEDIA):
+                    change.oversized.append(file.path)
 
     def _measure(self, files: list[ChangedFile]) -> bool:
         """Set `lines_before`. One side's length gives the other's, so most blobs stay unread."""

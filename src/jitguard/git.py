@@ -192,7 +192,8 @@ class Repository(Git):
         )
 
     def commit_id(self, revision: str) -> str | None:
-        return self.attempt("rev-parse", "--verify", "--end-of-options", f"{revision}^{{commit}}")
+        found = self.attempt("rev-parse", "--verify", "--end-of-options", f"{revision}^{{commit}}")
+        return found if found and found.isalnum() else None  # "^main" passes as "^ID"
 
     def diffs(
         self, commits: Sequence[str], *options: str, deadline: Deadline = NEVER

@@ -51,10 +51,7 @@ def install_hooks(repository: Repository, stages: list[str]) -> list[Path]:
     paths = [hook_path(repository, stage) for stage in stages]
     for path in paths:
         if os.path.lexists(path) and not _is_ours(path, path.name):
-            raise JitguardError(
-                f"{path} is not jitguard's, so it stays as it is. "
-                f'To run jitguard too, add to it: {own_command()} hook {path.name} "$@"'
-            )
+            raise JitguardError(f"{path} is not jitguard's, so it stays. {_how_to_join(path)}")
     for path in paths:
         path.parent.mkdir(parents=True, exist_ok=True)
         with replacing(path) as file:
@@ -71,6 +68,19 @@ def uninstall_hook(repository: Repository, stage: str) -> Path | None:
         return None
     path.unlink()
     return path
+
+
+def _how_to_join(path: Path) -> str:
+    stage = path.name
+    if path.is_file() and b"pre-commit.com" in path.read_bytes():
+        hook_id = "jitguard" if stage == "pre-commit" else "jitguard-push"
+        return f"Add the hook '{hook_id}' to .pre-commit-config.yaml instead"
+    # At the top, as a last line would hide the other tool's status, or follow its `exec`.
+    run = f"{own_command()} hook {stage} --stop-status {_STOP_STATUS}"
+    line = f"{run} || [ $? -ne {_STOP_STATUS} ] || exit 1"
+    if stage == "pre-push":  # the other tool needs git's list of refs too
+        line = f'refs=$(mktemp); cat >"$refs"; <"$refs" {line}; exec <"$refs"; rm "$refs"'
+    return f"To run jitguard too, add below its first line: {line}"
 
 
 def _script(stage: str, python: str) -> str:

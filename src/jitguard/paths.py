@@ -3,6 +3,7 @@
 import re
 from enum import Enum
 from functools import lru_cache
+from itertools import takewhile
 
 
 class Kind(Enum):
@@ -65,9 +66,16 @@ _VENDORED_FOLDERS = frozenset(
         ".yarn",
     ]
 )
+MEDIA = tuple(  # whose lines nobody would miss
+    ".png .jpg .jpeg .gif .webp .psd .pdf .mp3 .mp4 .mov .webm .wav .ogg .ttf .otf .zip .gz .xz "
+    ".jar .bin .exe .dll .so .wasm .onnx .parquet".split()
+)
 _DOC_FOLDERS = frozenset(["doc", "docs", "documentation"])
+_SCRIPT_FOLDERS = frozenset(["bin", "sbin", "libexec", "script", "scripts"])
+_PACKAGE_ROOTS = frozenset(["java", "kotlin", "scala"])  # below them, "vendor" names a package
+_TOP_TEST_FOLDERS = frozenset(["t", "spec", "specs"])
 _TEST_FOLDERS = re.compile(
-    r"t|spec|specs|e2e|testing|testdata|fixtures|__\w+__|(\w+[-_.])?(unit)?tests?([-_.]\w+)?|testsuite"
+    r"e2e|testing|testdata|fixtures|__\w+__|(\w+[-_.])?(unit)?tests?([-_.]\w+)?|testsuite"
 )
 _TEST_NAMES = re.compile(
     r"^(tests?|conftest)[-_.]|[-_.](tests?|unittest|spec)\.\w+$|[a-z0-9](Tests?|IT|Suite)\.\w+$"
@@ -77,23 +85,34 @@ _TEST_NAMES = re.compile(
 
 def syntax_of(path: str) -> Syntax | None:
     """None for a file that is not code."""
-    _, dot, extension = path.rpartition(".")
-    return _SYNTAX.get(extension.lower()) if dot else None
+    folder, _, name = path.rpartition("/")
+    _, dot, extension = name.rpartition(".")
+    if dot:
+        return _SYNTAX.get(extension.lower())
+    is_script = name.islower() and folder.rpartition("/")[2] in _SCRIPT_FOLDERS
+    return Syntax.HASH if is_script else None
 
 
 @lru_cache(maxsize=1 << 16)
 def kind_of(path: str) -> Kind:
-    *folders, name = path.split("/")
-    if syntax_of(name) is None or (folders and folders[0].lower() in _DOC_FOLDERS):
+    if syntax_of(path) is None or subsystem_of(path).lower() in _DOC_FOLDERS:
         return Kind.OTHER
-    if _TEST_NAMES.search(name) or any(_TEST_FOLDERS.fullmatch(part.lower()) for part in folders):
-        return Kind.TEST
-    return Kind.SOURCE
+    return Kind.TEST if is_for_tests(path) else Kind.SOURCE
+
+
+def is_for_tests(path: str) -> bool:
+    """Test code, or its data."""
+    *folders, name = path.split("/")
+    return (
+        subsystem_of(path) in _TOP_TEST_FOLDERS
+        or bool(_TEST_NAMES.search(name))
+        or any(_TEST_FOLDERS.fullmatch(part.lower()[:100]) for part in folders)
+    )
 
 
 def is_left_out(path: str, generated: bytes, vendored: bytes) -> bool:
     """Whether nobody writes this file by hand. Its linguist attributes overrule the lists."""
-    folders = path.split("/")[:-1]
+    folders = list(takewhile(lambda part: part not in _PACKAGE_ROOTS, path.split("/")[:-1]))
     return _decide(
         generated,
         f"/{path}".endswith(_LOCK_FILES + _GENERATED) or not _GENERATED_FOLDERS.isdisjoint(folders),

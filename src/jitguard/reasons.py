@@ -9,12 +9,20 @@ from jitguard.features.hunks import BAGS, COLUMN, SIZE_INPUTS
 from jitguard.features.logic import Logic
 from jitguard.features.words import words_of_kind
 from jitguard.model import Model
+from jitguard.paths import is_for_tests
 from jitguard.prediction import Prediction, run_hunks
 from jitguard.wording import counted
 
 _MOST = 2
 _LEAST_EFFECT = 1.02  # the hunk's risk, over its risk without the fact
-_TOPICS = {"concurrency": "locks or threads", "memory": "raw memory", "errors": "error handling"}
+_NATIVE = (".c", ".h", ".cc", ".cpp", ".cxx", ".hh", ".hpp", ".m", ".mm", ".cu", ".zig")
+_ONLY_IN = {  # elsewhere these are ordinary names
+    **dict.fromkeys(["go", "chan"], (".go",)),
+    **dict.fromkeys(["free", "strlen"], _NATIVE),
+    **dict.fromkeys(["unsafe", "unwrap", "panic"], (".rs", ".go", ".cs")),
+}
+_WITH_MARKUP = (".js", ".jsx", ".tsx", ".vue", ".svelte", ".astro", ".php")
+_TOPICS = {"concurrency": "concurrency", "memory": "raw memory", "errors": "error handling"}
 
 
 class _Fact(NamedTuple):
@@ -67,6 +75,9 @@ def _about_the_code(inputs: dict[str, float], logic: Logic, path: str) -> Iterat
         fewer = min(added, deleted)
         return int(added - deleted), {f"{kind}_added": fewer, f"{kind}_deleted": fewer}
 
+    code = logic.added_text + logic.deleted_text
+    if path.endswith(_WITH_MARKUP) and b"</" in code:  # its words may be a page's text
+        return
     branches, without = surplus("branches")
     if branches > 0:
         yield _Fact(counted(branches, "new branch", "new branches"), without)
@@ -76,7 +87,8 @@ def _about_the_code(inputs: dict[str, float], logic: Logic, path: str) -> Iterat
     if loops > 0 and not path.endswith(".rs"):  # Rust's `impl A for B` is no loop
         yield _Fact(counted(loops, "new loop"), without)
     for kind, topic in _TOPICS.items():
-        if words := words_of_kind(logic.added_text + logic.deleted_text, kind):
+        words = [w for w in words_of_kind(code, kind) if path.endswith(_ONLY_IN.get(w, ""))]
+        if words:
             without = {f"{kind}_added": 0, f"{kind}_deleted": 0}
             yield _Fact(f"touches {topic} ({', '.join(words[:2])})", without)
 
@@ -85,7 +97,7 @@ def _about_the_file(inputs: dict[str, float], prediction: Prediction) -> Iterato
     change, past = prediction.change, prediction.past
     fixes, recent = int(inputs["file_fixes_year"]), int(inputs["file_commits_month"])
     # Tests may live in the source file itself, as in Rust.
-    tested = inputs["test_files"] or any(b"assert" in file.patch for file in change.files)
+    tested = any(is_for_tests(file.path) or b"assert" in file.patch for file in change.files)
     if inputs["logic_added"] >= 20 and not tested:
         lines = inputs["logic_added"]
         without = {"test_files": 1, "test_added": lines / 2}

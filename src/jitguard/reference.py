@@ -2,19 +2,19 @@
 
 import contextlib
 import json
+import os
 import zlib
 from bisect import bisect_left
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any
 
-from jitguard import fix_messages
+from jitguard import features, fix_messages
 from jitguard.cache import Cache, digest
 from jitguard.change import Skipped
 from jitguard.deadline import NEVER, Deadline, OutOfTimeError
 from jitguard.diffs import ChangeReader
-from jitguard.git import Repository, decode
+from jitguard.git import GitError, Repository, Unreadable
 from jitguard.progress import Track, silent
-from jitguard.revisions import list_commits
 
 if TYPE_CHECKING:  # it needs numpy, and listing the commits need not wait for that
     from jitguard.prediction import Prediction, Predictor
@@ -22,11 +22,10 @@ if TYPE_CHECKING:  # it needs numpy, and listing the commits need not wait for t
 SIZE = 300
 FEWEST = 50  # with fewer commits, the model's own reference scores stand in
 HIGH_FROM, ELEVATED_FROM = 95, 80
-_VERSION = 2  # raise it with any change to what a model is told
 _KEPT = 4 * SIZE  # so that other branches stay warm
 _GIANT = 2000  # files in a commit
 _PATIENCE = 0.8  # seconds for one commit, after which hooks leave it to commands without a deadline
-_SLOW = "slow"
+_SLOW, _TOO_LARGE = "slow", "too large"
 
 
 class Ranking:
@@ -52,15 +51,11 @@ class Reference:
         self._repository = repository
         self.tip = branch or repository.head
         self.finished = True
-        limit = f"--max-count={SIZE}"
-        if self.tip is None:
-            self._commits = []
-        elif branch is None:
-            self._commits = list_commits(repository, [self.tip], limit, "--no-merges")
-        else:
-            lines = repository.text("rev-list", limit, "--first-parent", "--parents", branch, "--")
-            self._commits = [" ".join(line.split()[:2]) for line in lines.splitlines()]
-        self._settings_files = _settings_files(repository)
+        self.lacks_objects = False
+        self._commits = (
+            _newest(repository, self.tip, first_parents=bool(branch)) if self.tip else []
+        )
+        self._staged_settings = _staged_settings(repository)
 
     def values(
         self,
@@ -89,9 +84,11 @@ class Reference:
         done, patience = 0, Deadline(_PATIENCE)
         try:
             for change in track(reader.commits(missing, deadline), "Ranking", len(missing)):
-                known[missing[done]] = (
-                    None if isinstance(change, Skipped) else value_of(predictor.predict(change))
-                )
+                if isinstance(change, Skipped):
+                    too_large = change.reason == Unreadable.TOO_LARGE.value
+                    known[missing[done]] = _TOO_LARGE if too_large else None
+                else:
+                    known[missing[done]] = value_of(predictor.predict(change))
                 done, patience = done + 1, Deadline(_PATIENCE)
         except OutOfTimeError:
             self.finished = done == len(missing)
@@ -101,31 +98,47 @@ class Reference:
             current = {commit: known.pop(commit) for commit in self._commits if commit in known}
             known = dict([*current.items(), *known.items()][:_KEPT])
             cache.write(entry, json.dumps(known).encode())
-        return [value for value in map(known.get, self._commits) if value not in (None, _SLOW)]
+        found = [known[commit] for commit in self._commits if commit in known]
+        self.lacks_objects = None in found
+        return [value for value in found if value not in (None, _SLOW, _TOO_LARGE)]
 
     def _fingerprint(self, predictor: "Predictor") -> str:
         model, history, settings = predictor.model, predictor.history, predictor.settings
         complete = history.is_complete(self.tip)
         return digest(
-            (_VERSION, fix_messages.VERSION, settings.ignore, settings.fix_pattern),
+            (features.VERSION, fix_messages.VERSION, settings.ignore, settings.fix_pattern),
             (zlib.crc32(model.graph), model.facts),
-            self._settings_files,
+            self._staged_settings,
+            _settings_files(
+                self._repository, history.folders_in(c.split()[0] for c in self._commits)
+            ),
             complete or (len(history.gaps), sorted(history.index.absent_parents)),
         )
 
 
-def _settings_files(repository: Repository) -> list[object]:
-    """The mailmap and the attributes: git takes them from the work tree, or else the index."""
+def _newest(repository: Repository, tip: str, first_parents: bool) -> list[str]:
+    """As `ChangeReader.commits` takes them."""
+    options = ("--first-parent", "--parents") if first_parents else ("--no-merges",)
+    commits = []
+    with contextlib.suppress(GitError):  # a missing commit ends the walk, and history is partial
+        for line in repository.records("rev-list", f"-n{SIZE}", *options, tip, "--", end=b"\n"):
+            commits.append(" ".join(line.decode().split()[:2]))
+    return commits
+
+
+def _staged_settings(repository: Repository) -> str | None:
+    """Those that git falls back on where the work tree has none."""
     if not repository.has_work_tree:
-        staged, names = repository.attempt("rev-parse", "HEAD:.mailmap"), []
-    else:
-        listing = repository.run("--no-literal-pathspecs", "ls-files", "-sz", "*.gitattributes")
-        staged = decode(listing)
-        names = [line.partition("\t")[2] for line in staged.split("\0") if line]
-    paths = [repository.root / name for name in (".mailmap", ".gitattributes", *names)]
-    found: list[object] = [staged]
-    for path in (*paths, repository.common_dir / "info" / "attributes"):
-        with contextlib.suppress(OSError):
-            if path.is_file() and not path.is_symlink():  # git follows no link to these
-                found.append((path.name, zlib.crc32(path.read_bytes())))
+        return repository.attempt("rev-parse", "HEAD:.mailmap")
+    return repository.text("--no-literal-pathspecs", "ls-files", "-sz", "*.gitattributes")
+
+
+def _settings_files(repository: Repository, folders: Iterable[str]) -> list[tuple[str, int]]:
+    """A checksum of the mailmap, and of each file of attributes that bears on these folders."""
+    root, found = repository.root, []
+    paths = [f"{root}/{folder}/.gitattributes" for folder in sorted({"", *folders})]
+    for path in (f"{root}/.mailmap", f"{repository.common_dir}/info/attributes", *paths):
+        if os.path.isfile(path) and not os.path.islink(path):  # git follows no link to these
+            with contextlib.suppress(OSError), open(path, "rb") as file:
+                found.append((path.removeprefix(str(root)), zlib.crc32(file.read())))
     return found

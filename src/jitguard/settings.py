@@ -53,7 +53,7 @@ def load_settings(root: Path) -> Settings:
         table = tomllib.loads(read_bounded(path, _SIZE_LIMIT).decode("utf-8-sig"))
     except UnicodeDecodeError as error:
         raise JitguardError(f"{FILE_NAME} is not UTF-8 text: save it as UTF-8") from error
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
+    except (ValueError, RecursionError) as error:
         raise JitguardError(f"{FILE_NAME} is not valid TOML: {error}") from error
     return Settings(**{key.replace("-", "_"): _checked(key, table[key]) for key in table})
 

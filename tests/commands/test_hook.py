@@ -94,6 +94,8 @@ def test_partial_history_never_stops_a_commit(hooked, tmp_path):
 def test_show_at_silences_lower_levels(hooked):
     assert commit(hooked, {".jitguard.toml": 'show-at = "elevated"'}).stderr == ""
     assert "src/pool.c" in commit(hooked, RISKY).stderr
+    unread = commit(hooked, {"big.c": "x\n" * 3_000_000, "big.png": b"\0" * 6_000_000})
+    assert unread.stderr == "jitguard: Left out the lines of big.c: over 4 MiB.\n"
 
 
 @pytest.mark.parametrize("setting", ["nonsense = 1", 'model = "absent"'])

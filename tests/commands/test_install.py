@@ -1,3 +1,8 @@
+import pytest
+
+from tests.repos import run
+
+
 def hooks(repo):
     return sorted(path.name for path in (repo.path / ".git" / "hooks").glob("*") if not path.suffix)
 
@@ -19,6 +24,21 @@ def test_another_tools_hook_is_never_touched(repo):
     repo.jitguard("uninstall")
     assert hooks(repo) == ["pre-push"]
     assert (repo.path / ".git/hooks/pre-push").read_text() == "#!/bin/sh\nlint\n"
+
+
+@pytest.mark.parametrize("stage", ["pre-commit", "pre-push"])
+def test_the_suggested_line_runs_and_leaves_the_other_hook_working(repo, stage):
+    first = repo.commit({"a.c": "1\n"})
+    repo.stage({"README.md": "words\n"})
+    script = repo.path / ".git" / "hooks" / stage
+    script.write_text("#!/bin/sh\n")
+    line = repo.jitguard("install", "--hook", stage).stderr.partition("first line: ")[2]
+    script.write_text(f"#!/bin/sh\n{line}echo theirs $(cat)\nfalse\n")
+    refs = f"refs/heads/main {first} refs/heads/main {'0' * 40}" * (stage == "pre-push")
+    result = run(["sh", script], repo.path, input=refs)
+    assert result.returncode == 1
+    assert result.stdout.startswith("jitguard: low risk")
+    assert result.stdout.endswith(f"theirs {refs}".strip() + "\n")
 
 
 def test_lines_that_a_user_added_are_never_lost(repo):

@@ -96,6 +96,7 @@ def test_fail_at(repo):
         (["HEAD~9..HEAD"], "unknown revision 'HEAD~9'"),
         (["--", "--output=written"], "unknown revision '--output=written'"),
         (["HEAD:a.c"], "unknown revision"),
+        (["^HEAD~", "HEAD"], "unknown revision '^HEAD~'"),
         (["--all", "HEAD"], "--all takes no revisions"),
         (["--sort", "size"], "'size' is not one of"),
     ],
@@ -132,6 +133,12 @@ def test_a_merge_and_a_missing_object_are_skipped_and_the_rest_goes_on(repo, com
     assert f"skipped {commits[1][:8]}: missing object" in repo.jitguard("score", "--all").stderr
 
 
+def test_a_missing_commit_makes_history_partial(repo, commits):
+    (repo.path / ".git" / "objects" / commits[0][:2] / commits[0][2:]).unlink()
+    document = repo.json("score", "HEAD")
+    assert (document["history"], ids(document)) == ("partial", commits[2:])
+
+
 def test_a_shallow_clone_is_partial(repo, commits, tmp_path):
     clone = repo.clone(tmp_path / "clone", "--depth=2")
     document = clone.json("score", "--all")
@@ -146,6 +153,7 @@ def test_a_blobless_clone_fetches_nothing(repo, commits, tmp_path):
     objects = clone.git("count-objects", "-v")
     document = clone.json("score", "--all")
     assert (len(document["changes"]), len(document["skipped"])) == (2, 2)
+    assert document["history"] == "partial"
     assert clone.git("count-objects", "-v") == objects
 
 
@@ -162,7 +170,11 @@ def test_the_rank_is_the_share_of_recent_commits_that_score_lower(repo):
 
 @pytest.mark.parametrize(
     "settings",
-    [{".gitattributes": "*.py -diff\n"}, {".mailmap": ""}, {".jitguard.toml": 'ignore = ["src"]'}],
+    [
+        {"src/.gitattributes": "*.py -diff\n"},
+        {".mailmap": ""},
+        {".jitguard.toml": 'ignore = ["src"]'},
+    ],
 )
 def test_cached_ranks_follow_the_settings(repo, tmp_path, settings):
     generate(repo, 5, length=220)
@@ -203,3 +215,14 @@ def test_a_closed_pipe_ends_quietly(repo, commits, output):
     with subprocess.Popen(command, cwd=repo.path, **pipes) as process:
         process.stdout.close()
         assert (process.stderr.read(), process.wait()) == (b"", 0)
+
+
+def test_a_closed_pipe_does_not_open_a_gate(repo):
+    quiet_start(repo)
+    repo.commit({"a.c": logic(3)})
+    for _ in range(25):
+        repo.commit({})
+    command = [sys.executable, "-m", "jitguard", "score", "--all", "--fail-at", "high"]
+    with subprocess.Popen(command, cwd=repo.path, stdout=subprocess.PIPE) as process:
+        process.stdout.close()
+        assert process.wait() == 1

@@ -46,6 +46,23 @@ def test_one_changed_operator_among_a_reformatting_is_found(project):
     assert hunk.line == 101
 
 
+@pytest.mark.parametrize(
+    ("path", "before", "after"),
+    [
+        ("b.py", "for a in b:\n    f(a)\n    commit()\n", "for a in b:\n    f(a)\ncommit()\n"),
+        ("b.py", "package = load(a)\n", "package = load(b)\n"),
+        ("b.go", 'func f() {\n\treturn "admin"\n}\n', 'func f() {\n\treturn "guest"\n}\n'),
+        ("src/main/java/shop/vendor/Vendor.java", "int a = 1;\n", "int a = 2;\n"),
+        # A search for strings that starts again at each quote takes many minutes here.
+        ("b.js", "a();\n", 'eval("a = 1; ' + 'f(\\"k\\"); ' * 100_000 + " // end\n"),
+    ],
+    ids=range(5),
+)
+def test_logic_that_looks_like_none(repo, path, before, after):
+    repo.commit({path: before})
+    assert [hunk.path for hunk in assess_staged(repo, {path: after}).hunks] == [path]
+
+
 def test_limits_are_stated(project, monkeypatch):
     monkeypatch.setattr(hunks, "HUNK_LIMIT", 2)
     monkeypatch.setattr(logic_module, "LINE_LIMIT", 20)
@@ -64,6 +81,8 @@ def test_limits_are_stated(project, monkeypatch):
         (Syntax.C, " * the middle\n */\na(); // why", "\n\na();"),
         (Syntax.C, "the end\nof it */\na();", "\n\na();"),
         (Syntax.C, 'get("http://x/*");\nb();', 'get("http://x/*");\nb();'),
+        (Syntax.C, "glob(`${d}/*.js`, 'a // b');\nb();", "glob(`${d}/*.js`,'a//b');\nb();"),
+        (Syntax.PYTHON, 'log("could not load #%d" % a) # why', 'log("couldnotload#%d"%a)'),
         (Syntax.HASH, "a = b#c # why\n# more", "a=b#c\n"),
         (Syntax.PYTHON, 'the end of it.\n"""\nreturn x', "\n\nreturnx"),
         (Syntax.PYTHON, 'a = """SELECT 1"""\nif a is not b: pass', "a=SELECT1\nifaisnotb:pass"),
@@ -90,6 +109,8 @@ def test_every_line_keeps_its_place(lines, syntax):
         ("core/src/test/java/Helper.java", Kind.TEST),
         ("web/app.spec.ts", Kind.TEST),
         ("Makefile", Kind.OTHER),
+        ("bin/deploy", Kind.SOURCE),
+        ("pkg/spec/parse.go", Kind.SOURCE),
     ],
 )
 def test_kinds_of_path(path, kind):

@@ -8,6 +8,8 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from jitguard import features, fix_messages
+from jitguard.cache import digest
 from jitguard.diffs import ChangeReader
 from jitguard.features.metrics import YEAR
 from jitguard.files import replacing
@@ -57,7 +59,8 @@ def mine_all(
 
 
 def _mined(project: Project, clones: Path, data: Path, work: Path) -> Path:
-    path = work / f"{project.name.replace('/', '+')}-{project.commit[:12]}.pickle"
+    version = digest(project, features.VERSION, fix_messages.VERSION)
+    path = work / f"{project.name.replace('/', '+')}-{version}.pickle"
     if not path.exists():
         examples = mine(project, clones, data)
         with replacing(path) as file:

@@ -13,6 +13,7 @@ import numpy as np
 import torch
 from sklearn.metrics import f1_score, precision_recall_curve
 
+from jitguard import features, fix_messages
 from jitguard.diffs import ChangeReader
 from jitguard.files import replacing
 from jitguard.report.terminal import track
@@ -77,7 +78,7 @@ def figures(splits: Splits, scores: dict[str, np.ndarray], split: str) -> dict[s
 @click.option("--split", type=click.Choice(["valid", "test"]), default="test")
 def main(clones: Path, data: Path, work: Path, split: str) -> None:
     torch.set_num_threads(1)
-    mined = work / "defects4j.pickle"
+    mined = work / f"defects4j-{features.VERSION}-{fix_messages.VERSION}.pickle"
     if not mined.exists():
         work.mkdir(parents=True, exist_ok=True)
         with replacing(mined) as file:

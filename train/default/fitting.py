@@ -14,6 +14,7 @@ from .examples import Example
 from .network import Batch, HunkNetwork
 
 _PERIOD = 1000  # commits
+_FLATTEST = 0.1  # slope of the calibration: a negative one would reverse the order
 
 
 class Recipe(NamedTuple):
@@ -162,4 +163,6 @@ def calibrate(network: HunkNetwork, examples: Sequence[Example]) -> None:
     labels, has_logic = np.array([example.blamed for example in examples]), np.isfinite(logits)
     floor = (labels[~has_logic].sum() + 1) / ((~has_logic).sum() + 200)
     platt = LogisticRegression().fit(logits[has_logic, None], labels[has_logic])
-    network.calibration.copy_(torch.tensor([platt.coef_[0, 0], platt.intercept_[0], floor]))
+    slope = max(platt.coef_[0, 0], _FLATTEST)
+    intercept = platt.intercept_[0] + (platt.coef_[0, 0] - slope) * logits[has_logic].mean()
+    network.calibration.copy_(torch.tensor([slope, intercept, floor]))

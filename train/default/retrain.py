@@ -77,7 +77,7 @@ def retrain(reader: ChangeReader, fixes: FoundFixes, seed: int, track: Track = s
     bundled = load_model("default")
     network = network_of(bundled)
     fit(network, [training], RECIPE, seed, track)
-    calibrate(network, held_out)  # it keeps the order, so the comparison stays fair
+    calibrate(network, held_out)  # it never changes the order, so the comparison stays fair
     sizes = np.array([example.source_added for example in judged])
     scores = {
         "old": _scores_of(Predictor(in_use, history, settings), reader, judged, track),

@@ -98,13 +98,13 @@ def _retrain_here(fixes_file: Path | None, seed: int, out: Path | None, output: 
     root, old = reader.repository.root, reader.settings.model
     fixes = training.load("labels").find_fixes(reader.repository, reader.settings, fixes_file)
     adoption = training.load("adoption", "train")
-    folder = out or root / adoption.FOLDER
+    folder = _inactive(out, root) if out else root / adoption.FOLDER
     training.load("export", "train").check_destination(folder, root)
     note(fixes.summary)
     result = training.load("default.retrain", "train").retrain(reader, fixes, seed, terminal.track)
     adopted = result.document["better"] and out is None
-    if adopted and adoption.keep_previous(root) and (root / old).resolve() == folder.resolve():
-        old = adoption.PREVIOUS
+    if adopted:
+        old = adoption.make_room(root, old)
     if adopted or out:
         result.save(folder, root)
     if adopted:
@@ -134,7 +134,7 @@ def _retrain_classes(
     reader = options.open_repository()
     repository, root = reader.repository, reader.repository.root
     fixes = training.load("labels").find_fixes(repository, reader.settings, fixes_file)
-    folder = out or root / ".jitguard" / "classes"
+    folder = _inactive(out or root / ".jitguard" / "classes", root)
     document = training.load("tcn.retrain", "train").retrain(
         repository, reader.settings, fixes.commits, folder, seed % 2**32, terminal.track
     )
@@ -166,7 +166,7 @@ def _retrain_kamei(
     # The data first, so that a wrong file is refused before PyTorch loads.
     projects = training.load("kamei.data").read_projects(sources, with_times=protocol == "time")
     root = _root()
-    folder = out or root / ".jitguard" / "kamei"
+    folder = _inactive(out or root / ".jitguard" / "kamei", root)
     document = training.load("kamei.retrain", "train").retrain(
         projects, protocol, target, seed, folder=folder, root=root, html=html, track=terminal.track
     )
@@ -177,6 +177,15 @@ def _retrain_kamei(
     if html:
         note(f"the page is {html}")
     _say_how_to_use(folder, root)
+
+
+def _inactive(folder: Path, root: Path) -> Path:
+    """Only an adoption may replace a model in use: it compares first, and keeps the old one."""
+    chosen = settings.load_settings(root)
+    in_use = {chosen.model, chosen.class_model} - set(settings.BUNDLED_MODELS)
+    if folder.resolve() in [(root / name).resolve() for name in in_use]:
+        raise JitguardError(f"the model in {folder} is in use: name another folder with --out")
+    return folder
 
 
 def _root() -> Path:

@@ -111,7 +111,11 @@ def score(
     rows: Iterable[Assessment] = watched(report.changes)
     if sort in _SORT_KEYS:
         rows = sorted(rows, key=lambda row: -getattr(row, _SORT_KEYS[sort]))
-    _print(replace(report, changes=rows), repository, output, metrics or count == 1)
+    try:
+        _print(replace(report, changes=rows), repository, output, metrics or count == 1)
+    except BrokenPipeError:  # nobody reads on, but a gate still needs its answer
+        gate = reader.settings.fail_at
+        return int(failed or bool(gate and any(row.reaches(gate) for row in rows)))
     for line in assessor.classes.notes if reader.settings.classes and count else ():
         note(line)
     return int(failed)

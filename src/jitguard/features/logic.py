@@ -15,8 +15,9 @@ from jitguard.paths import Kind, Syntax, kind_of, syntax_of
 LINE_LIMIT = 200_000  # of source in one change; the content of further files is not read
 
 _IMPORT = re.compile(
-    rb"\n(?:[ \t]*+(?:import |from \S+ import |# *include|package |using [\w.]+;"
-    rb"|(?:pub )?use [\w\\]+[:\\;]|require(?:_relative)? )[^\n]*|\t(?:\w+ )?\"[^\" \n]+\"(?=\n|\Z))"
+    rb"\n(?:[ \t]*+(?:import [^=\n]|from \S+ import |# *include|package [\w.]|using [\w.]+;"
+    rb"|(?:pub )?use [\w\\]+[:\\;]|require(?:_relative)? ['\"])[^\n]*"
+    rb"|\t(?!return )(?:\w+ )?\"[^\" \n]+\"(?=\n|\Z))"  # a line of Go's import block
 )
 _RUST_TEST = re.compile(rb"[\s}]*#\[(?:cfg\(test\)|(?:\w+::)?test\b)")
 _ONE_KIND_OF_QUOTE = bytes.maketrans(b"'", b'"')
@@ -81,6 +82,8 @@ def _beyond_layout(number: int, file: ChangedFile) -> list[Logic]:
     for hunk in hunks:
         added_text, added = _code(hunk.added, syntax)
         deleted_text, deleted = _code(hunk.deleted, syntax)
+        if syntax is Syntax.PYTHON and added == deleted and _changes_block(hunk, added_text):
+            added = [line and b"\t" + line for line in added]  # so that they count as new
         if not _differ_in_layout_alone(added, deleted):
             found.append(Logic(number, hunk, added_text, deleted_text, added, deleted, [], []))
     # Git may cut one rewrapped statement into several hunks.
@@ -90,6 +93,25 @@ def _beyond_layout(number: int, file: ChangedFile) -> list[Logic]:
     ):
         return []
     return found
+
+
+def _changes_block(hunk: Hunk, code: bytes) -> bool:
+    """Whole statements that all move by whole levels, as out of a loop, are not formatting."""
+    shifts = {
+        len(new) - len(new.lstrip(b" ")) - len(old) + len(old.lstrip(b" "))
+        for new, old in zip(hunk.added, hunk.deleted, strict=True)
+        if new.strip()
+    }
+    code = code.strip()
+    return (
+        len(shifts) == 1
+        and shifts.pop() in (-8, -4, 4, 8)
+        and b"\t" not in hunk.added[0] + hunk.deleted[0]
+        and code[:1].isalpha()
+        and not code.endswith((b",", b"\\"))
+        and not code.startswith((b"and ", b"or "))
+        and code.count(b"(") == code.count(b")")
+    )
 
 
 def _is_rust_test(hunk: Hunk) -> bool:

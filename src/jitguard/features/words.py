@@ -5,6 +5,8 @@ import struct
 import zlib
 from typing import TypeVar
 
+from jitguard.code import STRING
+
 T = TypeVar("T")
 
 BUCKETS = 1 << 13  # of hashed words
@@ -14,7 +16,7 @@ KINDS = {
     "loops": "for foreach while",
     "jumps": "break continue goto return yield",
     "nulls": "null NULL nullptr nil None undefined",
-    "errors": "try catch except rescue finally throw raise panic err Err errno unwrap defer",
+    "errors": "try catch except rescue finally throw raise panic err Err errno unwrap",
     "concurrency": "synchronized volatile async await go chan",
     "memory": "malloc calloc realloc free memcpy memmove memset strcpy strncpy strlen sizeof "
     "unsafe",
@@ -37,13 +39,13 @@ _SEPARATE = bytes(
     letter if bytes([letter]).isalnum() or letter == ord("_") or letter > 127 else ord(" ")
     for letter in range(256)
 )
-_STRING = re.compile(rb""""(?:[^"\\\n]++|\\.)*+"|'(?:[^'\\\n]++|\\.)*+'(?!\w)""")
+_STRING = re.compile(STRING)
 _REMEMBERED = 200_000
 
 
 def words_of(code: bytes) -> list[bytes]:
     """The names, keywords and numbers outside strings."""
-    if b'"' in code or b"'" in code:
+    if b'"' in code or b"'" in code or b"`" in code:
         code = _STRING.sub(b" ", code)
     return code.translate(_SEPARATE).split()
 

@@ -13,7 +13,7 @@ from jitguard.git import Repository
 from jitguard.history.index import DEGRADED, MERGE, first_rows
 from jitguard.history.people import People
 from jitguard.history.update import updated_index
-from jitguard.paths import subsystem_of
+from jitguard.paths import folder_of, subsystem_of
 from jitguard.progress import Track, silent
 from jitguard.settings import Settings
 
@@ -115,6 +115,16 @@ class History:
         lengths = stops - starts
         rows = np.arange(lengths.sum()) + np.repeat(stops - lengths.cumsum(), lengths)
         return self.index.touches[rows, 1]
+
+    def folders_in(self, commits: Iterable[str]) -> set[str]:
+        """Every folder that holds, at any depth, a file which these commits touched."""
+        positions = [found for found in map(self.index.position, commits) if found is not None]
+        numbers = distinct(self.paths_in(np.array(positions, np.int64))).tolist()
+        folders: set[str] = set()
+        for path in map(self.index.paths.__getitem__, numbers):
+            while (path := folder_of(path)) not in folders:
+                folders.add(path)
+        return folders
 
     @cached_property
     def gaps(self) -> np.ndarray:

@@ -32,7 +32,9 @@ def updated_index(
 ) -> tuple[Index, bool]:
     """An index of `tips` and their ancestors, and whether there was time to finish it."""
     cache = Cache(repository.common_dir)
-    name = f"index-{digest(_VERSION, settings.fix_pattern or fix_messages.VERSION)}"
+    tips = list(tips)
+    id_length = len(tips[0]) if tips else 0  # the folder may since hold another kind of repository
+    name = f"index-{digest(_VERSION, id_length, settings.fix_pattern or fix_messages.VERSION)}"
     stored = cache.read(name)
     index = _without_repaired(repository, Index.from_bytes(stored) if stored else Index())
     wanted = {commit for commit in tips if index.position(commit) is None}

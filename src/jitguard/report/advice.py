@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field, replace
 
 from jitguard.assessment import Assessment, Report
+from jitguard.diffs import MERGE
 from jitguard.report import phrases
 from jitguard.report.plain import note, say
 from jitguard.settings import Settings
@@ -33,10 +34,13 @@ class Advice:
             self._print_table(risky)
         elif shown:
             self._print_line(shown)
-        for row in shown:
-            for remark in () if row in risky else phrases.remarks(row):
+        for row in self.rows:
+            # Silence must not pass for "low" where a limit kept something from being read.
+            is_due = row not in risky and (row in shown or row.left_out)
+            for remark in phrases.remarks(row) if is_due else ():
                 say(f"{phrases.name_of(row.commit)}: {remark}" if row.commit else remark)
-        if shown or self.settings.show_at == "low":
+        unread = any(skip.reason != MERGE for skip in self.report.skipped)
+        if shown or unread or self.settings.show_at == "low":
             partial_was_said = self.still_reading or not risky
             for caveat in phrases.caveats(self.report, partial=not partial_was_said):
                 note(caveat)

@@ -1,5 +1,6 @@
 import json
 
+from jitguard_train.adoption import FOLDER, PREVIOUS, make_room
 from tests.train.default.projects import haunted_history
 
 
@@ -50,3 +51,15 @@ def test_too_few_fixes_change_nothing(repo):
 def test_an_option_of_another_mode_is_refused(repo):
     result = repo.jitguard("retrain", "--protocol", "time")
     assert (result.returncode, "--protocol has no meaning" in result.stderr) == (2, True)
+
+
+def test_a_model_in_use_is_neither_replaced_nor_overwritten_by_a_backup(repo):
+    for folder in (FOLDER, PREVIOUS):
+        facts = '{"format": 1, "kind": "hunks", "inputs": []}'
+        repo.write({f"{folder}/model.json": facts, f"{folder}/model.onnx": folder})
+    repo.commit({".jitguard.toml": f'model = "{PREVIOUS}"'})
+    assert "is in use" in repo.jitguard("retrain", "--out", PREVIOUS).stderr
+    assert make_room(repo.path, PREVIOUS) == PREVIOUS
+    assert repo.git("status", "--porcelain") == ""
+    assert make_room(repo.path, FOLDER) == PREVIOUS
+    assert (repo.path / PREVIOUS / "model.onnx").read_text() == FOLDER
