@@ -1,12 +1,14 @@
-"""Trains the hunk network on two losses: this commit was later fixed, and this hunk was."""
+"""Trains the hunk network on which commits, and which of their hunks, were later fixed."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
 from sklearn.linear_model import LogisticRegression
 from torch.nn.functional import binary_cross_entropy_with_logits as cross_entropy
+from torch.optim import AdamW
+from torch.optim.lr_scheduler import OneCycleLR
 
 from jitguard.progress import Track, silent
 
@@ -18,15 +20,13 @@ _FLATTEST = 0.1  # slope of the calibration: a negative one would reverse the or
 
 
 class Recipe(NamedTuple):
-    epochs: int = 4
+    epochs: int = 3
     batch_size: int = 256
     learning_rate: float = 3e-3
+    word_rate: float = 3e-3
     weight_decay: float = 0.05
-    word_decay: float = 1.0
-    hunk_loss: float = 0.5
-    soft: float = 0.5  # how far a target follows the blame's weight, not the verdict
-    intercepts: bool = True
-    order_loss: float = 0.0
+    word_decay: float = 60.0  # what a word says in one project seldom holds in another
+    intercept_rate: float = 2e-2
 
 
 def batch_of(examples: Sequence[Example]) -> Batch:
@@ -71,55 +71,67 @@ def fit(
     Label rates differ severalfold between repositories and over the years, for reasons that are
     not in the code. So each period of each history gets an intercept, which is then thrown away.
     """
-    examples, periods = [], []
-    for history in histories:
-        scored = [example for example in history if len(example.rows)]
-        count = max(1, len(scored) // _PERIOD)
-        periods += list(
-            np.arange(len(scored)) * count // len(scored) + max(periods, default=-1) + 1
-        )
-        examples += scored
-    period_of = torch.tensor(periods)
-    targets = torch.tensor(
-        [(1 - recipe.soft) * e.blamed + recipe.soft * e.weight for e in examples]
-    )
+    scored = [[example for example in history if len(example.rows)] for history in histories]
+    examples = [example for history in scored for example in history]
+    periods = _periods(list(map(len, scored)))
     torch.manual_seed(seed)
     random = np.random.default_rng(seed)
     for member in network.train().members:
-        intercepts = torch.zeros(max(periods) + 1, 2, requires_grad=True)
-        words = member.get_parameter("words.weight")
-        optimiser = torch.optim.AdamW(
-            [
-                {"params": [p for p in member.parameters() if p is not words]},
-                {"params": [words], "weight_decay": recipe.word_decay},
-                {"params": [intercepts], "weight_decay": 0},
-            ],
-            weight_decay=recipe.weight_decay,
-            fused=True,
-        )
+        intercepts = torch.zeros(int(periods[-1]) + 1, 2, requires_grad=True)
         steps = list(_shuffled_batches(len(examples), recipe, random))
-        rates = [recipe.learning_rate, recipe.learning_rate, 2e-2 * recipe.intercepts]
-        schedule = torch.optim.lr_scheduler.OneCycleLR(
-            optimiser, rates, len(steps) + 1, pct_start=0.15
-        )
+        optimiser, schedule = _optimiser(member, intercepts, recipe, len(steps))
         for chosen in track(steps, "Training"):
             picked = [examples[number] for number in chosen]
-            batch, offsets = batch_of(picked), intercepts[period_of[chosen]]
+            batch = batch_of(picked)
             changes, hunks = member(*network.prepare(batch))
-            hunk_targets = torch.from_numpy(np.concatenate([e.row_weights for e in picked]))
-            hunk_losses = cross_entropy(
-                hunks + offsets[batch.owners, 1], hunk_targets, reduction="none"
-            )
-            # A commit of a thousand hunks must not outweigh a thousand commits.
-            damping = (batch.owners.bincount() / 16).clamp(min=1).rsqrt()[batch.owners]
-            loss = cross_entropy(changes + offsets[:, 0], targets[chosen])
-            loss = loss + recipe.hunk_loss * (hunk_losses * damping).sum() / len(picked)
-            loss = loss + recipe.order_loss * _order_loss(hunks, hunk_targets, batch)
+            offsets = intercepts[periods[chosen]]
+            loss = _loss(changes + offsets[:, 0], hunks + offsets[batch.owners, 1], picked, batch)
             optimiser.zero_grad()
             loss.backward()
             optimiser.step()
             schedule.step()
     network.eval()
+
+
+def _periods(lengths: list[int]) -> torch.Tensor:
+    periods: list[int] = []
+    for length in lengths:
+        first, count = max(periods, default=-1) + 1, max(1, length // _PERIOD)
+        periods += [first + number * count // length for number in range(length)]
+    return torch.tensor(periods)
+
+
+def _optimiser(
+    member: torch.nn.Module, intercepts: torch.Tensor, recipe: Recipe, steps: int
+) -> tuple[AdamW, OneCycleLR]:
+    words = member.get_parameter("words.weight")
+    groups: list[dict[str, Any]] = [
+        {"params": [p for p in member.parameters() if p is not words]},
+        {"params": [words], "weight_decay": recipe.word_decay},
+        {"params": [intercepts], "weight_decay": 0},
+    ]
+    optimiser = AdamW(groups, weight_decay=recipe.weight_decay, fused=True)
+    rates = [recipe.learning_rate, recipe.word_rate, recipe.intercept_rate]
+    return optimiser, OneCycleLR(optimiser, rates, max(steps + 1, 20), pct_start=0.15)
+
+
+def _target(example: Example) -> float:
+    """Each step up in the evidence adds to it: a candidate, a likely one, one named by hash."""
+    likely = max(example.blamed, example.weight**0.5)
+    return 0.4 * (example.weight > 0) + 0.4 * likely + 0.2 * example.named
+
+
+def _loss(
+    changes: torch.Tensor, hunks: torch.Tensor, examples: Sequence[Example], batch: Batch
+) -> torch.Tensor:
+    hunk_targets = torch.from_numpy(np.concatenate([e.row_weights for e in examples])).sqrt()
+    # A commit of a thousand hunks must not outweigh a thousand commits.
+    damping = (batch.owners.bincount() / 16).clamp(min=1).rsqrt()[batch.owners]
+    return (
+        cross_entropy(changes, torch.tensor(list(map(_target, examples))))
+        + cross_entropy(hunks, hunk_targets, damping, reduction="sum") / len(examples)
+        + _order_loss(hunks, hunk_targets, batch)
+    )
 
 
 def _order_loss(logits: torch.Tensor, targets: torch.Tensor, batch: Batch) -> torch.Tensor:

@@ -21,7 +21,7 @@ from .fitting import Recipe, calibrate, score, train
 from .network import HunkNetwork
 from .saving import probabilities, provenance, save
 
-MEMBERS = 5
+MEMBERS = 3
 _FOLDER = click.Path(file_okay=False, path_type=Path)
 
 

@@ -29,7 +29,7 @@ from .saving import network_of, probabilities, provenance, save
 MOST_COMMITS = 20_000  # the newest mature ones
 HELD_OUT = 0.25
 FEWEST = 20  # later-fixed commits, on each side of the split
-RECIPE = Recipe(epochs=3, batch_size=64, learning_rate=4e-4, weight_decay=0, word_decay=0)
+RECIPE = Recipe(batch_size=64, learning_rate=2e-4, word_rate=5e-3, weight_decay=0, word_decay=2)
 
 _CARD = """# A jitguard model for this repository
 
