@@ -15,8 +15,8 @@ _CARD = """# The default model
 
 An ensemble of {members} small networks, {weights:,} weights in all, that scores each hunk of logic
 and then the change. It was trained on {commits:,} commits of {repositories} public repositories in
-{languages}, with automatic labels from `jitguard label`. `docs/model.md` has the method and its
-limits. One command rebuilds the weights and this page:
+{languages}, with automatic labels from `jitguard label`.
+`docs/model.md` has the method and its limits. One command rebuilds the weights and this page:
 
 ```sh
 python -m jitguard_train.default.rebuild --clones CLONES --data DATA --out models/default

@@ -59,13 +59,9 @@ def figures(splits: Splits, scores: dict[str, np.ndarray], split: str) -> dict[s
     labels = {name: np.array([e.blamed for e in splits[name]]) for name in scores}
     precision, recall, thresholds = precision_recall_curve(labels["valid"], scores["valid"])
     threshold = thresholds[np.argmax((precision * recall / (precision + recall + 1e-12))[:-1])]
-    effort = np.array([example.churn for example in splits[split]])
-    density = scores[split] / np.maximum(1, effort)
     return {
         "F1": f1_score(labels[split], scores[split] >= threshold),
         "AUC": measures.auc(labels[split], scores[split]),
-        "Recall at 20%": measures.recall_at_effort(labels[split], density, effort),
-        "Popt": measures.popt(labels[split], density, effort),
     }
 
 
