@@ -48,3 +48,11 @@ def test_the_first_reason_is_true_and_is_what_moved_the_score(
 def test_a_true_fact_that_lowers_the_score_is_no_reason(prediction):
     found = reasons_of_a_model_that_minds(prediction, "file_own_commits", 1)
     assert found == ["32 new lines of logic"]
+
+
+def test_moved_branches_are_not_new(repo):
+    repo.commit({"old.c": logic(30) + logic(90, "stays")})
+    repo.stage({"old.c": logic(90, "stays"), "new.c": logic(30) + "if (fresh) go();\n"})
+    assessor = assessor_of(repo)
+    prediction = assessor.predictor.predict(assessor.reader.staged())
+    assert reasons_of_a_model_that_minds(prediction, "branches_added", 1)[0] == "1 new branch"

@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from jitguard.classes.risk import ClassAssessor, ClassRisk
 
 PLACES = 3  # to look first
+_WORTH_A_LOOK = 0.2  # of the riskiest hunk's risk
 _FILES_CHECKED_FOR_PARTNERS = 5
 _SECONDS_TO_RANK = 0.6  # reading history stops this long before a deadline
 
@@ -152,21 +153,12 @@ class Assessor:
         )
 
     def assess(self, prediction: Prediction, always_explain: bool = False) -> Assessment:
-        change, features = prediction.change, prediction.features
+        change = prediction.change
         percentile = self.ranking.percentile(prediction.probability)
-        explained = PLACES if always_explain or level_of(percentile) != "low" else 0
-        hunks, file_numbers = [], []
-        shares = (prediction.risks / prediction.risks.sum()).tolist()
-        for rank, number in enumerate(prediction.riskiest_first):
-            assert features is not None
-            logic = features.logic[number]
-            reasons = reasons_for(self.model, prediction, number) if rank < explained else ()
-            path, hunk = change.files[logic.file_number].path, logic.hunk
-            hunks.append(
-                Place(path, hunk.start, hunk.end, logic.first_line, shares[number], reasons)
-            )
-            file_numbers.append(logic.file_number)
-        riskiest_files = list(dict.fromkeys(file_numbers))[:_FILES_CHECKED_FOR_PARTNERS]
+        hunks = self._places(prediction, always_explain or level_of(percentile) != "low")
+        numbers = {file.path: number for number, file in enumerate(change.files)}
+        paths = list(dict.fromkeys(hunk.path for hunk in hunks))[:_FILES_CHECKED_FOR_PARTNERS]
+        riskiest_files = [numbers[path] for path in paths]
         return Assessment(
             change.commit,
             change.subject,
@@ -179,6 +171,22 @@ class Assessor:
             list(_left_out(prediction)),
             self._inline_classes.assess(change) if self._inline_classes else None,
         )
+
+    def _places(self, prediction: Prediction, with_reasons: bool) -> list[Place]:
+        places: list[Place] = []
+        shares = (prediction.risks / prediction.risks.sum()).tolist()
+        least = max(shares, default=0) * _WORTH_A_LOOK
+        for number in prediction.riskiest_first:
+            assert prediction.features is not None
+            logic = prediction.features.logic[number]
+            path, hunk = prediction.change.files[logic.file_number].path, logic.hunk
+            reasons = []
+            if with_reasons and len(places) < PLACES and shares[number] >= least:
+                said = [each for place in places if place.path == path for each in place.reasons]
+                reasons = reasons_for(self.model, prediction, number, said)
+            line, share = logic.first_line, shares[number]
+            places.append(Place(path, hunk.start, hunk.end, line, share, reasons))
+        return places
 
 
 def _left_out(prediction: Prediction) -> Iterator[str]:

@@ -1,7 +1,6 @@
 """The cache: a folder per repository. It is disposable, so no failure here is an error."""
 
 import contextlib
-import hashlib
 import os
 import time
 import zlib
@@ -20,7 +19,8 @@ _CHECKSUM_SIZE = 4
 
 def digest(*parts: object) -> str:
     """A short name for whatever an entry depends on."""
-    return hashlib.blake2b(ascii(parts).encode(), digest_size=10).hexdigest()
+    text = ascii(parts).encode()
+    return f"{zlib.crc32(text):08x}{zlib.crc32(text[::-1]):08x}"  # hashlib is slow to import
 
 
 class Cache:

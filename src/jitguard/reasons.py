@@ -1,6 +1,6 @@
 """Why a hunk is risky: true statements about it, ranked by how much they moved its score."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -30,15 +30,17 @@ class _Fact(NamedTuple):
     without: dict[str, float]  # the inputs as they would be if it were not so
 
 
-def reasons_for(model: Model, prediction: Prediction, number: int) -> list[str]:
-    """The statements about one of the prediction's hunks that raised its risk most."""
+def reasons_for(
+    model: Model, prediction: Prediction, number: int, said: Collection[str] = ()
+) -> list[str]:
+    """The statements that raised one hunk's risk most, less those already `said` of its file."""
     features = prediction.features
     assert features is not None
     row, logic = features.rows[number], features.logic[number]
     inputs = dict(zip(COLUMN, row.tolist(), strict=True))
     facts = [
         *_about_the_code(inputs, logic, prediction.change.files[logic.file_number].path),
-        *_about_the_file(inputs, prediction),
+        *(fact for fact in _about_the_file(inputs, prediction) if fact.statement not in said),
     ]
     size = _size(inputs)
     variants = np.tile(row, (len(facts) + 1, 1))
@@ -70,27 +72,36 @@ def _size(inputs: dict[str, float]) -> _Fact:
 
 
 def _about_the_code(inputs: dict[str, float], logic: Logic, path: str) -> Iterator[_Fact]:
-    def surplus(kind: str) -> tuple[int, dict[str, float]]:
-        added, deleted = inputs[f"{kind}_added"], inputs[f"{kind}_deleted"]
-        fewer = min(added, deleted)
-        return int(added - deleted), {f"{kind}_added": fewer, f"{kind}_deleted": fewer}
-
-    code = logic.added_text + logic.deleted_text
-    if path.endswith(_WITH_MARKUP) and b"</" in code:  # its words may be a page's text
+    new = _text_of(logic.new, logic.added, logic.added_text)
+    gone = _text_of(logic.gone, logic.deleted, logic.deleted_text)
+    if path.endswith(_WITH_MARKUP) and b"</" in new + gone:  # its words may be a page's text
         return
+
+    def surplus(kind: str) -> tuple[int, dict[str, float]]:
+        count = len(words_of_kind(new, kind)) - len(words_of_kind(gone, kind))
+        side = f"{kind}_added" if count > 0 else f"{kind}_deleted"
+        return count, {side: max(0, inputs[side] - abs(count))}
+
     branches, without = surplus("branches")
     if branches > 0:
         yield _Fact(counted(branches, "new branch", "new branches"), without)
-    elif branches < 0 and len(logic.gone) == len(logic.deleted) - logic.deleted.count(b""):
+    elif branches < 0:
         yield _Fact(f"removes {counted(-branches, 'condition')}", without)
     loops, without = surplus("loops")
     if loops > 0 and not path.endswith(".rs"):  # Rust's `impl A for B` is no loop
         yield _Fact(counted(loops, "new loop"), without)
     for kind, topic in _TOPICS.items():
-        words = [w for w in words_of_kind(code, kind) if path.endswith(_ONLY_IN.get(w, ""))]
-        if words:
+        found = dict.fromkeys(words_of_kind(new + gone, kind))
+        if words := [word for word in found if path.endswith(_ONLY_IN.get(word, ""))]:
             without = {f"{kind}_added": 0, f"{kind}_deleted": 0}
             yield _Fact(f"touches {topic} ({', '.join(words[:2])})", without)
+
+
+def _text_of(wanted: list[bytes], lines: list[bytes], text: bytes) -> bytes:
+    """The wanted lines as they were written. What was only moved is no news."""
+    keep = {line for line in wanted if not line.startswith(b"#")}  # `#if` is no branch
+    written = zip(lines, text.split(b"\n")[1:], strict=True)
+    return b"".join(b"\n" + original for line, original in written if line in keep)
 
 
 def _about_the_file(inputs: dict[str, float], prediction: Prediction) -> Iterator[_Fact]:

@@ -51,7 +51,7 @@ def words_of(code: bytes) -> list[bytes]:
 
 
 def words_of_kind(code: bytes, kind: str) -> list[str]:
-    words = dict.fromkeys(words_of(code))
+    words = words_of(code)
     wanted = _KIND_NUMBERS[kind]
     return [word.decode(errors="replace")[:40] for word in words if kind_number(word) == wanted]
 
