@@ -56,10 +56,10 @@ def _line_comment(marker: bytes) -> re.Pattern[bytes]:
 
 
 def _unless_comment(match: re.Match[bytes]) -> bytes:
-    return _blank(match[1]) if match[1] else match[0]
+    return blank(match[1]) if match[1] else match[0]
 
 
-def _blank(text: bytes) -> bytes:
+def blank(text: bytes) -> bytes:
     return b"\n" * text.count(b"\n")
 
 
@@ -71,7 +71,7 @@ def _without_c_comments(text: bytes) -> bytes:
     # What is left of "*/" at the end of a line closes a comment that began before the fragment.
     before, closer, after = (text + b"\n").replace(b"*/\r\n", b"*/\n").partition(b"*/\n")
     if closer and b"/*" not in before:
-        text = (_blank(before) + b"\n" + after)[:-1]
+        text = (blank(before) + b"\n" + after)[:-1]
     return _C_COMMENT_MIDDLE.sub(b"\n", text)
 
 
@@ -86,7 +86,7 @@ def _without_docstrings(text: bytes) -> bytes:
         starts_inside |= not rest.strip() and not any(map(_is_prose, following))
     for number in range(0 if starts_inside else 1, len(parts), 2):
         if number == 0 or _DOCSTRING_START.search(parts[number - 1][-200:]):
-            parts[number] = _blank(parts[number])
+            parts[number] = blank(parts[number])
     return b"".join(parts)
 
 

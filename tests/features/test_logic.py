@@ -1,11 +1,16 @@
+import sys
+from pathlib import Path
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import jitguard
 from jitguard.code import code_lines
 from jitguard.features import hunks
 from jitguard.features import logic as logic_module
 from jitguard.paths import Kind, Syntax, kind_of
+from tests.repos import run
 from tests.scoring import assess_staged, logic
 
 POOL = logic(300, "pool")
@@ -61,6 +66,23 @@ def test_one_changed_operator_among_a_reformatting_is_found(project):
 def test_logic_that_looks_like_none(repo, path, before, after):
     repo.commit({path: before})
     assert [hunk.path for hunk in assess_staged(repo, {path: after}).hunks] == [path]
+
+
+def test_a_real_formatters_run_holds_no_logic(repo):
+    sources = Path(jitguard.__file__).parent.glob("*.py")
+    repo.commit({f"app/{path.name}": path.read_text() for path in sources})
+    options = ["--isolated", "--line-length=50", '--config=format.quote-style="single"']
+    run([sys.executable, "-m", "ruff", "format", "--no-cache", *options], repo.path)
+    assessment = assess_staged(repo, {})
+    assert assessment.metrics.la > 1000
+    assert assessment.hunks == []
+
+
+def test_names_added_to_a_wrapped_import_are_no_logic(repo):
+    repo.commit({"a.py": "from b import (\n    c,\n    f,\n)\n"})
+    assert not assess_staged(
+        repo, {"a.py": "from b import (\n    c,\n    d as e,\n    f,\n)\n"}
+    ).hunks
 
 
 def test_limits_are_stated(project, monkeypatch):

@@ -9,19 +9,13 @@ from dataclasses import dataclass
 from itertools import chain, filterfalse
 
 from jitguard.change import Change, ChangedFile, Hunk
-from jitguard.code import WHITE_SPACE, without_comments
+from jitguard.features import layout
 from jitguard.paths import Kind, Syntax, kind_of, syntax_of
 
 LINE_LIMIT = 200_000  # of source in one change; the content of further files is not read
 
-_IMPORT = re.compile(
-    rb"\n(?:[ \t]*+(?:import [^=\n]|from \S+ import |# *include|package [\w.]|using [\w.]+;"
-    rb"|(?:pub )?use [\w\\]+[:\\;]|require(?:_relative)? ['\"])[^\n]*"
-    rb"|\t(?!return )(?:\w+ )?\"[^\" \n]+\"(?=\n|\Z))"  # a line of Go's import block
-)
+_FEWEST_REFORMATTED = 5  # hunks, before a change counts as a formatter's run
 _RUST_TEST = re.compile(rb"[\s}]*#\[(?:cfg\(test\)|(?:\w+::)?test\b)")
-_ONE_KIND_OF_QUOTE = bytes.maketrans(b"'", b'"')
-_LAYOUT = WHITE_SPACE + b"{};,"
 _BRACKETS_ALONE = frozenset(
     a + b + c for a in (b"", b"(", b")", b"[", b"]") for b in (b"", b")", b"]") for c in (b"", b")")
 )
@@ -54,7 +48,7 @@ class Content:
 
 
 def find_logic(change: Change) -> Content:
-    candidates: list[Logic] = []
+    files: list[list[Logic]] = []
     lines_left, unread_files = LINE_LIMIT, 0
     for number, file in enumerate(change.files):
         if file.patch and kind_of(file.path) is Kind.SOURCE:
@@ -62,7 +56,8 @@ def find_logic(change: Change) -> Content:
                 unread_files += 1
                 continue
             lines_left -= file.lines_added + file.lines_deleted
-            candidates += _beyond_layout(number, file)
+            files.append(_hunks_with_code(number, file))
+    candidates = _beyond_layout(files)
     all_added = set(chain(_BRACKETS_ALONE, *(logic.added for logic in candidates)))
     all_deleted = set(chain(_BRACKETS_ALONE, *(logic.deleted for logic in candidates)))
     found = []
@@ -75,61 +70,47 @@ def find_logic(change: Change) -> Content:
     return Content(found, Counter(chain(*(logic.new for logic in found))), unread_files)
 
 
-def _beyond_layout(number: int, file: ChangedFile) -> list[Logic]:
+def _hunks_with_code(number: int, file: ChangedFile) -> list[Logic]:
     syntax = syntax_of(file.path)
     found = []
     hunks = filterfalse(_is_rust_test, file.hunks) if file.path.endswith(".rs") else file.hunks
     for hunk in hunks:
-        added_text, added = _code(hunk.added, syntax)
-        deleted_text, deleted = _code(hunk.deleted, syntax)
-        if syntax is Syntax.PYTHON and added == deleted and _changes_block(hunk, added_text):
+        added_text, added = layout.code_of(hunk.added, hunk.heading, syntax)
+        deleted_text, deleted = layout.code_of(hunk.deleted, hunk.heading, syntax)
+        if syntax is Syntax.PYTHON and added == deleted and layout.changes_block(hunk, added_text):
             added = [line and b"\t" + line for line in added]  # so that they count as new
-        if not _differ_in_layout_alone(added, deleted):
+        if any(added) or any(deleted):
             found.append(Logic(number, hunk, added_text, deleted_text, added, deleted, [], []))
-    # Git may cut one rewrapped statement into several hunks.
-    if len(found) > 1 and _differ_in_layout_alone(
-        list(chain(*(logic.added for logic in found))),
-        list(chain(*(logic.deleted for logic in found))),
-    ):
-        return []
     return found
 
 
-def _changes_block(hunk: Hunk, code: bytes) -> bool:
-    """Whole statements that all move by whole levels, as out of a loop, are not formatting."""
-    shifts = {
-        len(new) - len(new.lstrip(b" ")) - len(old) + len(old.lstrip(b" "))
-        for new, old in zip(hunk.added, hunk.deleted, strict=True)
-        if new.strip()
-    }
-    code = code.strip()
-    return (
-        len(shifts) == 1
-        and shifts.pop() in (-8, -4, 4, 8)
-        and b"\t" not in hunk.added[0] + hunk.deleted[0]
-        and code[:1].isalpha()
-        and not code.endswith((b",", b"\\"))
-        and not code.startswith((b"and ", b"or "))
-        and code.count(b"(") == code.count(b")")
-    )
+def _beyond_layout(files: list[list[Logic]]) -> list[Logic]:
+    rests = [
+        [each for each in hunks if not layout.differ_in_layout_alone(each.added, each.deleted)]
+        for hunks in files
+    ]
+    others = sum(map(len, rests))
+    is_formatter_run = sum(map(len, files)) - others >= max(_FEWEST_REFORMATTED, others)
+    found = []
+    for rest in rests:
+        if is_formatter_run:
+            rest = [e for e in rest if not layout.hold_the_same_characters(e.added, e.deleted)]
+        # Git may cut one rewrapped statement into several hunks.
+        if len(rest) > 1:
+            added = list(chain(*(each.added for each in rest)))
+            deleted = list(chain(*(each.deleted for each in rest)))
+            same = (
+                layout.hold_the_same_characters
+                if is_formatter_run
+                else layout.differ_in_layout_alone
+            )
+            if same(added, deleted):
+                continue
+        found += rest
+    return found
 
 
 def _is_rust_test(hunk: Hunk) -> bool:
     """Rust keeps unit tests in the file that they test."""
     sides = [b"".join(lines[:4]) for lines in (hunk.added, hunk.deleted) if lines]
     return hunk.heading.startswith(b"mod test") or all(map(_RUST_TEST.match, sides))
-
-
-def _code(lines: list[bytes], syntax: Syntax | None) -> tuple[bytes, list[bytes]]:
-    if not lines:
-        return b"", lines
-    text = _IMPORT.sub(b"\n", without_comments(lines, syntax))
-    return text, text.translate(_ONE_KIND_OF_QUOTE, _LAYOUT).split(b"\n")[1:]
-
-
-def _differ_in_layout_alone(added: list[bytes], deleted: list[bytes]) -> bool:
-    new, old = b"".join(added), b"".join(deleted)
-    if len(added) == len(deleted):
-        return new == old
-    # Formatters add and drop these when they wrap a line.
-    return new.translate(None, b"()\\") == old.translate(None, b"()\\")
