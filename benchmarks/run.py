@@ -8,6 +8,7 @@ import os
 import shutil
 import sys
 import tempfile
+from collections import defaultdict
 from collections.abc import Callable
 from pathlib import Path
 
@@ -17,6 +18,7 @@ from timing import JITGUARD, Cost, git, heading, row, timed, typical
 
 # The least that the words "click, rich, numpy and onnxruntime" can mean: no rich.console.
 IMPORTS = [sys.executable, "-c", "import click, rich, numpy, onnxruntime"]
+WITH_CONSOLE = [*IMPORTS[:2], IMPORTS[2] + ", rich.console, rich.table"]
 ROUNDS = 15
 PYDRILLER_SAMPLE = 300
 _PYDRILLER = """import sys, pydriller
@@ -47,17 +49,19 @@ def hooks(clone: Path) -> None:
     git(clone, "reset", "-q", "--hard", changes.pop(0))
     forget()
     row("`install`, cold", timed([*JITGUARD, "install", "--hook", "both"], clone))
-    costs: dict[str, list[Cost]] = {"imports": [], "pre-commit": [], "pre-push": []}
+    costs: dict[str, list[Cost]] = defaultdict(list)
     for number, change in enumerate(changes):
         git(clone, "read-tree", "-m", "-u", change)
         costs["imports"].append(timed(IMPORTS, clone))
+        costs["imports with rich's console"].append(timed(WITH_CONSOLE, clone))
         if number < ROUNDS:
             costs["pre-commit"].append(timed([".git/hooks/pre-commit"], clone))
         git(clone, "commit", "-qn", "--allow-empty", "-C", change)
         if number >= ROUNDS:
             costs["pre-push"].append(timed([".git/hooks/pre-push"], clone, _last_commit(clone)))
     for stage in ("pre-commit", "pre-push"):
-        row(f"{stage} hook, warm", typical(costs[stage]), "imports", typical(costs["imports"]))
+        for peer in ("imports", "imports with rich's console"):
+            row(f"{stage} hook, warm", typical(costs[stage]), peer, typical(costs[peer]))
     git(clone, "reset", "-q", "--soft", "HEAD~3")
     _through_pre_commit(clone)
     forget()
@@ -83,15 +87,15 @@ def _through_pre_commit(clone: Path) -> None:
     row("through pre-commit, warm", cost(ours), "imports through it", cost(imports))
 
 
-def _repeated(command: list[str], clone: Path) -> Cost:
-    return typical([timed(command, clone) for _ in range(6)][1:])
+def _repeated(command: list[str], clone: Path, runs: int = 5) -> Cost:
+    return typical([timed(command, clone) for _ in range(runs + 1)][1:])
 
 
 def recent(clone: Path, repowise: str | None) -> None:
     command = [*JITGUARD, "score", "HEAD~5..HEAD"]
     forget()
     row("`score HEAD~5..HEAD`, cold", timed(command, clone))
-    peer = _repeated([repowise, "risk", "HEAD~5..HEAD"], clone) if repowise else None
+    peer = _repeated([repowise, "risk", "HEAD~5..HEAD"], clone, 2) if repowise else None
     row("`score HEAD~5..HEAD`, warm", _repeated(command, clone), "repowise" * bool(peer), peer)
     newest = git(clone, "rev-list", "-1", "--no-merges", "HEAD")
     row("`explain`, warm", _repeated([*JITGUARD, "explain", newest], clone))

@@ -5,7 +5,17 @@ from time import time as now
 
 from jitguard.change import Change, ChangedFile, Skipped
 from jitguard.deadline import NEVER, Deadline
-from jitguard.git import DIFF_OPTIONS, FILE_LIMIT, GitError, Repository, Unreadable, decode
+from jitguard.git import (
+    CHECK_ATTR,
+    CONTENTS,
+    DIFF_OPTIONS,
+    DIFF_TREE,
+    FILE_LIMIT,
+    GitError,
+    Repository,
+    Unreadable,
+    decode,
+)
 from jitguard.paths import MEDIA, is_left_out
 from jitguard.settings import Settings
 
@@ -15,6 +25,7 @@ MERGE = "merge"
 SHALLOW_BOUNDARY = "shallow boundary"
 
 _PATCH_OPTIONS = ("-p", "-U0")
+_AUTHOR = ("var", "GIT_AUTHOR_IDENT")
 _SECTION = b"\ndiff --git "
 _SUBMODULE = b"160000"
 _ATTRIBUTES = ("linguist-generated", "linguist-vendored", "diff")
@@ -100,15 +111,25 @@ class ChangeReader:
         repository = self.repository
         if (repository.git_dir / "MERGE_HEAD").exists():
             return Skipped(None, MERGE)
-        base = repository.head or repository.text("hash-object", "-t", "tree", "--stdin")
-        options = ("--cached", "--ita-invisible-in-index", "--diff-filter=u", *_PATCH_OPTIONS)
-        diff = repository.diff("diff-index", *DIFF_OPTIONS, *options, base, "--")
+        diff = repository.diff(*self._staged_diff())
         if isinstance(diff, Unreadable):
             return Skipped(None, diff.value)
         if not diff:
             return None
         author, time = self._author_and_time()
         return self._finish(Change(None, repository.head, author, time, message, parse_files(diff)))
+
+    def start_early(self, staged: bool) -> None:
+        repository = self.repository
+        repository.expect(*([self._staged_diff(), _AUTHOR] if staged else []))
+        repository.expect((*CHECK_ATTR, *_ATTRIBUTES), CONTENTS)
+        repository.expect((*DIFF_TREE, COMMIT_FORMAT, *_PATCH_OPTIONS))
+
+    def _staged_diff(self) -> tuple[str, ...]:
+        repository = self.repository
+        base = repository.head or repository.text("hash-object", "-t", "tree", "--stdin")
+        options = ("--cached", "--ita-invisible-in-index", "--diff-filter=u", *_PATCH_OPTIONS)
+        return ("diff-index", *DIFF_OPTIONS, *options, base, "--")
 
     def is_live(self, path: str, commit: str | None) -> bool:
         """Whether the commit has this file, and changes to it would count."""
@@ -119,7 +140,7 @@ class ChangeReader:
 
     def _author_and_time(self) -> tuple[str, int]:
         try:
-            author, time, _ = self.repository.text("var", "GIT_AUTHOR_IDENT").rsplit(" ", 2)
+            author, time, _ = self.repository.text(*_AUTHOR).rsplit(" ", 2)
         except GitError:  # git does not know the user yet
             return UNKNOWN_AUTHOR, int(now())
         return author, int(time)

@@ -19,6 +19,11 @@ DIFF_OPTIONS = (
     *("-r", "-z", "--raw", "--no-abbrev", "-M", "-l1000", "--diff-algorithm=myers"),
     *("--no-ext-diff", "--no-textconv", "--ignore-submodules=none"),
 )
+DIFF_TREE = ("diff-tree", "--stdin", "--root", "--always", *DIFF_OPTIONS)
+CHECK_ATTR = ("check-attr", "--stdin", "-z")
+CHECK_MAILMAP = ("check-mailmap", "--stdin")
+CONTENTS, SIZES = ("cat-file", "--batch"), ("cat-file", "--batch-check")
+WALK = ("rev-list", "--parents", "--ignore-missing", "--stdin")
 
 _CONFIG = (
     f"core.attributesFile={os.devnull}",
@@ -84,6 +89,7 @@ class Git:
     def __init__(self, folder: Path) -> None:
         self.root = folder
         self._config = list(_CONFIG)
+        self._started: dict[tuple[str, ...], subprocess.Popen[bytes]] = {}
         self._environment = {
             name: value
             for name, value in (os.environ | _ENVIRONMENT).items()
@@ -122,7 +128,13 @@ class Git:
         errors = yield from stream(process, feed, end, PATCH_LIMIT, deadline)
         _check(process, errors)
 
-    def _start(self, args: Sequence[str], pipesize: int = -1) -> "subprocess.Popen[bytes]":
+    def expect(self, *commands: tuple[str, ...]) -> None:
+        """Start these now, so that git's work or start-up is over by the time each is asked for."""
+        self._started |= {args: self._start(args) for args in commands}
+
+    def _start(self, args: tuple[str, ...], pipesize: int = -1) -> "subprocess.Popen[bytes]":
+        if pipesize < 0 and args in self._started:
+            return self._started.pop(args)
         pinned = [word for setting in self._config for word in ("-c", setting)]
         try:
             process = subprocess.Popen(
@@ -180,6 +192,10 @@ class Repository(Git):
         return self.commit_id(self._head)
 
     @cached_property
+    def has_mailmap(self) -> bool:
+        return not self.has_work_tree or (self.root / ".mailmap").is_file()
+
+    @cached_property
     def shallow_boundary(self) -> frozenset[str]:
         """Commits whose parents were not cloned. They seem to add every file."""
         listing = self.common_dir / "shallow"
@@ -200,7 +216,7 @@ class Repository(Git):
     ) -> Generator[tuple[str, bytes | Unreadable], None, None]:
         """Each commit with its `diff-tree` output. "ID BASE" compares a commit with any other."""
         end = f"~{os.urandom(12).hex()}\n"  # git echoes a line that is not an id
-        args = ("diff-tree", "--stdin", "--root", "--always", *DIFF_OPTIONS, *options)
+        args = (*DIFF_TREE, *options)
         done, batch = 0, len(commits)
         while done < len(commits):
             feed = "".join(f"{commit}\n{end}" for commit in commits[done : done + batch])
@@ -220,11 +236,11 @@ class Repository(Git):
     def objects(self, names: Sequence[str]) -> Iterator[bytes | None]:
         """The content of each object, or None for a missing one."""
         requests = [encode(name) + b"\n" for name in names]
-        return self._server("cat-file", "--batch").ask(requests, _read_object)
+        return self._server(*CONTENTS).ask(requests, _read_object)
 
     def sizes(self, names: Sequence[str]) -> Iterator[int | None]:
         requests = [encode(name) + b"\n" for name in names]
-        return self._server("cat-file", "--batch-check").ask(requests, _read_size)
+        return self._server(*SIZES).ask(requests, _read_size)
 
     def attributes(self, paths: Sequence[str], *names: str) -> list[tuple[bytes, ...]]:
         """For each path, the value of each attribute."""
@@ -236,7 +252,7 @@ class Repository(Git):
                 answer += output.read(len(ahead) - (len(rest) if len(fields) == missing else 0))
             return tuple(answer.split(b"\0")[2::3])
 
-        server = self._server("check-attr", "--stdin", "-z", *names)
+        server = self._server(*CHECK_ATTR, *names)
         answers = server.ask([encode(path) + b"\0" for path in paths], read_values)
         return [values or (b"unspecified",) * len(names) for values in answers]
 

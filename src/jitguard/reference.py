@@ -6,6 +6,7 @@ import os
 import zlib
 from bisect import bisect_left
 from collections.abc import Callable, Iterable
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from jitguard import features, fix_messages
@@ -52,10 +53,22 @@ class Reference:
         self.tip = branch or repository.head
         self.finished = True
         self.lacks_objects = False
-        self._commits = (
-            _newest(repository, self.tip, first_parents=bool(branch)) if self.tip else []
-        )
-        self._staged_settings = _staged_settings(repository)
+        options = ("--first-parent", "--parents") if branch else ("--no-merges",)
+        self._listing = ("rev-list", f"-n{SIZE}", *options, *filter(None, [self.tip]), "--")
+        # Git falls back on these where the work tree has no such file.
+        self._staged_settings: tuple[str, ...] = ("rev-parse", "HEAD:.mailmap")
+        if repository.has_work_tree:
+            self._staged_settings = ("--no-literal-pathspecs", "ls-files", "-sz", "*.gitattributes")
+        repository.expect(self._listing, self._staged_settings)
+
+    @cached_property
+    def _commits(self) -> list[str]:
+        """As `ChangeReader.commits` takes them."""
+        commits = []
+        with contextlib.suppress(GitError):  # a missing commit ends the walk: history is partial
+            for line in self._repository.records(*self._listing, end=b"\n"):
+                commits.append(" ".join(line.decode().split()[:2]))
+        return commits
 
     def values(
         self,
@@ -107,8 +120,11 @@ class Reference:
         complete = history.is_complete(self.tip)
         return digest(
             (features.VERSION, fix_messages.VERSION, settings.ignore, settings.fix_pattern),
-            (zlib.crc32(model.graph), model.facts),
-            self._staged_settings,
+            (
+                zlib.crc32(model.graph),
+                [v for v in model.facts.values() if isinstance(v, int | float)],
+            ),
+            self._repository.attempt(*self._staged_settings),
             _settings_files(
                 self._repository, history.folders_in(c.split()[0] for c in self._commits)
             ),
@@ -116,29 +132,13 @@ class Reference:
         )
 
 
-def _newest(repository: Repository, tip: str, first_parents: bool) -> list[str]:
-    """As `ChangeReader.commits` takes them."""
-    options = ("--first-parent", "--parents") if first_parents else ("--no-merges",)
-    commits = []
-    with contextlib.suppress(GitError):  # a missing commit ends the walk, and history is partial
-        for line in repository.records("rev-list", f"-n{SIZE}", *options, tip, "--", end=b"\n"):
-            commits.append(" ".join(line.decode().split()[:2]))
-    return commits
-
-
-def _staged_settings(repository: Repository) -> str | None:
-    """Those that git falls back on where the work tree has none."""
-    if not repository.has_work_tree:
-        return repository.attempt("rev-parse", "HEAD:.mailmap")
-    return repository.text("--no-literal-pathspecs", "ls-files", "-sz", "*.gitattributes")
-
-
 def _settings_files(repository: Repository, folders: Iterable[str]) -> list[tuple[str, int]]:
     """A checksum of the mailmap, and of each file of attributes that bears on these folders."""
     root, found = repository.root, []
     paths = [f"{root}/{folder}/.gitattributes" for folder in sorted({"", *folders})]
     for path in (f"{root}/.mailmap", f"{repository.common_dir}/info/attributes", *paths):
-        if os.path.isfile(path) and not os.path.islink(path):  # git follows no link to these
+        # Most are absent, which `access` says quickest. Git follows no link to these.
+        if os.access(path, os.R_OK) and os.path.isfile(path) and not os.path.islink(path):
             with contextlib.suppress(OSError), open(path, "rb") as file:
                 found.append((path.removeprefix(str(root)), zlib.crc32(file.read())))
     return found

@@ -125,3 +125,15 @@ def test_a_rename_hidden_by_a_missing_blob_is_found_once_it_arrives(repo):
     path.with_suffix(".away").rename(path)
     assert read(repo)[0].is_complete(commit)
     assert answers(repo, [commit])[commit][0].nuc == 2
+
+
+def test_slight_growth_is_read_again_until_it_is_worth_saving(repo, monkeypatch):
+    monkeypatch.setattr(update, "_SLIGHT", 4)
+    for number in range(10):
+        repo.commit({"a.c": f"{number}\n"})
+    read(repo)
+    counts = []
+    for number in range(4):
+        repo.commit({"b.c": f"{number}\n"})
+        counts.append(read(repo)[1])
+    assert counts == [1, 2, 3, 1]

@@ -7,7 +7,6 @@ import click
 from jitguard import revisions
 from jitguard.change import Change, Skipped
 from jitguard.commands import options
-from jitguard.commands.preload import preload
 from jitguard.errors import JitguardError
 from jitguard.report.plain import note, print_json
 from jitguard.report.terminal import track
@@ -42,7 +41,6 @@ def explain(
         raise JitguardError("-m is for the staged change: commits have their own messages")
     if rev and ".." in rev:
         raise JitguardError(f"explain takes one commit, and '{rev}' is a range: use score for that")
-    preload(table=True)
     reader = options.open_repository(model, classes=classes)
     tips = [] if rev is None else [revisions.resolve(reader.repository, rev)]
     change = next(reader.commits(tips)) if tips else reader.staged(message)

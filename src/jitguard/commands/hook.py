@@ -9,7 +9,7 @@ import click
 from jitguard import revisions
 from jitguard.change import Change, Skipped
 from jitguard.commands import options
-from jitguard.commands.preload import preload
+from jitguard.commands.head_start import head_start
 from jitguard.deadline import Deadline, OutOfTimeError
 from jitguard.diffs import ChangeReader
 from jitguard.hook_scripts import STAGES, own_command
@@ -53,7 +53,6 @@ def hook(
     if _SKIP_NAMES[stage] & {name.strip() for name in os.environ.get("SKIP", "").split(",")}:
         return 0
     deadline = Deadline(TIME_LIMIT)
-    preload(table=False)
 
     def judge() -> "Advice | None":
         reader = options.open_repository(model, fail_at=fail_at, classes=classes)
@@ -74,6 +73,13 @@ def hook(
 
 def _judge(stage: str, reader: ChangeReader, provider: str, deadline: Deadline) -> "Advice | None":
     commits = _commits(stage, reader)
+    if commits == []:
+        return None
+    reference = Reference(reader.repository)
+    with head_start(reader, staged=commits is None):
+        from jitguard.assessment import Assessor
+        from jitguard.report.advice import Advice
+
     changes: list[Change | Skipped]
     if commits is None:
         changes = [change for change in [reader.staged()] if change]
@@ -81,11 +87,6 @@ def _judge(stage: str, reader: ChangeReader, provider: str, deadline: Deadline) 
         changes = list(reader.commits(commits[:MOST_COMMITS], deadline))
     if not changes:
         return None
-    reference = Reference(reader.repository)
-
-    from jitguard.assessment import Assessor
-    from jitguard.report.advice import Advice
-
     assessor = Assessor(reader, reference, commits or [], provider, deadline)
     report = assessor.report(changes)
     advice = Advice(report, list(report.changes), reader.settings, assessor.ran_out_of_time)

@@ -6,10 +6,14 @@ switching, rebasing and amending only ever add to it.
 
 import heapq
 import json
+import sys
+from bisect import bisect_left
 from dataclasses import dataclass, field, fields
 from functools import cached_property, partial
 
 import numpy as np
+
+from jitguard.git import decode, encode
 
 MERGE, FIX, DEGRADED = 1, 2, 4  # DEGRADED: missing objects hid its renames, or all its files
 _ALIGNMENT = 8
@@ -47,10 +51,11 @@ class Index:
             return None
         keys, positions = self._by_id
         wanted = bytes.fromhex(commit)
-        slot = int(keys.searchsorted(np.uint64(int.from_bytes(wanted[:8], "little"))))
-        while slot < len(keys) and (found := self.ids[positions[slot]].tobytes())[:8] == wanted[:8]:
-            if found == wanted:
-                return int(positions[slot])
+        key = int.from_bytes(wanted[:8], sys.byteorder)
+        slot = bisect_left(keys, key)
+        while slot < len(keys) and keys[slot] == key:
+            if self.ids[positions[slot]].tobytes() == wanted:
+                return positions[slot]
             slot += 1
         return None
 
@@ -84,22 +89,21 @@ class Index:
         return first_rows(self.links[:, 0], len(self))
 
     @cached_property
-    def _by_id(self) -> tuple[np.ndarray, np.ndarray]:
-        keys = np.ascontiguousarray(self.ids[:, :8]).view("<u8")[:, 0]
+    def _by_id(self) -> tuple[memoryview, memoryview]:
+        keys = np.ascontiguousarray(self.ids[:, :8]).view(np.uint64)[:, 0]
         positions = keys.argsort()
-        return keys[positions], positions
+        return keys[positions].data, positions.data
 
     def to_bytes(self) -> bytes:
         """A line of JSON, then the raw columns: unlike .npz, this loads without a copy."""
-        layout: dict[str, object] = {}
-        blocks = []
+        layout, blocks = {}, []
         for name in (column.name for column in fields(self)):
             value = getattr(self, name)
-            if isinstance(value, list):
-                layout[name] = value
-            else:
-                layout[name] = {"dtype": value.dtype.str, "shape": value.shape}
-                blocks += [value.tobytes(), bytes(-value.nbytes % _ALIGNMENT)]
+            is_text = isinstance(value, list)
+            if is_text:
+                value = np.frombuffer(encode("\0".join([*value, ""])), np.uint8)
+            layout[name] = is_text, value.dtype.str, value.shape
+            blocks += [value.tobytes(), bytes(-value.nbytes % _ALIGNMENT)]
         header = json.dumps(layout).encode()
         header += b" " * (-len(header) % _ALIGNMENT)
         return b"".join([len(header).to_bytes(_ALIGNMENT), header, *blocks])
@@ -108,11 +112,10 @@ class Index:
     def from_bytes(cls, stored: memoryview) -> "Index":
         offset = _ALIGNMENT + int.from_bytes(stored[:_ALIGNMENT])
         columns = json.loads(bytes(stored[_ALIGNMENT:offset]))
-        for name, layout in columns.items():
-            if isinstance(layout, dict):
-                array = np.ndarray(layout["shape"], layout["dtype"], stored, offset)
-                columns[name] = array
-                offset += array.nbytes + -array.nbytes % _ALIGNMENT
+        for name, (is_text, dtype, shape) in columns.items():
+            array = np.ndarray(shape, dtype, stored, offset)
+            columns[name] = decode(array.tobytes()).split("\0")[:-1] if is_text else array
+            offset += array.nbytes + -array.nbytes % _ALIGNMENT
         return cls(**columns)
 
 

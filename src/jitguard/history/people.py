@@ -2,13 +2,12 @@
 
 import numpy as np
 
-from jitguard.git import Repository, decode, encode
+from jitguard.git import CHECK_MAILMAP, Repository, decode, encode
 
 
 class People:
     def __init__(self, repository: Repository, authors: list[str]) -> None:
         self._repository = repository
-        self._has_mailmap = not repository.has_work_tree or (repository.root / ".mailmap").is_file()
         self._by_address: dict[str, int] = {}
         self.mapped = self._apply_mailmap(authors)  # "Name <address>" for each of `authors`
         numbers = list(map(self._number_of_mapped, self.mapped))
@@ -25,7 +24,7 @@ class People:
         return self._by_address.setdefault(address, len(self._by_address))
 
     def _apply_mailmap(self, authors: list[str]) -> list[str]:
-        if not self._has_mailmap or not authors:
+        if not self._repository.has_mailmap or not authors:
             return authors
         feed = encode("\n".join([*authors, ""]))
-        return decode(self._repository.run("check-mailmap", "--stdin", feed=feed)).split("\n")[:-1]
+        return decode(self._repository.run(*CHECK_MAILMAP, feed=feed)).split("\n")[:-1]

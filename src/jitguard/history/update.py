@@ -11,16 +11,17 @@ from jitguard import fix_messages
 from jitguard.cache import Cache, digest
 from jitguard.deadline import NEVER, Deadline, OutOfTimeError
 from jitguard.diffs import COMMIT_FORMAT, UNKNOWN_AUTHOR, split_commit, split_names
-from jitguard.git import GitError, Repository, Unreadable, decode
+from jitguard.git import WALK, GitError, Repository, Unreadable, decode
 from jitguard.history.growth import Growth, reorder, truncated
 from jitguard.history.index import DEGRADED, Index
 from jitguard.progress import Track, silent
 from jitguard.settings import Settings
 
-_VERSION = 1
+_VERSION = 2
 _BATCH = 4000
 _SECONDS_TO_FILE_A_COMMIT = 1.5e-6  # sorting and saving must fit in before a deadline too
 _MOST_RUNS = 64
+_SLIGHT = 2000  # growth by less than one part in this many is not saved
 
 
 def updated_index(
@@ -50,10 +51,14 @@ def updated_index(
             pass
     except OutOfTimeError:
         finished = False
-    if len(growth):
-        index = _defragmented(growth.finish())
-        cache.write(name, index.to_bytes())
-    return index, finished
+    if not len(growth):
+        return index, finished
+    grown = _defragmented(growth.finish())
+    # Reading a few commits again costs the next hook less than writing a long index costs this one.
+    is_slight = _SLIGHT * (len(grown.touches) - len(index.touches)) < len(index.touches)
+    if not (is_slight and finished and not index.absent_parents):
+        cache.write(name, grown.to_bytes())
+    return grown, finished
 
 
 def _unindexed(
@@ -61,9 +66,8 @@ def _unindexed(
 ) -> Iterator[tuple[str, list[str]]]:
     """Commits and their parents. With no exclusions, git lists them without a full walk first."""
     feed = "".join(f"{commit}\n" for commit in sorted(wanted)).encode()
-    args = ("rev-list", "--parents", "--ignore-missing", "--stdin")
     seen = set(repository.shallow_boundary)
-    lines = repository.records(*args, end=b"\n", feed=feed, deadline=deadline)
+    lines = repository.records(*WALK, end=b"\n", feed=feed, deadline=deadline)
     # A missing commit ends the walk, and stays among the absent parents.
     with contextlib.closing(lines), contextlib.suppress(GitError):
         for line in lines:
