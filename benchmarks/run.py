@@ -8,7 +8,6 @@ import os
 import shutil
 import sys
 import tempfile
-from collections import defaultdict
 from collections.abc import Callable
 from pathlib import Path
 
@@ -18,7 +17,10 @@ from timing import JITGUARD, Cost, git, heading, row, timed, typical
 
 # The least that the words "click, rich, numpy and onnxruntime" can mean: no rich.console.
 IMPORTS = [sys.executable, "-c", "import click, rich, numpy, onnxruntime"]
-WITH_CONSOLE = [*IMPORTS[:2], IMPORTS[2] + ", rich.console, rich.table"]
+IMPORT_BASELINES = {
+    "imports": IMPORTS,
+    "imports with rich's table": [*IMPORTS[:2], IMPORTS[2] + ", rich.console, rich.table"],
+}
 ROUNDS = 15
 PYDRILLER_SAMPLE = 300
 _PYDRILLER = """import sys, pydriller
@@ -49,19 +51,21 @@ def hooks(clone: Path) -> None:
     git(clone, "reset", "-q", "--hard", changes.pop(0))
     forget()
     row("`install`, cold", timed([*JITGUARD, "install", "--hook", "both"], clone))
-    costs: dict[str, list[Cost]] = defaultdict(list)
-    for number, change in enumerate(changes):
-        git(clone, "read-tree", "-m", "-u", change)
-        costs["imports"].append(timed(IMPORTS, clone))
-        costs["imports with rich's console"].append(timed(WITH_CONSOLE, clone))
-        if number < ROUNDS:
-            costs["pre-commit"].append(timed([".git/hooks/pre-commit"], clone))
-        git(clone, "commit", "-qn", "--allow-empty", "-C", change)
-        if number >= ROUNDS:
-            costs["pre-push"].append(timed([".git/hooks/pre-push"], clone, _last_commit(clone)))
-    for stage in ("pre-commit", "pre-push"):
-        for peer in ("imports", "imports with rich's console"):
-            row(f"{stage} hook, warm", typical(costs[stage]), peer, typical(costs[peer]))
+    for stage, part in (("pre-commit", changes[:ROUNDS]), ("pre-push", changes[ROUNDS:])):
+        ours: list[Cost] = []
+        peers: dict[str, list[Cost]] = {name: [] for name in IMPORT_BASELINES}
+        for change in part:
+            git(clone, "read-tree", "-m", "-u", change)
+            if stage == "pre-commit":
+                ours.append(timed([".git/hooks/pre-commit"], clone))
+            git(clone, "commit", "-qn", "--allow-empty", "-C", change)
+            if stage == "pre-push":
+                ours.append(timed([".git/hooks/pre-push"], clone, _last_commit(clone)))
+            # In the same round, as a shared machine's speed drifts.
+            for name, command in IMPORT_BASELINES.items():
+                peers[name].append(timed(command, clone))
+        for name, costs in peers.items():
+            row(f"{stage} hook, warm", typical(ours), name, typical(costs))
     git(clone, "reset", "-q", "--soft", "HEAD~3")
     _through_pre_commit(clone)
     forget()

@@ -7,7 +7,7 @@ import numpy as np
 
 from jitguard.features.hunks import BAGS, COLUMN, SIZE_INPUTS
 from jitguard.features.logic import Logic
-from jitguard.features.words import words_of_kind
+from jitguard.features.words import words_by_kind
 from jitguard.model import Model
 from jitguard.paths import is_for_tests
 from jitguard.prediction import Prediction, run_hunks
@@ -43,14 +43,14 @@ def reasons_for(
         *(fact for fact in _about_the_file(inputs, prediction) if fact.statement not in said),
     ]
     size = _size(inputs)
-    variants = np.tile(row, (len(facts) + 1, 1))
-    for variant, fact in zip(variants, [*facts, size], strict=True):
+    facts.append(size)
+    variants = np.tile(row, (len(facts) + 1, 1))  # the last stays as it is
+    for variant, fact in zip(variants, facts, strict=False):
         variant[[COLUMN[name] for name in fact.without]] = list(fact.without.values())
-    start = features.bag_sizes[:number].sum()
-    words = features.words[start : start + features.bag_sizes[number].sum()]
-    bag_sizes = np.broadcast_to(features.bag_sizes[number], (len(variants), len(BAGS)))
-    _, risks = run_hunks(model, variants, np.tile(words, len(variants)), bag_sizes)
-    effects = zip((prediction.risks[number] / risks).tolist(), [*facts, size], strict=True)
+    # No fact is about the hashed words, which take most of the network's time.
+    no_words = np.zeros((len(variants), len(BAGS)), np.int64)
+    _, risks = run_hunks(model, variants, np.zeros(0, np.int64), no_words)
+    effects = zip((risks[-1] / risks[:-1]).tolist(), facts, strict=True)
     ranked = sorted(effects, key=lambda pair: -pair[0])
     moved = [fact for effect, fact in ranked if effect >= _LEAST_EFFECT]
     return [fact.statement for fact in moved[:_MOST] or [size]]
@@ -77,8 +77,10 @@ def _about_the_code(inputs: dict[str, float], logic: Logic, path: str) -> Iterat
     if path.endswith(_WITH_MARKUP) and b"</" in new + gone:  # its words may be a page's text
         return
 
+    added, removed = words_by_kind(new), words_by_kind(gone)
+
     def surplus(kind: str) -> tuple[int, dict[str, float]]:
-        count = len(words_of_kind(new, kind)) - len(words_of_kind(gone, kind))
+        count = len(added[kind]) - len(removed[kind])
         side = f"{kind}_added" if count > 0 else f"{kind}_deleted"
         return count, {side: max(0, inputs[side] - abs(count))}
 
@@ -91,7 +93,10 @@ def _about_the_code(inputs: dict[str, float], logic: Logic, path: str) -> Iterat
     if loops > 0 and not path.endswith(".rs"):  # Rust's `impl A for B` is no loop
         yield _Fact(counted(loops, "new loop"), without)
     for kind, topic in _TOPICS.items():
-        found = dict.fromkeys(words_of_kind(new + gone, kind))
+        found = [
+            word.decode(errors="replace")[:40]
+            for word in dict.fromkeys(added[kind] + removed[kind])
+        ]
         if words := [word for word in found if path.endswith(_ONLY_IN.get(word, ""))]:
             without = {f"{kind}_added": 0, f"{kind}_deleted": 0}
             yield _Fact(f"touches {topic} ({', '.join(words[:2])})", without)

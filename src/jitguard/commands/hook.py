@@ -9,7 +9,7 @@ import click
 from jitguard import revisions
 from jitguard.change import Change, Skipped
 from jitguard.commands import options
-from jitguard.commands.head_start import head_start
+from jitguard.commands.head_start import start_git, start_imports
 from jitguard.deadline import Deadline, OutOfTimeError
 from jitguard.diffs import ChangeReader
 from jitguard.hook_scripts import STAGES, own_command
@@ -53,6 +53,7 @@ def hook(
     if _SKIP_NAMES[stage] & {name.strip() for name in os.environ.get("SKIP", "").split(",")}:
         return 0
     deadline = Deadline(TIME_LIMIT)
+    start_imports()
 
     def judge() -> "Advice | None":
         reader = options.open_repository(model, fail_at=fail_at, classes=classes)
@@ -76,10 +77,7 @@ def _judge(stage: str, reader: ChangeReader, provider: str, deadline: Deadline) 
     if commits == []:
         return None
     reference = Reference(reader.repository)
-    with head_start(reader, staged=commits is None):
-        from jitguard.assessment import Assessor
-        from jitguard.report.advice import Advice
-
+    start_git(reader, staged=commits is None)
     changes: list[Change | Skipped]
     if commits is None:
         changes = [change for change in [reader.staged()] if change]
@@ -87,6 +85,9 @@ def _judge(stage: str, reader: ChangeReader, provider: str, deadline: Deadline) 
         changes = list(reader.commits(commits[:MOST_COMMITS], deadline))
     if not changes:
         return None
+    from jitguard.assessment import Assessor
+    from jitguard.report.advice import Advice
+
     assessor = Assessor(reader, reference, commits or [], provider, deadline)
     report = assessor.report(changes)
     advice = Advice(report, list(report.changes), reader.settings, assessor.ran_out_of_time)

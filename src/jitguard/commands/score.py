@@ -10,7 +10,7 @@ import click
 from jitguard import revisions
 from jitguard.change import Change, Skipped
 from jitguard.commands import options
-from jitguard.commands.head_start import head_start
+from jitguard.commands.head_start import start_git, start_imports
 from jitguard.diffs import ChangeReader
 from jitguard.errors import JitguardError
 from jitguard.git import Repository
@@ -71,6 +71,7 @@ def score(
         raise JitguardError("--squash takes one range, such as main..HEAD")
     if message is not None and (revs or everything):
         raise JitguardError("-m is for the staged change: commits have their own messages")
+    start_imports()
     reader = options.open_repository(model, fail_at=fail_at, classes=classes)
     repository, target = reader.repository, None
     changes: Iterable[Change | Skipped]
@@ -92,8 +93,9 @@ def score(
             return 0
 
     reference = Reference(repository, target)
-    with head_start(reader, staged=False):
-        from jitguard.assessment import Assessor
+    start_git(reader, staged=False)
+
+    from jitguard.assessment import Assessor
 
     assessor = Assessor(reader, reference, tips, provider, track=track)
     # Rows that stream to a terminal show their own progress, and a bar would garble them.

@@ -50,10 +50,11 @@ def words_of(code: bytes) -> list[bytes]:
     return code.translate(_SEPARATE).split()
 
 
-def words_of_kind(code: bytes, kind: str) -> list[str]:
-    words = words_of(code)
-    wanted = _KIND_NUMBERS[kind]
-    return [word.decode(errors="replace")[:40] for word in words if kind_number(word) == wanted]
+def words_by_kind(code: bytes) -> dict[str, list[bytes]]:
+    groups: list[list[bytes]] = [[] for _ in KINDS]
+    for word in words_of(code):
+        groups[kind_number(word)].append(word)
+    return dict(zip(KINDS, groups, strict=True))
 
 
 class _Kinds(dict[bytes, int]):
