@@ -155,7 +155,8 @@ class Assessor:
     def assess(self, prediction: Prediction, always_explain: bool = False) -> Assessment:
         change = prediction.change
         percentile = self.ranking.percentile(prediction.probability)
-        hunks = self._places(prediction, always_explain or level_of(percentile) != "low")
+        with_reasons = always_explain or level_of(percentile) != "low"
+        hunks = self._places(prediction, with_reasons, 0 if always_explain else _WORTH_A_LOOK)
         numbers = {file.path: number for number, file in enumerate(change.files)}
         paths = list(dict.fromkeys(hunk.path for hunk in hunks))[:_FILES_CHECKED_FOR_PARTNERS]
         riskiest_files = [numbers[path] for path in paths]
@@ -172,10 +173,10 @@ class Assessor:
             self._inline_classes.assess(change) if self._inline_classes else None,
         )
 
-    def _places(self, prediction: Prediction, with_reasons: bool) -> list[Place]:
+    def _places(self, prediction: Prediction, with_reasons: bool, worth: float) -> list[Place]:
         places: list[Place] = []
         shares = (prediction.risks / prediction.risks.sum()).tolist()
-        least = max(shares, default=0) * _WORTH_A_LOOK
+        least = max(shares, default=0) * worth
         for number in prediction.riskiest_first:
             assert prediction.features is not None
             logic = prediction.features.logic[number]
