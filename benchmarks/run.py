@@ -130,7 +130,9 @@ def growth(folder: Path) -> None:
     for shape in [(10_000, 1, 2), (100_000, 1, 2), (10_000, 10, 2), (10_000, 1, 20)]:
         forget()
         costs[shape] = cost = timed([*JITGUARD, "score", "--all"], generated(folder, *shape))
-        job = "cold `score --all`: {:,} commits of {} files, {} lines each".format(*shape)
+        job = "cold `score --all`: {:,} commits; files in each: {}, lines in each: {}".format(
+            *shape
+        )
         first = next(iter(costs.values()))
         row(job, cost, *(() if cost is first else ("the first row", first)))
 
