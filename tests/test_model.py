@@ -10,7 +10,7 @@ import pytest
 import jitguard_models
 from jitguard import inference
 from jitguard.errors import JitguardError
-from jitguard.inference import Network
+from jitguard.inference import Network, _cause
 from tests.repos import run
 
 
@@ -55,6 +55,12 @@ def test_an_unavailable_provider_is_an_error(repo, model, name, cause):
     result = repo.jitguard("score", "HEAD", "--provider", name, "--format", "json")
     assert (result.returncode, result.stdout, result.stderr.count("\n")) == (2, "", 1)
     assert cause in result.stderr
+
+
+def test_a_provider_that_cannot_start_is_reported_by_its_cause_alone():
+    signature = "/src/cuda_call.cc:154 void CudaCall(ERR, const char*) [with ERR = cudaError] "
+    cause = "CUDA failure 100: no CUDA-capable device is detected"
+    assert _cause(RuntimeError(f"{2 * signature}{cause} ; GPU=-1 ; hostname=vm ; \n\n")) == cause
 
 
 def graph(body):

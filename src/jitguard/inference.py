@@ -1,5 +1,7 @@
 """The one module that knows onnxruntime. A repository's model is untrusted, so runs are bounded."""
 
+import contextlib
+import re
 import threading
 import time
 import weakref
@@ -12,8 +14,9 @@ from jitguard.errors import JitguardError
 
 _MEMORY_LIMIT = 512 << 20
 _SECONDS_LIMIT = 10
+_SIGNATURE = r"\S+\.(?:cc|h):\d+ [^(]*\(.*?\)(?: const)? (?:\[with .*?\] )?"
 _PACKAGES = {
-    "cuda": "onnxruntime-gpu",
+    "cuda": "'onnxruntime-gpu[cuda,cudnn]'",
     "tensorrt": "onnxruntime-gpu",
     "openvino": "onnxruntime-openvino",
     "dml": "onnxruntime-directml",
@@ -29,7 +32,7 @@ class Network:
         self.provider = _available_provider(provider)
         try:
             self._session = onnxruntime.InferenceSession(
-                graph, _session_options(), providers=[self.provider], enable_fallback=False
+                graph, _session_options(), [_prepared(self.provider)], enable_fallback=False
             )
         except Exception as error:  # onnxruntime's errors share no narrower base
             raise JitguardError(f"cannot load the model {name}: {_cause(error)}") from error
@@ -89,6 +92,15 @@ def _session_options() -> "onnxruntime.SessionOptions":
     return options
 
 
+def _prepared(provider: str) -> tuple[str, dict[str, str]]:
+    """The provider, and its options."""
+    if provider != "CUDAExecutionProvider":
+        return provider, {}
+    with contextlib.redirect_stdout(None):  # it prints what it misses, and results go to stdout
+        onnxruntime.preload_dlls()  # finds the CUDA libraries that pip installs
+    return provider, {"use_tf32": "0"}  # those coarser numbers would change the scores
+
+
 def _available_provider(wanted: str) -> str:
     def short(name: str) -> str:
         return name.lower().removesuffix("executionprovider")
@@ -108,4 +120,6 @@ def _available_provider(wanted: str) -> str:
 
 
 def _cause(error: Exception) -> str:
-    return str(error).strip().partition("\n")[0].rpartition(" : ")[2][:200]
+    """Onnxruntime wraps it in status codes, C++ signatures and details of the machine."""
+    line = re.sub(_SIGNATURE, "", str(error).strip().partition("\n")[0])
+    return line.rpartition(" : ")[2].partition(" ; ")[0][:200]
