@@ -15,8 +15,9 @@ import click
 import pydriller
 
 from jitguard.change import Change, ChangedFile
+from jitguard.dates import DAY, YEAR
 from jitguard.diffs import ChangeReader
-from jitguard.features.metrics import DAY, YEAR, measure
+from jitguard.features.metrics import measure
 from jitguard.git import Repository, clone
 from jitguard.history.past import History
 from jitguard.report.terminal import track

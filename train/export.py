@@ -16,6 +16,7 @@ import numpy as np
 import onnx
 import torch
 
+from jitguard import reference
 from jitguard.errors import JitguardError
 from jitguard.files import UNFINISHED, read_bounded
 from jitguard.inference import Network
@@ -57,6 +58,12 @@ def to_onnx(
     return model.SerializeToString()
 
 
+def weights_of(graph: bytes) -> dict[str, torch.Tensor]:
+    """A graph keeps each weight under its name, so no second copy is shipped for retraining."""
+    stored = onnx.load_from_string(graph).graph.initializer
+    return {tensor.name: torch.tensor(onnx.numpy_helper.to_array(tensor)) for tensor in stored}
+
+
 def check_export(
     network: torch.nn.Module, graph: bytes, samples: Iterable[Inputs], tolerance: float = 1e-4
 ) -> float:
@@ -74,6 +81,11 @@ def check_export(
     if not gap <= tolerance:
         raise JitguardError(f"the ONNX export differs from the trained network by {gap:.2g}")
     return gap
+
+
+def reference_scores(probabilities: np.ndarray) -> np.ndarray:
+    """What a change is ranked among where its own history is short."""
+    return np.quantile(probabilities, (np.arange(reference.SIZE) + 0.5) / reference.SIZE)
 
 
 def check_destination(folder: Path, root: Path | None = None) -> None:

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.metrics import auc as area_under
-from sklearn.metrics import roc_auc_score
+from sklearn.metrics import precision_recall_curve, roc_auc_score
 
 EFFORT_BUDGET = 0.2
 
@@ -51,6 +51,13 @@ def auc_within_size_deciles(labels: ArrayLike, scores: ArrayLike, sizes: ArrayLi
             won += weight * auc(labels[inside], scores[inside])
             pairs += weight
     return _ratio(won, pairs)
+
+
+def best_threshold(labels: ArrayLike, scores: ArrayLike) -> float:
+    """The least score to call defective, for the best F1."""
+    precision, recall, thresholds = precision_recall_curve(labels, scores)
+    f1 = precision * recall / np.maximum(precision + recall, 1e-12)
+    return float(thresholds[f1[:-1].argmax()])
 
 
 def recall_in_top(labels: ArrayLike, scores: ArrayLike, share: float = 0.1) -> float:

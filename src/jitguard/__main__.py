@@ -4,7 +4,7 @@ import os
 import sys
 from typing import NoReturn
 
-from jitguard.commands.cli import run
+from jitguard.commands.advise import advise
 from jitguard.errors import JitguardError
 from jitguard.git import stop_all
 from jitguard.report.plain import describe_error, note
@@ -20,7 +20,7 @@ def main() -> NoReturn:
         getattr(sys, name).reconfigure(errors="replace")
     status = 0
     try:
-        status = run()
+        status = _run()
         sys.stdout.flush()
     except BrokenPipeError:  # as in `jitguard score --all | head`
         pass
@@ -32,6 +32,18 @@ def main() -> NoReturn:
     stop_all()
     # Unloading numpy and onnxruntime takes longer than scoring a change.
     os._exit(status)
+
+
+def _run() -> int:
+    # Importing click would add a tenth to a hook's time, so the installed forms go around it.
+    match sys.argv[1:]:
+        case ["hook", "pre-commit" | "pre-push" as stage]:
+            return advise(stage)
+        case ["hook", "--stop-status", "42", "pre-commit" | "pre-push" as stage, "--", *_]:
+            return advise(stage, 42)
+    from jitguard.commands.cli import run
+
+    return run()
 
 
 if __name__ == "__main__":

@@ -146,7 +146,7 @@ class Assessor:
             self.model.name,
             self.model.network.provider,
             self.history.are_complete(self._tips) and not lacks_something,
-            self.model.share("usual_rate") if self.model.kind == "hunks" else None,
+            self.model.usual_rate,
             ranked_among,
             assess_each(),
             skipped,

@@ -8,12 +8,12 @@ from pathlib import Path
 
 import platformdirs
 
+from jitguard.dates import DAY
 from jitguard.files import UNFINISHED, replacing
 
 SIZE_LIMIT = 1 << 30  # over all repositories; the least recently used files go first
 _OWNER_FILE = "repository"
 _SWEPT_FILE = "swept"
-_DAY = 86_400
 _CHECKSUM_SIZE = 4
 
 
@@ -52,7 +52,7 @@ class Cache:
                 file.write(content)
                 file.write(_checksum(content))
             swept = self.folder.parent / _SWEPT_FILE
-            if is_new or not swept.exists() or time.time() - swept.stat().st_mtime > _DAY:
+            if is_new or not swept.exists() or time.time() - swept.stat().st_mtime > DAY:
                 swept.touch()
                 sweep(self.folder.parent)
 

@@ -59,9 +59,13 @@ class Change:
 
     @property
     def subject(self) -> str:
-        return (self.message or "").lstrip().partition("\n")[0].rstrip()
+        return subject_of(self.message or "")
 
 
 class Skipped(NamedTuple):
     commit: str | None
     reason: str
+
+
+def subject_of(message: str) -> str:
+    return message.lstrip().partition("\n")[0].rstrip()

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from time import time as now
 
 from jitguard.change import Change, ChangedFile, Skipped
+from jitguard.dates import seconds_in
 from jitguard.deadline import NEVER, Deadline
 from jitguard.git import (
     CHECK_ATTR,
@@ -25,6 +26,7 @@ MERGE = "merge"
 SHALLOW_BOUNDARY = "shallow boundary"
 
 _PATCH_OPTIONS = ("-p", "-U0")
+_NAMES_OPTIONS = ("--no-renames",)
 _AUTHOR = ("var", "GIT_AUTHOR_IDENT")
 _SECTION = b"\ndiff --git "
 _SUBMODULE = b"160000"
@@ -35,9 +37,7 @@ _REMEMBERED = 100_000  # entries in each of the reader's memories
 def split_commit(record: bytes) -> tuple[list[str], str, int, str, bytes]:
     """The parents, author, time, message and diff in one record of COMMIT_FORMAT."""
     parents, author, time, message, diff = record.split(b"\0", 4)
-    # Git prints no date where the commit's is malformed.
-    seconds = min(int(time or 0), 1 << 37)
-    return parents.decode().split(), decode(author), seconds, decode(message), diff
+    return parents.decode().split(), decode(author), seconds_in(time), decode(message), diff
 
 
 def split_names(diff: bytes) -> tuple[list[tuple[bytes, bytes, bytes]], bytes]:
@@ -111,7 +111,7 @@ class ChangeReader:
         repository = self.repository
         if (repository.git_dir / "MERGE_HEAD").exists():
             return Skipped(None, MERGE)
-        diff = repository.diff(*self._staged_diff())
+        diff = repository.diff(*self._staged_diff(*_PATCH_OPTIONS))
         if isinstance(diff, Unreadable):
             return Skipped(None, diff.value)
         if not diff:
@@ -119,16 +119,24 @@ class ChangeReader:
         author, time = self._author_and_time()
         return self._finish(Change(None, repository.head, author, time, message, parse_files(diff)))
 
+    def count_paths(self, commits: Sequence[str] | None) -> list[int]:
+        """For each commit, or else what is staged. Git lists names far sooner than it diffs."""
+        if commits is None:
+            diffs = [self.repository.diff(*self._staged_diff(*_NAMES_OPTIONS))]
+        else:
+            diffs = [diff for _, diff in self.repository.diffs(commits, *_NAMES_OPTIONS)]
+        return [0 if isinstance(diff, Unreadable) else diff.count(b"\0") // 2 for diff in diffs]
+
     def start_early(self, staged: bool) -> None:
         repository = self.repository
-        repository.expect(*([self._staged_diff(), _AUTHOR] if staged else []))
+        repository.expect(*([self._staged_diff(*_PATCH_OPTIONS), _AUTHOR] if staged else []))
         repository.expect((*CHECK_ATTR, *_ATTRIBUTES), CONTENTS)
         repository.expect((*DIFF_TREE, COMMIT_FORMAT, *_PATCH_OPTIONS))
 
-    def _staged_diff(self) -> tuple[str, ...]:
+    def _staged_diff(self, *options: str) -> tuple[str, ...]:
         repository = self.repository
         base = repository.head or repository.text("hash-object", "-t", "tree", "--stdin")
-        options = ("--cached", "--ita-invisible-in-index", "--diff-filter=u", *_PATCH_OPTIONS)
+        options = ("--cached", "--ita-invisible-in-index", "--diff-filter=u", *options)
         return ("diff-index", *DIFF_OPTIONS, *options, base, "--")
 
     def is_live(self, path: str, commit: str | None) -> bool:

@@ -191,6 +191,11 @@ class Repository(Git):
         """None before the first commit."""
         return self.commit_id(self._head)
 
+    @property
+    def tips(self) -> list[str]:
+        """HEAD, if there is one."""
+        return [self.head] if self.head else []
+
     @cached_property
     def has_mailmap(self) -> bool:
         return not self.has_work_tree or (self.root / ".mailmap").is_file()

@@ -37,6 +37,11 @@ class Model:
             raise self.damaged(f"{FACTS_FILE} has no reference scores")
         return scores
 
+    @property
+    def usual_rate(self) -> float | None:
+        """How often a change is later fixed. None where the probability is not calibrated."""
+        return self.share("usual_rate") if self.kind == "hunks" else None
+
     def share(self, name: str) -> float:
         """A fact that must be a number from 0 to 1."""
         if not _is_share(self.facts.get(name)):

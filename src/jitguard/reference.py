@@ -122,6 +122,7 @@ class Reference:
             (features.VERSION, fix_messages.VERSION, settings.ignore, settings.fix_pattern),
             (
                 zlib.crc32(model.graph),
+                model.network.provider,  # they differ in the last digit
                 [v for v in model.facts.values() if isinstance(v, int | float)],
             ),
             self._repository.attempt(*self._staged_settings),

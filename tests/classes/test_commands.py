@@ -102,7 +102,7 @@ def test_retrain_writes_a_model_that_score_can_use(repo):
         }
         repo.commit({f"{name}.java": text for name, text in bad.items()}, "Add limits")
         repo.commit({f"{n}.java": bad[n].replace("- 1", "+ 1") for n in names[:7]}, "Fix a crash")
-    repo.commit({"C0.java": java_class("C0", 9)}, day=400)
+    repo.commit({"C0.java": java_class("C0", 9)}, "Fix a leak", day=400)
     document = repo.json("retrain", "--classes")
     assert document["tested_on"]["later_fixed"] >= 7
     assert {"retrained", "bundled", "lines added"} <= document["validation"].keys()

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from jitguard.commands.hook import MOST_COMMITS
+from jitguard.commands.advise import MOST_COMMITS, MOST_PATHS
 from tests.histories import quiet_start
 from tests.repos import Repo, run
 from tests.scoring import logic
@@ -133,7 +133,7 @@ def test_a_hook_loads_nothing_heavy(hooked):
     result = commit(hooked, RISKY, env={"PYTHONPROFILEIMPORTTIME": "1"})
     assert "onnxruntime" in result.stderr
     heavy = "torch|pydriller|pandas|matplotlib|sklearn|tree_sitter|jitguard_train|jitguard.classes"
-    assert not re.search(rf"\| +({heavy})", result.stderr)
+    assert not re.search(rf"\| +({heavy}|click)", result.stderr)
 
 
 def test_a_reword_is_silent_and_a_merge_is_skipped(hooked):
@@ -180,6 +180,19 @@ def test_a_long_push_is_capped(hooked):
     assert (
         f"only the newest {MOST_COMMITS}" in hooked.try_git("push", "-q", "origin", "main").stderr
     )
+
+
+def test_a_change_of_too_many_files_is_skipped_and_the_rest_of_its_push_is_scored(hooked):
+    blob = hooked.git("rev-parse", "HEAD:a.c")
+    entries = "".join(f"100644 {blob}\tmany/{n}.c\n" for n in range(MOST_PATHS + 1))
+    unseen(hooked, RISKY)
+    hooked.git("update-index", "--index-info", input=entries)
+    result = hooked.try_git("commit", "-qm", "Import")
+    assert (result.returncode, result.stderr.count("\n")) == (0, 1)
+    assert "skipped the staged change: over 20,000 files" in result.stderr
+    pushed = hooked.try_git("push", "-q", "origin", "main").stderr
+    assert f"skipped {hooked.git('rev-parse', 'HEAD')[:8]}: over 20,000 files" in pushed
+    assert "src/pool.c:1" in pushed
 
 
 @pytest.fixture

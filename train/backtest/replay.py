@@ -31,8 +31,7 @@ def replay(
     reader: ChangeReader, predictor: Predictor, commits: Sequence[str], track: Track
 ) -> Iterator[Replayed | Skipped]:
     """`commits` are the oldest non-merge commits by date, none before one of its ancestors."""
-    index, fallback = predictor.history.index, predictor.model.reference
-    positions = np.array([index.position(commit) for commit in commits], np.int64)
+    positions, fallback = predictor.history.positions(commits), predictor.model.reference
     scores, sizes = np.full(len(commits), np.nan), np.zeros(len(commits), np.int64)
     for number, change in enumerate(track(reader.commits(commits), "Scoring", len(commits))):
         if isinstance(change, Skipped):

@@ -3,19 +3,20 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from datetime import UTC, date, datetime, timedelta
+from datetime import date
 from typing import Any
 
 import numpy as np
 
-from jitguard.assessment import Assessor, Report
+from jitguard.assessment import Report
 from jitguard.change import Skipped
+from jitguard.dates import DAY, day
 from jitguard.diffs import ChangeReader
-from jitguard.features.metrics import DAY
 from jitguard.history.past import History, within
-from jitguard.model import Model
+from jitguard.model import Model, load_model
+from jitguard.prediction import Predictor
 from jitguard.progress import Track, silent
-from jitguard.reference import ELEVATED_FROM, Reference, level_of
+from jitguard.reference import ELEVATED_FROM, level_of
 from jitguard.report.document import report_header
 from jitguard.revisions import list_commits
 
@@ -44,20 +45,20 @@ def backtest(
     track: Track = silent,
 ) -> Backtest:
     """`reader` is that of the repository here. The last `months` of fixes label older commits."""
-    repository = reader.repository
-    with Labelling(reader.settings, fixes.commits) as labelling:
+    repository, settings, tips = reader.repository, reader.settings, reader.repository.tips
+    with Labelling(settings, fixes.commits) as labelling:
         watched = labelling.watching(track)
-        assessor = Assessor(reader, Reference(repository), [], provider, track=watched)
-        history, model = assessor.history, assessor.model
-        tips = [repository.head] if repository.head else []
+        model = load_model(settings.model, repository.root, provider)
+        history = History(repository, settings, tips, track=watched)
+        predictor = Predictor(model, history, settings)
         commits = list_commits(repository, tips, "--no-merges", "--date-order", "--reverse")
         start = (since - date(1970, 1, 1)).days * DAY if since else 0
-        end = mature_until(history, fixes, months)
-        times = history.index.time[_positions(history, commits)]
+        end = mature_until(history, fixes.commits, months)
+        times = history.index.time[history.positions(commits)]
         # Too few fixes are refused without the wait for scores.
         in_period = np.flatnonzero((start <= times) & (times <= end) & (len(fixes) >= FEWEST))
         needed = commits[: in_period.max(initial=-1) + 1]
-        replayed = list(replay(reader, assessor.predictor, needed, watched))
+        replayed = list(replay(reader, predictor, needed, watched))
         traced = labelling.result(track)
 
     skipped = [each for each in replayed if isinstance(each, Skipped)]
@@ -68,8 +69,7 @@ def backtest(
     refusal = _refusal(len(fixes), sum(fixed), len(fixed) - sum(fixed))
     figures = None if refusal else Figures(judged, fixed)
     complete = history.are_complete(tips) and all(fix.complete for fix in traced)
-    usual_rate = model.share("usual_rate") if model.kind == "hunks" else None
-    report = Report(model.name, model.network.provider, complete, usual_rate, 0, [], skipped)
+    report = Report(model.name, model.network.provider, complete, model.usual_rate, 0, [], skipped)
     document = {
         **{key: value for key, value in report_header(report).items() if key != "ranked_among"},
         "fixes": {
@@ -80,8 +80,8 @@ def backtest(
         "judged": {
             "commits": len(judged),
             "later_fixed": sum(fixed),
-            "from": _day(min(commit.time for commit in judged)) if judged else None,
-            "until": _day(max(commit.time for commit in judged)) if judged else None,
+            "from": day(min(commit.time for commit in judged)) if judged else None,
+            "until": day(max(commit.time for commit in judged)) if judged else None,
         },
         "left_out": {
             "months": months,
@@ -96,10 +96,6 @@ def backtest(
         "commits": _rows(judged, fixed_by, figures),
     }
     return Backtest(document, report, figures)
-
-
-def _positions(history: History, commits: Iterable[str]) -> np.ndarray:
-    return np.array([history.index.position(commit) for commit in commits], np.int64)
 
 
 def _fixes_by_culprit(traced: Iterable[Traced]) -> dict[str, list[str]]:
@@ -125,7 +121,7 @@ def _trained_on(
     model: Model, history: History, judged: Sequence[Replayed]
 ) -> dict[str, Any] | None:
     """The judged commits that lie in a history which the model was trained on."""
-    positions = _positions(history, (commit.commit for commit in judged))
+    positions = history.positions(commit.commit for commit in judged)
     times, index = history.index.time[positions], history.index
     seen = np.zeros(len(judged), bool)
     try:
@@ -139,7 +135,7 @@ def _trained_on(
         raise model.damaged("its trained_on is not a list of commits and times") from error
     if not seen.any():
         return None
-    return {"commits": int(seen.sum()), "unseen_since": _day(int(times[seen].max()) + DAY)}
+    return {"commits": int(seen.sum()), "unseen_since": day(int(times[seen].max()) + DAY)}
 
 
 def _rows(
@@ -149,7 +145,7 @@ def _rows(
     return [
         {
             "commit": commit.commit,
-            "date": _day(commit.time),
+            "date": day(commit.time),
             "subject": commit.subject,
             "probability": commit.probability,
             "percentile": commit.percentile,
@@ -160,7 +156,3 @@ def _rows(
         }
         for number, commit in reversed(list(enumerate(judged)))
     ]
-
-
-def _day(seconds: int) -> str:
-    return (datetime.fromtimestamp(0, UTC) + timedelta(seconds=seconds)).date().isoformat()

@@ -1,8 +1,9 @@
 """The default model's card, written from the figures in its model.json."""
 
-from collections.abc import Iterable
 from statistics import fmean
 from typing import Any
+
+from ..markdown import side_by_side, table
 
 _MEASURES = {
     "auc": "AUC",
@@ -65,9 +66,9 @@ def describe(facts: dict[str, Any]) -> str:
         repositories=len(facts["trained_on"]),
         languages=", ".join(facts["languages"]),
         test=_results(test),
-        test_without_tests=_table(["", *_MEASURES.values()], [["**Mean**", *_cells(strict)]]),
+        test_without_tests=table(["", *_MEASURES.values()], [["**Mean**", *_cells(strict)]]),
         validation=_results(facts["validation"]),
-        calibration=_table(["Commits", "Predicted", "Later fixed"], bands),
+        calibration=table(["Commits", "Predicted", "Later fixed"], bands),
     )
 
 
@@ -82,16 +83,11 @@ def _results(results: dict[str, Any]) -> str:
         for name, result in results.items()
     ]
     mean = ["**Mean**", "", "", *_cells(list(results.values()))]
-    return _table(["Repository", "Labels", "Defective", *_MEASURES.values()], [*rows, mean])
+    return table(["Repository", "Labels", "Defective", *_MEASURES.values()], [*rows, mean])
 
 
 def _cells(results: list[dict[str, Any]]) -> list[str]:
-    def mean(method: str, measure: str) -> str:
-        return f"{fmean(result[method][measure] for result in results):.3f}".lstrip("0")
-
-    return [f"{mean('model', name)} / {mean('lines_added', name)}" for name in _MEASURES]
-
-
-def _table(headings: list[str], rows: Iterable[Iterable[str]]) -> str:
-    lines = [headings, ["---"] * len(headings), *rows]
-    return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
+    return [
+        side_by_side(fmean(r[method][name] for r in results) for method in ("model", "lines_added"))
+        for name in _MEASURES
+    ]

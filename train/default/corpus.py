@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from jitguard import features, fix_messages
 from jitguard.cache import digest
+from jitguard.dates import YEAR
 from jitguard.diffs import ChangeReader
-from jitguard.features.metrics import YEAR
 from jitguard.files import replacing
 from jitguard.progress import Track, silent
 from jitguard.settings import Settings

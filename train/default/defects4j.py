@@ -11,7 +11,7 @@ from pathlib import Path
 import click
 import numpy as np
 import torch
-from sklearn.metrics import f1_score, precision_recall_curve
+from sklearn.metrics import f1_score
 
 from jitguard import features, fix_messages
 from jitguard.diffs import ChangeReader
@@ -57,8 +57,7 @@ def read_splits(clones: Path, folder: Path) -> Splits:
 def figures(splits: Splits, scores: dict[str, np.ndarray], split: str) -> dict[str, float]:
     """The threshold for F1 is the best one on the validation split."""
     labels = {name: np.array([e.blamed for e in splits[name]]) for name in scores}
-    precision, recall, thresholds = precision_recall_curve(labels["valid"], scores["valid"])
-    threshold = thresholds[np.argmax((precision * recall / (precision + recall + 1e-12))[:-1])]
+    threshold = measures.best_threshold(labels["valid"], scores["valid"])
     return {
         "F1": f1_score(labels[split], scores[split] >= threshold),
         "AUC": measures.auc(labels[split], scores[split]),

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from jitguard.change import Change
+from jitguard.dates import day
 from jitguard.diffs import ChangeReader
 from jitguard.errors import JitguardError
 from jitguard.git import Repository
@@ -58,9 +58,8 @@ class Retrained:
 def retrain(reader: ChangeReader, fixes: FoundFixes, seed: int, track: Track = silent) -> Retrained:
     repository, settings = reader.repository, reader.settings
     in_use = load_model(settings.model, repository.root)
-    tips = [repository.head] if repository.head else []
-    history = History(repository, settings, tips, track=track)
-    earlier, later = _split(repository, history, mature_until(history, fixes))
+    history = History(repository, settings, repository.tips, track=track)
+    earlier, later = _split(repository, history, mature_until(history, fixes.commits))
     _require(len(fixes), "fixes")
     traced = label(repository, settings, fixes, track=track)
     start = _time(history, later[-1]) if later else 0
@@ -88,8 +87,8 @@ def retrain(reader: ChangeReader, fixes: FoundFixes, seed: int, track: Track = s
     document = {
         "schema": 1,
         "old_model": in_use.name,
-        "trained": {"commits": len(training), "until": _day(training[0].time)},
-        "compared": {"commits": len(judged), "later_fixed": int(labels.sum()), "from": _day(start)},
+        "trained": {"commits": len(training), "until": day(training[0].time)},
+        "compared": {"commits": len(judged), "later_fixed": int(labels.sum()), "from": day(start)},
         "comparison": comparison,
         "better": comparison["new"]["auc"] > comparison["old"]["auc"],
     }
@@ -106,7 +105,7 @@ def retrain(reader: ChangeReader, fixes: FoundFixes, seed: int, track: Track = s
 
 def _split(repository: Repository, history: History, end: int) -> tuple[list[str], list[str]]:
     """Commits to train on, and newer ones to compare on; each newest first."""
-    commits = list_commits(repository, [repository.head] if repository.head else [], "--no-merges")
+    commits = list_commits(repository, repository.tips, "--no-merges")
     times = {commit: _time(history, commit) for commit in commits}
     mature = sorted((c for c in commits if times[c] <= end), key=lambda c: -times[c])[:MOST_COMMITS]
     cut = int(len(mature) * HELD_OUT)
@@ -127,7 +126,3 @@ def _require(count: int, what: str) -> None:
 
 def _time(history: History, commit: str) -> int:
     return int(history.index.time[history.index.position(commit)])
-
-
-def _day(seconds: int) -> str:
-    return datetime.fromtimestamp(seconds, UTC).date().isoformat()

@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import onnx
 import torch
 
 from jitguard.features.hunks import INPUTS
@@ -13,12 +12,11 @@ from jitguard.git import Repository
 from jitguard.model import Model
 from jitguard.revisions import list_commits
 
-from ..export import check_export, to_onnx, write_model
+from ..export import check_export, reference_scores, to_onnx, weights_of, write_model
 from .examples import Example
 from .fitting import batch_of, score
 from .network import HunkNetwork
 
-_REFERENCE_SIZE = 300
 _FREE_AXES = {
     "rows": {0: "hunks"},
     "words": {0: "words"},
@@ -44,8 +42,7 @@ def save(
     samples = [_inputs(example) for example in scored[:: max(1, len(scored) // 50)]]
     graph = to_onnx(network, samples[0], ["probability", "risks"], _FREE_AXES)
     check_export(network, graph, samples, tolerance=1e-3)
-    steps = (np.arange(_REFERENCE_SIZE) + 0.5) / _REFERENCE_SIZE
-    reference = np.quantile(probabilities(network, examples), steps)
+    reference = reference_scores(probabilities(network, examples))
     floor = float(f"{network.calibration[2]:.4g}")
     facts = {
         "kind": "hunks",
@@ -68,12 +65,8 @@ def provenance(name: str, repository: Repository, examples: Sequence[Example]) -
 
 def network_of(model: Model) -> HunkNetwork:
     """The network whose export this is, to train further."""
-    stored = {
-        tensor.name: torch.tensor(onnx.numpy_helper.to_array(tensor))
-        for tensor in onnx.load_from_string(model.graph).graph.initializer
-    }
     network = HunkNetwork(model.facts["members"])
-    network.load_state_dict(stored)
+    network.load_state_dict(weights_of(model.graph))
     return network.eval()
 
 

@@ -11,10 +11,10 @@ from jitguard.progress import Track
 from jitguard.report.validation import HEADINGS, describe_protocol, sections
 
 from .. import export
+from ..markdown import table
 from .data import INPUTS, Project, pool
 from .network import fit, prepare
 
-_REFERENCE_SIZE = 300
 _CARD = """\
 # The NNR of Qiao and Wang
 
@@ -78,7 +78,6 @@ def save_model(
     gap = export.check_export(network, graph, [{"metrics": metrics}, {"metrics": metrics[:1]}])
 
     probabilities = network.predict(metrics)
-    shares = (np.arange(_REFERENCE_SIZE) + 0.5) / _REFERENCE_SIZE
     facts: dict[str, Any] = {
         "kind": "kamei",
         "inputs": list(INPUTS),
@@ -86,8 +85,9 @@ def save_model(
         "seed": seed,
         "torch": torch.__version__,
         "data": {project.name: project.describe() for project in projects},
-        "reference": np.quantile(probabilities, shares).round(6).tolist(),
+        "reference": export.reference_scores(probabilities).round(6).tolist(),
     }
+    title, rows = sections(validation)[-1]  # the mean, or the only project
     card = _CARD.format(
         weights=sum(weights.numel() for weights in network.parameters()),
         seed=seed,
@@ -96,14 +96,7 @@ def save_model(
         mean=probabilities.mean(),
         projects="\n".join(f"| {p.name} | {len(p.bugs):,} | {p.bugs.sum():,} |" for p in projects),
         protocol=describe_protocol(validation),
-        figures=_markdown(validation),
+        figures=table([title, *HEADINGS[1:]], rows),
     )
     export.write_model(folder, graph, facts, card, root)
     return gap
-
-
-def _markdown(validation: dict[str, Any]) -> str:
-    """The table's last section: the mean, or the only project."""
-    title, rows = sections(validation)[-1]
-    table = [[title, *HEADINGS[1:]], ["---", *["--:"] * len(HEADINGS[1:])], *rows]
-    return "\n".join(f"| {' | '.join(row)} |" for row in table)

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
+from jitguard.change import subject_of
+from jitguard.dates import seconds_in
 from jitguard.errors import JitguardError
 from jitguard.git import Repository, decode
 
@@ -17,7 +19,7 @@ class Commit(NamedTuple):
 
     @property
     def subject(self) -> str:
-        return self.message.lstrip().partition("\n")[0].rstrip()
+        return subject_of(self.message)
 
     @property
     def is_merge(self) -> bool:
@@ -33,8 +35,7 @@ class Log:
                 "this clone is shallow, and labels need the whole history: "
                 "deepen it with `git fetch --unshallow`"
             )
-        if tips is None:
-            tips = [repository.head] if repository.head else []
+        tips = repository.tips if tips is None else tips
         feed = "".join(f"{tip}\n" for tip in tips).encode()
         self.commits = list(_read(repository, feed)) if feed else []
         self.position = {commit.id: index for index, commit in enumerate(self.commits)}
@@ -82,4 +83,4 @@ def _read(repository: Repository, tips: bytes) -> Iterator[Commit]:
     args = ("rev-list", "--date-order", "--format=%P%n%at%n%B%x00", "--stdin", "--")
     for record in repository.records(*args, end=b"\0\n", feed=tips):
         header, parents, time, message = decode(record).split("\n", 3)
-        yield Commit(header.split()[1], parents.split(), min(int(time or 0), 1 << 37), message)
+        yield Commit(header.split()[1], parents.split(), seconds_in(time), message)

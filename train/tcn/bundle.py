@@ -11,8 +11,9 @@ from scipy.special import logit
 from jitguard.report.terminal import track
 
 from ..export import check_destination
+from ..markdown import table
 from . import options
-from .cards import card, comparison_table, table
+from .cards import card, comparison_table
 from .dataset import Revisions
 from .fitting import Recipe, calibrate, fit, log_odds
 from .forward import Scorer, baselines, compare, quality

@@ -1,7 +1,8 @@
 """Results as Markdown, and the cards of models."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping
 
+from ..markdown import side_by_side, table
 from .fitting import Recipe
 from .forward import Measures
 
@@ -37,11 +38,6 @@ def card(recipe: Recipe, command: str, body: str) -> str:
     return _CARD.format(recipe=recipe, weights=recipe.build().weights, command=command, body=body)
 
 
-def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
-    lines = [header, ["---", *["--:"] * (len(header) - 1)], *rows]
-    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
-
-
 def comparison_table(projects: Mapping[str, Comparison]) -> str:
     """A column for each project, and for their mean."""
     columns = {name.rpartition("/")[2]: result for name, result in projects.items()}
@@ -56,11 +52,7 @@ def comparison_table(projects: Mapping[str, Comparison]) -> str:
             for method, measures in first.items()
         }
     rows = (
-        [method, *(" / ".join(map(_short, result[method].values())) for result in columns.values())]
+        [method, *(side_by_side(result[method].values()) for result in columns.values())]
         for method in first
     )
     return table(["", *columns], rows)
-
-
-def _short(value: float) -> str:
-    return f"{value:.3f}".removeprefix("0")

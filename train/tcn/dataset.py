@@ -22,6 +22,7 @@ from jitguard.progress import Track, silent
 from jitguard.settings import Settings
 
 from ..labels import Fix, label
+from ..labels.maturity import mature_until
 
 
 @dataclass(frozen=True)
@@ -57,8 +58,8 @@ class Revisions:
 def read_revisions(
     repository: Repository, settings: Settings, fixes: Iterable[str], track: Track = silent
 ) -> Revisions:
-    """The revisions behind HEAD, through the code that the hook runs."""
-    history = History(repository, settings, filter(None, [repository.head]), track=track)
+    """The mature revisions behind HEAD, through the code that the hook runs."""
+    history = History(repository, settings, repository.tips, track=track)
     recorder = Recorder(repository, NEVER, track)
     classes = ClassHistory(history, recorder)
     commits = classes.commits_behind(repository.head)
@@ -84,7 +85,7 @@ def read_revisions(
     places = [(change.commit or "", key) for change, key, _, _ in rows]
     lineages, families = _relations(records.values(), [key for _, key in places])
     fixed_at, faulty = _blame(labels, records, places, lineages, history)
-    return Revisions(
+    revisions = Revisions(
         **as_arrays([steps for _, _, steps, _ in rows]),
         time=np.array([change.time for change, *_ in rows]),
         lines_added=np.array([added for *_, added in rows]),
@@ -92,6 +93,7 @@ def read_revisions(
         faulty=faulty,
         family=np.unique([families[key[0]] for _, key in places], return_inverse=True)[1],
     )
+    return revisions[revisions.time <= mature_until(history, [fix.commit for fix in labels])]
 
 
 def _lines_added(change: Change, record: Record) -> dict[Key, int]:

@@ -5,14 +5,14 @@ from dataclasses import replace
 
 import numpy as np
 from sklearn.linear_model import LogisticRegression
-from sklearn.metrics import average_precision_score, f1_score, precision_recall_curve
+from sklearn.metrics import average_precision_score, f1_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from jitguard.classes.inputs import INPUTS
 from jitguard.classes.metrics import NAMES
 
-from ..measures import auc
+from ..measures import auc, best_threshold
 from .dataset import Revisions
 
 Scorer = Callable[[Revisions], np.ndarray]
@@ -56,12 +56,6 @@ def quality(scorer: Scorer, later: Revisions) -> float:
     """What a search maximises: both measures that need no threshold."""
     scores = scorer(later)
     return auc(later.inducing, scores) + float(average_precision_score(later.inducing, scores))
-
-
-def best_threshold(labels: np.ndarray, scores: np.ndarray) -> float:
-    precision, recall, thresholds = precision_recall_curve(labels, scores)
-    f1 = precision * recall / np.maximum(precision + recall, 1e-12)
-    return float(thresholds[f1[:-1].argmax()])
 
 
 def _logistic(known: Revisions, inputs: int) -> Scorer:

@@ -13,9 +13,10 @@ from sklearn.neighbors import KNeighborsClassifier
 from jitguard.classes.metrics import NAMES
 from jitguard.progress import Track, silent
 
+from ..measures import best_threshold
 from .dataset import Revisions
 from .fitting import Recipe, descend, examples_of, fit, log_odds, oversampled
-from .forward import SIZES, Measures, best_threshold
+from .forward import SIZES, Measures
 from .search import search
 
 FOLDS = 10

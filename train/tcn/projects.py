@@ -15,7 +15,6 @@ from ..labels.log import Log
 from ..tables import read_table
 from .dataset import Revisions, read_revisions
 
-MATURE_AFTER = 180 * 86_400  # newer revisions' bugs are not found yet
 _ISSUE_REFERENCE = re.compile(
     r"(?i)\b(?:bug(?:zilla)?|issue|fix(?:e[sd])?|jassist|jira|gh)[ :#-]*\d"
 )
@@ -64,8 +63,8 @@ def read_project(
         fixes = [c.id for c in history if not c.is_merge and _ISSUE_REFERENCE.search(c.message)]
     else:
         fixes = find_fixes(repository, settings).commits
-    end = max(history[fix].time for fix in fixes) - MATURE_AFTER
-    if project.until:
-        end = min(end, int(datetime.fromisoformat(project.until).replace(tzinfo=UTC).timestamp()))
     revisions = read_revisions(repository, settings, fixes, track)
-    return revisions[revisions.time <= end]
+    if not project.until:
+        return revisions
+    end = datetime.fromisoformat(project.until).replace(tzinfo=UTC)
+    return revisions[revisions.time <= end.timestamp()]

@@ -9,8 +9,9 @@ import click
 from jitguard.classes.metrics import NAMES
 from jitguard.report.terminal import track
 
+from ..markdown import table
 from . import options, paper
-from .cards import Comparison, comparison_table, table
+from .cards import Comparison, comparison_table
 from .dataset import Revisions
 from .fitting import log_odds
 from .forward import baselines, compare, split_by_time

@@ -16,7 +16,6 @@ from .dataset import Revisions, read_revisions
 from .fitting import Recipe, calibrate, fit, log_odds
 from .forward import baselines, compare, quality, split_by_time
 from .network import Classifier
-from .projects import MATURE_AFTER
 from .saving import load_bundled, save
 from .search import search
 
@@ -60,8 +59,7 @@ def retrain(
     track: Track = silent,
 ) -> dict[str, Any]:
     check_destination(folder, repository.root)
-    revisions = read_revisions(repository, settings, fixes, track)
-    mature = revisions[revisions.time <= revisions.time[-1] - MATURE_AFTER]
+    mature = read_revisions(repository, settings, fixes, track)
     past, later = split_by_time(mature, PAST) if len(mature) else (mature, mature)
     if min(map(_rarer_label, (past, later))) < _FEWEST_DEFECTS:
         raise JitguardError(

@@ -6,15 +6,13 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import onnx
-import torch
 
 from jitguard.classes.history import WINDOW
 from jitguard.classes.inputs import INPUTS
 from jitguard.classes.risk import KIND
 from jitguard.model import load_model
 
-from ..export import check_export, to_onnx, write_model
+from ..export import check_export, to_onnx, weights_of, write_model
 from .dataset import Revisions
 from .fitting import Recipe
 from .network import Classifier
@@ -55,12 +53,9 @@ def save(
 
 
 def load_bundled() -> tuple[Classifier, Recipe]:
-    """The graph keeps each weight under its name, so no second copy is shipped."""
     bundled = load_model("tcn")
     recipe = Recipe(**bundled.facts["recipe"])
     model = recipe.build()
-    stored = onnx.load_from_string(bundled.graph).graph.initializer
-    weights = {one.name: torch.tensor(onnx.numpy_helper.to_array(one)) for one in stored}
     counters = {name: value for name, value in model.state_dict().items() if "num_batches" in name}
-    model.load_state_dict(weights | counters)
+    model.load_state_dict(weights_of(bundled.graph) | counters)
     return model.eval(), recipe

@@ -7,9 +7,9 @@ import numpy as np
 from jitguard.classes.history import WINDOW, Step
 from jitguard.classes.metrics import NAMES
 from jitguard.classes.revisions import Edit
+from jitguard.dates import DAY
 
 INPUTS = (*NAMES, *Edit._fields, "days_since_last", "last_was_fix")
-_DAY = 86_400
 
 
 def as_arrays(histories: Sequence[Sequence[Step]]) -> dict[str, np.ndarray]:
@@ -21,7 +21,7 @@ def as_arrays(histories: Sequence[Sequence[Step]]) -> dict[str, np.ndarray]:
             (
                 *step.revision.metrics,
                 *step.revision.edit,
-                max(0, step.time - last.time) // _DAY if last else 0,
+                max(0, step.time - last.time) // DAY if last else 0,
                 bool(last and last.is_fix),
             )
             for last, step in zip([None, *steps], steps, strict=False)

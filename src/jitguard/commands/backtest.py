@@ -8,6 +8,7 @@ import click
 
 from jitguard import training
 from jitguard.commands import options
+from jitguard.commands.start import open_repository
 from jitguard.report.plain import note, print_json
 from jitguard.report.terminal import track
 
@@ -53,7 +54,7 @@ def backtest(
     from jitguard.report import phrases
     from jitguard.report.backtest import print_backtest
 
-    reader = options.open_repository(model)
+    reader = open_repository(model)
     fixes = training.load("labels").find_fixes(reader.repository, reader.settings, fixes_file)
     run = training.load("backtest.run", "backtest")
     if html:

@@ -7,6 +7,7 @@ import click
 from jitguard import revisions
 from jitguard.change import Change, Skipped
 from jitguard.commands import options
+from jitguard.commands.start import open_repository
 from jitguard.errors import JitguardError
 from jitguard.report.plain import note, print_json
 from jitguard.report.terminal import track
@@ -41,7 +42,7 @@ def explain(
         raise JitguardError("-m is for the staged change: commits have their own messages")
     if rev and ".." in rev:
         raise JitguardError(f"explain takes one commit, and '{rev}' is a range: use score for that")
-    reader = options.open_repository(model, classes=classes)
+    reader = open_repository(model, classes=classes)
     tips = [] if rev is None else [revisions.resolve(reader.repository, rev)]
     change = next(reader.commits(tips)) if tips else reader.staged(message)
     if change is None:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 import click
 
 from jitguard.commands import options
+from jitguard.commands.start import open_repository
 from jitguard.git import Repository
 from jitguard.hook_scripts import STAGES, hook_path, install_hooks, uninstall_hook
 from jitguard.report.plain import note, say
@@ -38,7 +39,7 @@ def install(stages: list[str]) -> None:
     from jitguard.assessment import Assessor
     from jitguard.reference import Reference
 
-    reader = options.open_repository()
+    reader = open_repository()
     repository = reader.repository
     for path in install_hooks(repository, stages):
         say(f"installed {path}")

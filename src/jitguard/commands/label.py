@@ -6,6 +6,7 @@ import click
 
 from jitguard import revisions, training
 from jitguard.commands import options
+from jitguard.commands.start import open_repository
 from jitguard.errors import JitguardError
 from jitguard.report.plain import note
 from jitguard.report.terminal import track
@@ -35,7 +36,7 @@ def label(revs: tuple[str, ...], fixes_file: Path | None, ignore_named: bool, ou
     from jitguard.report import labels as report
 
     labels = training.load("labels")
-    reader = options.open_repository()
+    reader = open_repository()
     repository, settings = reader.repository, reader.settings
     if revs:
         commits = revisions.expand(repository, revs)

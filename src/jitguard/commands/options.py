@@ -1,15 +1,12 @@
-"""Options that several commands share, and the settings that they overrule."""
+"""Options that several commands share."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
 
 import click
 
-from jitguard.diffs import ChangeReader
-from jitguard.git import Repository
-from jitguard.settings import BUNDLED_MODELS, LEVELS, load_settings
+from jitguard.settings import LEVELS
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -53,15 +50,3 @@ message = click.option("-m", "--message", help="The message that the staged chan
 def output_format(*formats: str) -> Callable[[F], F]:
     choice = click.Choice(formats, case_sensitive=False)
     return click.option("--format", "output", type=choice, default=formats[0], show_default=True)
-
-
-def open_repository(model: str | None = None, **overrides: Any) -> ChangeReader:
-    """The repository here, with its settings and whichever options were given on top."""
-    repository = Repository()
-    # A setting's folder is relative to the repository's root; an option's, to here.
-    if model and model not in BUNDLED_MODELS and Path.cwd() != repository.root:
-        model = str(Path(model).absolute())
-    given = {
-        key: value for key, value in {"model": model, **overrides}.items() if value is not None
-    }
-    return ChangeReader(repository, replace(load_settings(repository.root), **given))

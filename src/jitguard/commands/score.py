@@ -10,7 +10,7 @@ import click
 from jitguard import revisions
 from jitguard.change import Change, Skipped
 from jitguard.commands import options
-from jitguard.commands.head_start import start_git, start_imports
+from jitguard.commands.start import open_repository, start_git, start_imports
 from jitguard.diffs import ChangeReader
 from jitguard.errors import JitguardError
 from jitguard.git import Repository
@@ -72,14 +72,15 @@ def score(
     if message is not None and (revs or everything):
         raise JitguardError("-m is for the staged change: commits have their own messages")
     start_imports()
-    reader = options.open_repository(model, fail_at=fail_at, classes=classes)
+    reader = open_repository(model, fail_at=fail_at, classes=classes)
     repository, target = reader.repository, None
+    start_git(reader, staged=not (revs or everything))
     changes: Iterable[Change | Skipped]
     if squash:
         target, base, tip = revisions.branch_of(repository, revs[0])
         tips, changes, count = [base], _squashed(reader, base, tip), int(base != tip)
     elif revs or everything:
-        head = [repository.head] if repository.head else []
+        head = repository.tips
         commits = (
             revisions.expand(repository, revs) if revs else revisions.list_commits(repository, head)
         )
@@ -93,7 +94,6 @@ def score(
             return 0
 
     reference = Reference(repository, target)
-    start_git(reader, staged=False)
 
     from jitguard.assessment import Assessor
 

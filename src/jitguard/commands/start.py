@@ -1,13 +1,17 @@
-"""Git starts, and does what work it can, while numpy and onnxruntime are being imported."""
+"""How a command starts: git does what it can while numpy and onnxruntime are being imported."""
 
 import contextlib
 import gc
 import importlib
 import sys
 import threading
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
 
 from jitguard.diffs import COMMIT_FORMAT, ChangeReader
-from jitguard.git import CHECK_MAILMAP, DIFF_TREE, WALK
+from jitguard.git import CHECK_MAILMAP, DIFF_TREE, WALK, Repository
+from jitguard.settings import BUNDLED_MODELS, load_settings
 
 
 def start_imports() -> None:
@@ -20,6 +24,18 @@ def start_imports() -> None:
 
     sys.setswitchinterval(0.001)  # answer git promptly while the imports hold the interpreter
     threading.Thread(target=import_all, daemon=True).start()
+
+
+def open_repository(model: str | None = None, **overrides: Any) -> ChangeReader:
+    """The repository here, with its settings and whichever options were given on top."""
+    repository = Repository()
+    # A setting's folder is relative to the repository's root; an option's, to here.
+    if model and model not in BUNDLED_MODELS and Path.cwd() != repository.root:
+        model = str(Path(model).absolute())
+    given = {
+        key: value for key, value in {"model": model, **overrides}.items() if value is not None
+    }
+    return ChangeReader(repository, replace(load_settings(repository.root), **given))
 
 
 def start_git(reader: ChangeReader, staged: bool) -> None:

@@ -5,8 +5,9 @@ from collections import Counter
 import numpy as np
 
 from jitguard.change import Change
+from jitguard.dates import DAY, MONTH, YEAR
 from jitguard.features.logic import Content, Logic
-from jitguard.features.metrics import DAY, YEAR, Metrics
+from jitguard.features.metrics import Metrics
 from jitguard.history.index import FIX
 from jitguard.history.past import Past
 from jitguard.paths import Kind, kind_of
@@ -34,7 +35,6 @@ CHANGE_INPUTS = (
     *("other_added", "other_files", "files_added", "files_deleted", "files_renamed"),
     *("author_fix_percent", "author_commits_month", "author_idle_minutes"),
 )
-MONTH = 30 * DAY
 FOCUSED = 8  # files in a commit; a larger one says little about each
 _ASIDE = frozenset(  # folders of code that is not the product itself
     "example examples sample samples demo demos bench benches benchmark benchmarks contrib "

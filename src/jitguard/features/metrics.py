@@ -6,12 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from jitguard.change import Change
+from jitguard.dates import DAY, YEAR
 from jitguard.history.past import Past
 from jitguard.paths import folder_of, subsystem_of
 from jitguard.settings import Settings
-
-DAY = 86_400
-YEAR = 365 * DAY + DAY // 4
 
 
 class Metrics(NamedTuple):

@@ -75,6 +75,11 @@ class History:
         position = self.index.position(commit)
         return [] if position is None else self._reach(position)
 
+    def positions(self, commits: Iterable[str]) -> np.ndarray:
+        """Those of the commits that have been read."""
+        found = map(self.index.position, commits)
+        return np.array([position for position in found if position is not None], np.int64)
+
     def size_of(self, commit: str) -> int:
         """How many files it changed, as far as the index knows."""
         position = self.index.position(commit)
@@ -118,8 +123,7 @@ class History:
 
     def folders_in(self, commits: Iterable[str]) -> set[str]:
         """Every folder that holds, at any depth, a file which these commits touched."""
-        positions = [found for found in map(self.index.position, commits) if found is not None]
-        numbers = distinct(self.paths_in(np.array(positions, np.int64))).tolist()
+        numbers = distinct(self.paths_in(self.positions(commits))).tolist()
         folders: set[str] = set()
         for path in map(self.index.paths.__getitem__, numbers):
             while (path := folder_of(path)) not in folders:

@@ -71,9 +71,6 @@ def sections(document: dict[str, Any]) -> list[Section]:
 
 
 def print_backtest(document: dict[str, Any]) -> None:
-    from rich import box
-    from rich.table import Table
-
     console = terminal.console()
     console.width = min(console.width, 100)
     plus_or_minus = "+-" if console.options.ascii_only else "±"
@@ -81,9 +78,7 @@ def print_backtest(document: dict[str, Any]) -> None:
     for paragraph in summary(document):
         console.print("", terminal.text(paragraph.replace("±", plus_or_minus)), sep="\n")
     for headings, rows, note in sections(document):
-        table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
-        for number, heading in enumerate(headings):
-            table.add_column(heading, justify="right" if number else "left", overflow="fold")
+        table = terminal.figures_table(*headings)
         for row in rows:
             table.add_row(*(cell.replace("±", plus_or_minus) for cell in row))
         console.print("", table, terminal.text(note, "dim"), sep="\n")

@@ -1,14 +1,12 @@
 """A report as JSON and as CSV, each written a change at a time."""
 
 import json
-from datetime import UTC, datetime, timedelta
 from typing import Any
 
 from jitguard.assessment import Assessment, Report
+from jitguard.dates import moment
 from jitguard.features.metrics import Metrics
 from jitguard.report.spreadsheet import print_csv
-
-_EPOCH = datetime.fromtimestamp(0, UTC)
 
 
 def report_header(report: Report) -> dict[str, Any]:
@@ -56,7 +54,7 @@ def print_report_csv(report: Report) -> None:
         (
             (
                 change.commit,
-                (_EPOCH + timedelta(seconds=change.time)).isoformat(),
+                moment(change.time),
                 *change.metrics,
                 *(getattr(change, name) for name in verdict),
             )

@@ -1,9 +1,9 @@
 """Fixes and the commits that they blame, as a table, JSON or CSV."""
 
 from collections.abc import Callable, Iterator, Sequence
-from datetime import UTC, datetime
 from typing import TYPE_CHECKING, Any
 
+from jitguard.dates import moment
 from jitguard.labels import Candidate, Fix
 from jitguard.report import terminal
 from jitguard.report.phrases import name_of
@@ -67,7 +67,7 @@ def print_document(fixes: Sequence[Fix]) -> None:
 def _fix_fields(fix: Fix) -> dict[str, Any]:
     return {
         "commit": fix.commit,
-        "date": _date(fix),
+        "date": moment(fix.time),
         "subject": fix.subject,
         "complete": fix.complete,
         "inducing": fix.inducing,
@@ -93,7 +93,7 @@ def print_links(fixes: Sequence[Fix]) -> None:
 
 
 def _rows(fix: Fix) -> Iterator[tuple[object, ...]]:
-    about_fix = fix.commit, _date(fix), fix.subject
+    about_fix = fix.commit, moment(fix.time), fix.subject
     for candidate in fix.candidates:
         if candidate.commit in fix.inducing:
             files = _files(candidate).items()
@@ -108,10 +108,6 @@ def _files(candidate: Candidate) -> dict[str, list[int]]:
     for path, number in candidate.lines:
         files.setdefault(path, []).append(number)
     return files
-
-
-def _date(fix: Fix) -> str:
-    return datetime.fromtimestamp(fix.time, UTC).isoformat()
 
 
 PRINTERS: dict[str, Callable[[Sequence[Fix]], None]] = {

@@ -11,6 +11,7 @@ from jitguard.report.plain import visible
 
 if TYPE_CHECKING:
     from rich.console import Console
+    from rich.table import Table
     from rich.text import Text
 
 _NARROWEST = 40
@@ -35,6 +36,16 @@ def text(words: str, style: str = "") -> "Text":
     from rich.text import Text
 
     return Text(visible(words), style=style)
+
+
+def figures_table(first: str, *headings: str) -> "Table":
+    """A column of names, and then columns of numbers."""
+    from rich import box
+    from rich.table import Column, Table
+
+    columns = [Column(heading, justify="right", overflow="fold") for heading in headings]
+    names = Column(first, overflow="fold")
+    return Table(names, *columns, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
 
 
 def track(items: Iterable[T], job: str, total: int | None = None) -> Iterator[T]:

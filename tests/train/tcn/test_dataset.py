@@ -14,7 +14,10 @@ def test_the_revision_that_wrote_a_fixed_line_is_blamed_and_its_class_faulty_unt
     longer = pool(7, "return width - height;", "Cache").replace("int a;", "long a;")
     repo.commit({"Pool.java": None, "Cache.java": longer})
     fix = repo.commit({"Cache.java": longer.replace("width - h", "width * h")}, "Fix the size")
-    rows = read_revisions(Repository(repo.path), Settings(), [fix])
+    last_fix = repo.commit({"notes.txt": "Fixed"}, "Fix the notes", day=400)
+    # Where the list of fixes ends, nothing is known of later bugs, however long the history is.
+    assert not len(read_revisions(Repository(repo.path), Settings(), [fix]))
+    rows = read_revisions(Repository(repo.path), Settings(), [fix, last_fix])
     # Other, Pool, Slot; Pool, Slot; Cache, Slot; Slot
     assert rows.newest("is_nested").tolist() == [0, 0, 1, 0, 1, 0, 1, 1]
     assert rows.inducing.tolist() == [0, 0, 0, 0, 1, 0, 0, 0]
