@@ -16,7 +16,8 @@ _CARD = """# The default model
 
 An ensemble of {members} small networks, {weights:,} weights in all, that scores each hunk of logic
 and then the change. It was trained on {commits:,} commits of {repositories} public repositories in
-{languages}, with automatic labels from `jitguard label`.
+{languages}. Its labels are automatic: those of
+`jitguard label`, the culprits that later messages name, and ApacheJIT's (Keshavarz and Nagappan).
 `docs/model.md` has the method and its limits. One command rebuilds the weights and this page:
 
 ```sh
@@ -33,7 +34,7 @@ counts, tests included.
 
 {test}
 
-With tests counted neither as source nor as lines added, which is the harder contest:
+With tests counted neither as source nor as lines added:
 
 {test_without_tests}
 

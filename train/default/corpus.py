@@ -84,7 +84,8 @@ def mine(project: Project, clones: Path, data: Path) -> list[Example]:
         fixes_file = data / "apachejit" / "fixes.csv"
     elif project.truth == "culprits":
         defective = set().union(*named_culprits(repository).values())
-    if project.role != "test":
+    # Labels from a tracker are too scarce to leave any out of training.
+    if project.role != "test" and (project.role, project.truth) != ("train", "apachejit"):
         commits = commits[:TRAINING_COMMITS]
     oldest = log.position[commits[-1].id]
     fixes = [
@@ -94,7 +95,10 @@ def mine(project: Project, clones: Path, data: Path) -> list[Example]:
     examples = read_examples(ChangeReader(repository, settings), [c.id for c in commits], blame)
     if defective is None:
         return examples
-    return [example._replace(defective=example.commit in defective) for example in examples]
+    examples = [example._replace(defective=example.commit in defective) for example in examples]
+    if project.truth == "apachejit":
+        return [example._replace(tracked=True) for example in examples]
+    return [example._replace(named=example.defective) for example in examples]
 
 
 def _apachejit_labels(data: Path, log: Log) -> dict[str, bool]:

@@ -27,7 +27,7 @@ from .fitting import Recipe, calibrate, train
 from .rebuild import MEMBERS
 from .saving import probabilities
 
-RECIPE = Recipe(epochs=8, batch_size=64, weight_decay=0.5, word_decay=8, intercept_rate=0)
+RECIPE = Recipe(epochs=16, batch_size=64, weight_decay=1, word_decay=16, intercept_rate=0)
 Splits = dict[str, list[Example]]
 
 

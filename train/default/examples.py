@@ -46,6 +46,7 @@ class Example(NamedTuple):
     bag_sizes: np.ndarray
     row_weights: np.ndarray  # of the blame on each scored hunk
     hunks: np.ndarray  # of source files, scored or not: size, is test, later fixed, row or -1
+    tracked: bool = False  # `defective` is from public labels that rest on a bug tracker
 
 
 def blame_from(fixes: Iterable[Fix]) -> dict[str, Blame]:

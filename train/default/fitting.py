@@ -6,20 +6,22 @@ from typing import Any, NamedTuple
 import numpy as np
 import torch
 from sklearn.linear_model import LogisticRegression
-from torch.nn.functional import binary_cross_entropy_with_logits as cross_entropy
 from torch.optim import AdamW
 from torch.optim.lr_scheduler import OneCycleLR
 
 from jitguard.progress import Track, silent
 
 from .examples import Example
-from .network import Batch, HunkNetwork
+from .losses import Lesson, change_loss, from_blame, hunk_loss
+from .network import BLEND, Batch, HunkNetwork
 
 _PERIOD = 1000  # commits
+_TYPICAL_LOGIT = -1.5  # of a change, before its intercept
 _FLATTEST = 0.1  # slope of the calibration: a negative one would reverse the order
 
 
 class Recipe(NamedTuple):
+    lesson: Lesson = from_blame
     epochs: int = 3
     batch_size: int = 256
     learning_rate: float = 3e-3
@@ -74,23 +76,33 @@ def fit(
     scored = [[example for example in history if len(example.rows)] for history in histories]
     examples = [example for history in scored for example in history]
     periods = _periods(list(map(len, scored)))
+    targets, weights = torch.tensor(list(map(recipe.lesson, examples))).float().unbind(2)
+    intercepts = torch.zeros(int(periods[-1]) + 1, len(BLEND) + 1)  # the last is for hunks
+    if recipe.intercept_rate:
+        intercepts[:, :-1] = _starting_intercepts(targets, periods)
     torch.manual_seed(seed)
-    random = np.random.default_rng(seed)
-    for member in network.train().members:
-        intercepts = torch.zeros(int(periods[-1]) + 1, 2, requires_grad=True)
-        steps = list(_shuffled_batches(len(examples), recipe, random))
-        optimiser, schedule = _optimiser(member, intercepts, recipe, len(steps))
-        for chosen in track(steps, "Training"):
-            picked = [examples[number] for number in chosen]
-            batch = batch_of(picked)
-            changes, hunks = member(*network.prepare(batch))
-            offsets = intercepts[periods[chosen]]
-            loss = _loss(changes + offsets[:, 0], hunks + offsets[batch.owners, 1], picked, batch)
-            optimiser.zero_grad()
-            loss.backward()
-            optimiser.step()
-            schedule.step()
+    steps = list(_shuffled_batches(len(examples), recipe, np.random.default_rng(seed)))
+    optimiser, schedule = _optimiser(network, intercepts.requires_grad_(), recipe, len(steps))
+    network.train()
+    for chosen in track(steps, "Training"):
+        picked = [examples[number] for number in chosen]
+        batch = batch_of(picked)
+        changes, hunks = network.member_logits(batch)
+        offsets = intercepts[periods[chosen]]
+        loss = change_loss(changes + offsets[:, :-1], targets[chosen], weights[chosen])
+        loss += hunk_loss(hunks + offsets[batch.owners, -1], picked, batch)
+        optimiser.zero_grad()
+        (loss / len(picked)).backward()
+        optimiser.step()
+        schedule.step()
     network.eval()
+
+
+def _starting_intercepts(targets: torch.Tensor, periods: torch.Tensor) -> torch.Tensor:
+    """From each period's rates, as a rare label would take most of the training to find its own."""
+    sizes = periods.bincount()[:, None]
+    sums = torch.zeros(len(sizes), targets.shape[1]).index_add(0, periods, targets)
+    return ((sums + 0.3) / (sizes + 1)).logit() - _TYPICAL_LOGIT
 
 
 def _periods(lengths: list[int]) -> torch.Tensor:
@@ -102,45 +114,17 @@ def _periods(lengths: list[int]) -> torch.Tensor:
 
 
 def _optimiser(
-    member: torch.nn.Module, intercepts: torch.Tensor, recipe: Recipe, steps: int
+    network: HunkNetwork, intercepts: torch.Tensor, recipe: Recipe, steps: int
 ) -> tuple[AdamW, OneCycleLR]:
-    words = member.get_parameter("words.weight")
+    words = network.words.weight
     groups: list[dict[str, Any]] = [
-        {"params": [p for p in member.parameters() if p is not words]},
+        {"params": [p for p in network.parameters() if p is not words]},
         {"params": [words], "weight_decay": recipe.word_decay},
         {"params": [intercepts], "weight_decay": 0},
     ]
     optimiser = AdamW(groups, weight_decay=recipe.weight_decay, fused=True)
     rates = [recipe.learning_rate, recipe.word_rate, recipe.intercept_rate]
     return optimiser, OneCycleLR(optimiser, rates, max(steps + 1, 20), pct_start=0.15)
-
-
-def _target(example: Example) -> float:
-    """Each step up in the evidence adds to it: a candidate, a likely one, one named by hash."""
-    likely = max(example.blamed, example.weight**0.5)
-    return 0.4 * (example.weight > 0) + 0.4 * likely + 0.2 * example.named
-
-
-def _loss(
-    changes: torch.Tensor, hunks: torch.Tensor, examples: Sequence[Example], batch: Batch
-) -> torch.Tensor:
-    hunk_targets = torch.from_numpy(np.concatenate([e.row_weights for e in examples])).sqrt()
-    # A commit of a thousand hunks must not outweigh a thousand commits.
-    damping = (batch.owners.bincount() / 16).clamp(min=1).rsqrt()[batch.owners]
-    return (
-        cross_entropy(changes, torch.tensor(list(map(_target, examples))))
-        + cross_entropy(hunks, hunk_targets, damping, reduction="sum") / len(examples)
-        + _order_loss(hunks, hunk_targets, batch)
-    )
-
-
-def _order_loss(logits: torch.Tensor, targets: torch.Tensor, batch: Batch) -> torch.Tensor:
-    """Within each blamed change, the blamed hunks should hold its risk."""
-    risks, nothing = logits.exp(), torch.zeros(len(batch.first_rows))
-    blame = nothing.scatter_reduce(0, batch.owners, targets, "amax")
-    blamed = risks * targets / blame[batch.owners].clamp(min=1e-6)
-    share = nothing.index_add(0, batch.owners, blamed) / nothing.index_add(0, batch.owners, risks)
-    return -(blame * (share + 1e-6).log()).mean()
 
 
 def _shuffled_batches(

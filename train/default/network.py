@@ -1,4 +1,8 @@
-"""The hunk NNR: a small network scores each hunk, and a head corrects the sum of their risks."""
+"""The hunk NNR: a small network scores each hunk, and a head corrects the sum of their risks.
+
+The members of the ensemble run as one stack along a first axis, so the graph is as short as one
+member's, and loads and runs about as quickly.
+"""
 
 from typing import NamedTuple
 
@@ -9,6 +13,9 @@ from jitguard.features.context import CHANGE_INPUTS
 from jitguard.features.hunks import BAGS, INPUTS
 from jitguard.features.words import BUCKETS
 
+# The head has an output for each kind of label, and a change's score is this blend of them.
+BLEND = {"szz": 0.2, "named": 0.4, "tracker": 0.4}
+_SHARES = torch.tensor(list(BLEND.values()))
 _WORD_WIDTH = 8
 _WIDTHS = 64, 32
 _HEAD_WIDTH = 32
@@ -23,46 +30,21 @@ class Batch(NamedTuple):
     first_rows: Tensor  # for each change, its first hunk
 
 
-class Member(nn.Module):
-    """One network of the ensemble. It gives logits, for changes and for hunks."""
+class Layer(nn.Module):
+    """A linear layer for each member."""
 
-    def __init__(self, dropout: float = 0.1, word_dropout: float = 0.3) -> None:
+    def __init__(self, members: int, inputs: int, outputs: int) -> None:
         super().__init__()
-        self.words = nn.Embedding(BUCKETS, _WORD_WIDTH)
-        nn.init.normal_(self.words.weight, std=0.02)
-        self.word_dropout = nn.Dropout(word_dropout)
-        self.body = nn.Sequential(
-            nn.Linear(len(INPUTS) + len(BAGS) * _WORD_WIDTH, _WIDTHS[0]),
-            nn.Tanh(),
-            nn.Dropout(dropout),
-            nn.Linear(*_WIDTHS),
-            nn.ReLU(),
-        )
-        self.risk = nn.Linear(_WIDTHS[1], 1)
-        nn.init.constant_(self.risk.bias, -3.5)
-        self.head = nn.Sequential(
-            nn.Linear(1 + _WIDTHS[1] + len(CHANGE_INPUTS), _HEAD_WIDTH),
-            nn.Tanh(),
-            nn.Linear(_HEAD_WIDTH, 1),
-        )
+        reach = inputs**-0.5
+        self.weight = nn.Parameter(torch.empty(members, inputs, outputs).uniform_(-reach, reach))
+        self.bias = nn.Parameter(torch.empty(members, 1, outputs).uniform_(-reach, reach))
 
-    def forward(self, scaled: Tensor, batch: Batch, bag_weights: Tensor) -> tuple[Tensor, Tensor]:
-        bags = _sum_by(self.words(batch.words), batch.bags, bag_weights.shape[0]) * bag_weights
-        words = self.word_dropout(bags.reshape(-1, len(BAGS) * _WORD_WIDTH))
-        hidden = self.body(torch.cat([scaled, words], 1))
-        hunk_logits = self.risk(hidden).clamp(-15, 8)
-        risks = hunk_logits.exp()
-        sums = _sum_by(
-            torch.cat([risks, risks * hidden], 1), batch.owners, batch.first_rows.shape[0]
-        )
-        total = sums[:, :1].log()
-        change = scaled[batch.first_rows, -len(CHANGE_INPUTS) :]
-        correction = self.head(torch.cat([total / 2 + 1, sums[:, 1:] / sums[:, :1], change], 1))
-        return (total + correction)[:, 0], hunk_logits[:, 0]
+    def forward(self, inputs: Tensor) -> Tensor:
+        return inputs @ self.weight + self.bias
 
 
 class HunkNetwork(nn.Module):
-    """Scaling, the members' mean and calibration: all that the ONNX graph holds."""
+    """Scaling, the members and calibration: all that the ONNX graph holds."""
 
     mean: Tensor
     spread: Tensor
@@ -70,26 +52,42 @@ class HunkNetwork(nn.Module):
 
     def __init__(self, members: int) -> None:
         super().__init__()
+        self.members = members
         self.register_buffer("mean", torch.zeros(len(INPUTS)))
         self.register_buffer("spread", torch.ones(len(INPUTS)))
         self.register_buffer("calibration", torch.tensor([1.0, 0.0, 0.0]))
-        self.members = nn.ModuleList(Member() for _ in range(members))
+        self.words = nn.Embedding(BUCKETS, _WORD_WIDTH)
+        nn.init.normal_(self.words.weight, std=0.02)
+        self.word_dropout = nn.Dropout(0.3)
+        self.body = nn.Sequential(
+            Layer(members, len(INPUTS) + len(BAGS) * _WORD_WIDTH, _WIDTHS[0]),
+            nn.Tanh(),
+            Layer(members, *_WIDTHS),
+            nn.ReLU(),
+        )
+        self.risk = Layer(members, _WIDTHS[1], 1)
+        nn.init.constant_(self.risk.bias, -3.5)
+        self.head = nn.Sequential(
+            Layer(members, 1 + _WIDTHS[1] + len(CHANGE_INPUTS), _HEAD_WIDTH),
+            nn.Tanh(),
+            Layer(members, _HEAD_WIDTH, len(BLEND)),
+        )
 
     def fit_scaling(self, rows: Tensor) -> None:
         spread, mean = torch.std_mean(rows.log1p(), 0)
         self.mean.copy_(mean)
         self.spread.copy_(spread.clamp(min=0.3))  # a rare token must not become a giant input
 
-    def prepare(self, batch: Batch) -> tuple[Tensor, Batch, Tensor]:
-        scaled = ((batch.rows.log1p() - self.mean) / self.spread).clamp(-_CLIP, _CLIP)
-        ones = torch.ones_like(batch.bags, dtype=scaled.dtype)[:, None]
-        sizes = _sum_by(ones, batch.bags, batch.rows.shape[0] * len(BAGS))
-        return scaled, batch, (sizes + 1).rsqrt()
+    def member_logits(self, batch: Batch) -> tuple[Tensor, Tensor]:
+        """By member, change and kind of label; and by member and hunk."""
+        logits, summands, totals = self._hunks(batch.rows, batch.words, batch.bags)
+        sums = summands.new_zeros((self.members, len(batch.first_rows), summands.shape[2]))
+        sums = sums.index_add(1, batch.owners, summands)
+        return self._changes(sums, totals[batch.first_rows]), logits[:, :, 0]
 
     def logits(self, batch: Batch) -> tuple[Tensor, Tensor]:
-        prepared = self.prepare(batch)
-        changes, hunks = zip(*(member(*prepared) for member in self.members), strict=True)
-        return torch.stack(changes).mean(0), torch.stack(hunks).mean(0)
+        changes, hunks = self.member_logits(batch)
+        return _blended(changes), hunks.mean(0)
 
     def calibrated(self, logits: Tensor) -> Tensor:
         slope, intercept, floor = self.calibration.unbind()
@@ -97,11 +95,32 @@ class HunkNetwork(nn.Module):
 
     def forward(self, rows: Tensor, words: Tensor, bags: Tensor) -> tuple[Tensor, Tensor]:
         """One change's probability, and its hunks' risks."""
-        owners = torch.zeros_like(rows[:, 0], dtype=torch.int64)
-        change, hunks = self.logits(Batch(rows, words, bags, owners, owners[:1]))
-        return self.calibrated(change), hunks.exp()
+        logits, summands, totals = self._hunks(rows, words, bags)
+        change = self._changes(summands.sum(1, keepdim=True), totals[:1])
+        return self.calibrated(_blended(change)), logits.mean((0, 2)).exp()
+
+    def _hunks(self, rows: Tensor, words: Tensor, bags: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        """Each hunk's logit, what it adds to its change, and its scaled CHANGE_INPUTS."""
+        scaled = ((rows.log1p() - self.mean) / self.spread).clamp(-_CLIP, _CLIP)
+        meanings = self._bag_meanings(words, bags, rows.shape[0] * len(BAGS))
+        hidden = self.body(torch.cat([scaled, self.word_dropout(meanings)], 1))
+        logits = self.risk(hidden).clamp(-15, 8)
+        risks = logits.exp()
+        return logits, torch.cat([risks, risks * hidden], 2), scaled[:, -len(CHANGE_INPUTS) :]
+
+    def _bag_meanings(self, words: Tensor, bags: Tensor, count: int) -> Tensor:
+        vectors = self.words(words)
+        counted = torch.cat([vectors, torch.ones_like(vectors[:, :1])], 1)
+        sums = counted.new_zeros((count, _WORD_WIDTH + 1))
+        sums = sums.scatter_add(0, bags[:, None].expand_as(counted), counted)
+        return (sums[:, :-1] / (sums[:, -1:] + 1).sqrt()).reshape(-1, len(BAGS) * _WORD_WIDTH)
+
+    def _changes(self, sums: Tensor, totals: Tensor) -> Tensor:
+        risk = sums[:, :, :1]
+        totals = totals + torch.zeros(self.members, 1, 1)  # a copy for each member
+        evidence = torch.cat([risk.log() / 2 + 1, sums[:, :, 1:] / risk, totals], 2)
+        return risk.log() + self.head(evidence)
 
 
-def _sum_by(values: Tensor, groups: Tensor, count: int) -> Tensor:
-    sums = values.new_zeros((count, values.shape[1]))
-    return sums.scatter_add(0, groups[:, None].expand_as(values), values)
+def _blended(changes: Tensor) -> Tensor:
+    return changes.mean(0) @ _SHARES

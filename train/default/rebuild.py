@@ -18,10 +18,12 @@ from . import card
 from .accuracy import accuracy, calibration
 from .corpus import Corpus, mine_all, projects
 from .fitting import Recipe, calibrate, score, train
+from .losses import from_each_label
 from .network import HunkNetwork
 from .saving import probabilities, provenance, save
 
-MEMBERS = 3
+MEMBERS = 5
+RECIPE = Recipe(from_each_label, epochs=2)
 _FOLDER = click.Path(file_okay=False, path_type=Path)
 
 
@@ -51,7 +53,7 @@ def main(clones: Path, data: Path, work: Path, out: Path, jobs: int, seed: int) 
         mine_all(projects(role), clones, data, work, jobs, track)
         for role in ("train", "validation", "test")
     )
-    network = train(list(training.values()), MEMBERS, Recipe(), seed, track)
+    network = train(list(training.values()), MEMBERS, RECIPE, seed, track)
     everyday = [example for examples in training.values() for example in examples]
     calibrate(network, everyday)
     unseen = [example for examples in (validation | test).values() for example in examples]

@@ -47,7 +47,7 @@ def save(
     facts = {
         "kind": "hunks",
         **facts,
-        "members": len(network.members),
+        "members": network.members,
         "usual_rate": round(float(np.mean([example.blamed for example in examples])), 4),
         "rate_without_logic": floor,
         "inputs": INPUTS,
