@@ -1,6 +1,7 @@
 """Adds commits to an index, in an order that makes each one's ancestors a few long runs."""
 
 from array import array
+from bisect import bisect_left
 from dataclasses import replace
 
 import numpy as np
@@ -108,7 +109,7 @@ def reorder(index: Index, settled: int, first: int | None = None) -> None:
 
 
 def _rows_from(table: np.ndarray, position: int) -> np.ndarray:
-    return table[np.count_nonzero(table[:, 0] < position) :]
+    return table[bisect_left(table[:, 0], position) :]
 
 
 def _depth_first(index: Index, settled: int, first: int | None) -> list[int]:
@@ -133,9 +134,12 @@ def _depth_first(index: Index, settled: int, first: int | None) -> list[int]:
 
 def _block_starts(index: Index, settled: int) -> np.ndarray:
     """A commit descends from every commit since the last one that has no child yet."""
-    links = index.links[index.links[:, 1] >= 0]
+    links = _rows_from(index.links, settled)
+    earlier_parents = index.links[: len(index.links) - len(links), 1]
+    links = links[links[:, 1] >= 0]
     first_child = np.full(len(index), len(index), np.int32)
     np.minimum.at(first_child, links[:, 1], links[:, 0])
+    first_child[earlier_parents[earlier_parents >= 0]] = 0  # which settled child does not matter
     childless = np.flatnonzero(first_child[:settled] >= settled).tolist()
     child_of, starts = first_child.data, []
     for position in range(settled, len(index)):

@@ -6,14 +6,13 @@ switching, rebasing and amending only ever add to it.
 
 import heapq
 import json
-import sys
-from bisect import bisect_left
 from dataclasses import dataclass, field, fields
 from functools import cached_property, partial
 
 import numpy as np
 
 from jitguard.git import decode, encode
+from jitguard.history.lookups import Positions
 
 MERGE, FIX, DEGRADED = 1, 2, 4  # DEGRADED: missing objects hid its renames, or all its files
 _ALIGNMENT = 8
@@ -47,17 +46,7 @@ class Index:
         return self.ids[position].tobytes().hex()
 
     def position(self, commit: str | None) -> int | None:
-        if commit is None or not len(self):
-            return None
-        keys, positions = self._by_id
-        wanted = bytes.fromhex(commit)
-        key = int.from_bytes(wanted[:8], sys.byteorder)
-        slot = bisect_left(keys, key)
-        while slot < len(keys) and keys[slot] == key:
-            if self.ids[positions[slot]].tobytes() == wanted:
-                return positions[slot]
-            slot += 1
-        return None
+        return None if commit is None else self._positions.get(bytes.fromhex(commit))
 
     def reach(self, position: int) -> list[int]:
         """A commit and its ancestors as runs of positions: [start, stop, start, stop, ...]."""
@@ -89,10 +78,8 @@ class Index:
         return first_rows(self.links[:, 0], len(self))
 
     @cached_property
-    def _by_id(self) -> tuple[memoryview, memoryview]:
-        keys = np.ascontiguousarray(self.ids[:, :8]).view(np.uint64)[:, 0]
-        positions = keys.argsort()
-        return keys[positions].data, positions.data
+    def _positions(self) -> Positions:
+        return Positions(self.ids)
 
     def to_bytes(self) -> bytes:
         """A line of JSON, then the raw columns: unlike .npz, this loads without a copy."""

@@ -10,7 +10,8 @@ import numpy as np
 from jitguard.change import Change
 from jitguard.deadline import NEVER, Deadline
 from jitguard.git import Repository
-from jitguard.history.index import DEGRADED, MERGE, first_rows
+from jitguard.history.index import DEGRADED, MERGE
+from jitguard.history.lookups import Groups
 from jitguard.history.people import People
 from jitguard.history.update import updated_index
 from jitguard.paths import folder_of, subsystem_of
@@ -51,10 +52,8 @@ class History:
         index = self.index
         self.people = People(repository, index.authors)
         self.person = self.people.numbers[index.author]  # of each commit
-        self._by_path = _Groups(index.touches[:, 1], index.touches[:, 0], len(index.paths))
-        self._renames = _Groups(
-            index.renames[:, 2], np.arange(len(index.renames)), len(index.paths)
-        )
+        self._by_path = Groups(index.touches[:, 1], index.touches[:, 0], len(index.paths))
+        self._renames = Groups(index.renames[:, 2], np.arange(len(index.renames)), len(index.paths))
         self._reach = lru_cache(4096)(index.reach)
         self._by_person = lru_cache(4096)(self._commits_by)
 
@@ -116,7 +115,8 @@ class History:
 
     def paths_in(self, commits: np.ndarray) -> np.ndarray:
         """The numbers of the paths that these commits touched, once for each touch."""
-        starts, stops = self._first_touch[commits], self._first_touch[commits + 1]
+        edges = np.array([commits, commits + 1], np.int32)  # another type would copy the column
+        starts, stops = self.index.touches[:, 0].searchsorted(edges)
         lengths = stops - starts
         rows = np.arange(lengths.sum()) + np.repeat(stops - lengths.cumsum(), lengths)
         return self.index.touches[rows, 1]
@@ -136,10 +136,6 @@ class History:
         links = self.index.links
         return union([links[links[:, 1] < 0, 0], np.flatnonzero(self.index.flags & DEGRADED)])
 
-    @cached_property
-    def _first_touch(self) -> np.ndarray:
-        return first_rows(self.index.touches[:, 0], len(self.index))
-
     def _commits_by(self, person: int, subsystem: str | None) -> np.ndarray:
         if subsystem is None:
             commits = np.flatnonzero(self.person == person)
@@ -147,20 +143,6 @@ class History:
         number = self.index.path_numbers.get(f"{subsystem}/")
         commits = _NONE if number is None else self._by_path[number]
         return commits[self.person[commits] == person]
-
-
-class _Groups:
-    """The values that go with each key, ascending."""
-
-    def __init__(self, keys: np.ndarray, values: np.ndarray, count: int) -> None:
-        pairs = keys.astype(np.int64) << 32 | values
-        pairs.sort()
-        self._starts = pairs.searchsorted(np.arange(count + 1) << 32).data
-        pairs &= 0xFFFFFFFF
-        self._values = pairs
-
-    def __getitem__(self, key: int) -> np.ndarray:
-        return self._values[self._starts[key] : self._starts[key + 1]]
 
 
 def within(commits: np.ndarray, bounds: list[int]) -> np.ndarray:
