@@ -34,7 +34,11 @@ def stream(
         process.kill()
 
     with process:
-        helpers = [_in_background(write), _in_background(stop_in_time), _drain(process, errors)]
+        helpers = [_in_background(stop_in_time), _drain(process, errors)]
+        if len(feed) <= _PIPE_CAPACITY:
+            write()
+        else:
+            helpers.append(_in_background(write))
         try:
             for record in _cut(cast(BufferedReader, process.stdout), end, limit):
                 if deadline.passed:

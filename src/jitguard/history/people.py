@@ -10,18 +10,18 @@ class People:
         self._repository = repository
         self._by_address: dict[str, int] = {}
         self.mapped = self._apply_mailmap(authors)  # "Name <address>" for each of `authors`
-        numbers = list(map(self._number_of_mapped, self.mapped))
+        numbers = self._numbers_of(self.mapped)
         self._by_author = dict(zip(authors, numbers, strict=True))
         self.numbers = np.array(numbers, np.int32)
 
     def number(self, author: str) -> int:
         if author not in self._by_author:
-            self._by_author[author] = self._number_of_mapped(self._apply_mailmap([author])[0])
+            self._by_author[author] = self._numbers_of(self._apply_mailmap([author]))[0]
         return self._by_author[author]
 
-    def _number_of_mapped(self, author: str) -> int:
-        address = author.partition("<")[2].lower()
-        return self._by_address.setdefault(address, len(self._by_address))
+    def _numbers_of(self, mapped: list[str]) -> list[int]:
+        known = self._by_address
+        return [known.setdefault(author.partition("<")[2].lower(), len(known)) for author in mapped]
 
     def _apply_mailmap(self, authors: list[str]) -> list[str]:
         if not self._repository.has_mailmap or not authors:
