@@ -24,7 +24,7 @@ def reasons_of_a_model_that_minds(prediction, column, weight):
         risks = np.exp(weight * np.log1p(rows[:, COLUMN[column]]))
         return {"probability": np.array([0.5]), "risks": risks}
 
-    prediction.risks = run(prediction.features.rows, None, None)["risks"]
+    prediction = prediction._replace(risks=run(prediction.features.rows, None, None)["risks"])
     return reasons.reasons_for(SimpleNamespace(network=SimpleNamespace(run=run)), prediction, 0)
 
 

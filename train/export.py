@@ -2,6 +2,7 @@
 
 import contextlib
 import ctypes
+import glob
 import io
 import json
 import os
@@ -18,7 +19,7 @@ import torch
 
 from jitguard import reference
 from jitguard.errors import JitguardError
-from jitguard.files import UNFINISHED, read_bounded
+from jitguard.files import UNFINISHED, is_abandoned, read_bounded
 from jitguard.inference import Network
 from jitguard.model import CARD_FILE, FACTS_FILE, FORMAT, GRAPH_FILE
 
@@ -122,6 +123,9 @@ def copy_model(source: Path, folder: Path, root: Path | None = None) -> None:
 def _write_files(folder: Path, files: Mapping[str, bytes], root: Path | None) -> None:
     check_destination(folder, root)
     folder = Path(os.path.abspath(folder)).resolve()
+    for left in folder.parent.glob(f".{glob.escape(folder.name)}.*{UNFINISHED}"):
+        if is_abandoned(left):
+            shutil.rmtree(left, ignore_errors=True)
     draft = folder.with_name(f".{folder.name}.{os.urandom(4).hex()}{UNFINISHED}")
     try:
         draft.mkdir(parents=True)

@@ -1,7 +1,7 @@
 """The verdict on a change: how risky, where, and why."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -70,8 +70,7 @@ class Assessment:
         return level is not None and LEVELS.index(self.level) >= LEVELS.index(level)
 
 
-@dataclass
-class Report:
+class Report(NamedTuple):
     """What every format prints. `changes` may be read once; `skipped` fills meanwhile."""
 
     model: str
@@ -80,7 +79,7 @@ class Report:
     usual_rate: float | None  # None where the probability is not calibrated
     ranked_among: int  # commits of this repository; 0 for the model's own reference scores
     changes: Iterable[Assessment]
-    skipped: list[Skipped] = field(default_factory=list)
+    skipped: list[Skipped]
 
 
 class Assessor:

@@ -9,7 +9,7 @@ from pathlib import Path
 import platformdirs
 
 from jitguard.dates import DAY
-from jitguard.files import UNFINISHED, replacing
+from jitguard.files import is_abandoned, replacing
 
 SIZE_LIMIT = 1 << 30  # over all repositories; the least recently used files go first
 _OWNER_FILE = "repository"
@@ -69,7 +69,7 @@ def sweep(root: Path, limit: int = SIZE_LIMIT) -> None:
                 continue
             for path in owner.parent.iterdir():
                 status = path.stat()
-                if path.name.endswith(UNFINISHED) and time.time() - status.st_mtime > 3600:
+                if is_abandoned(path):
                     path.unlink()
                 elif path != owner:
                     entries.append((status.st_mtime, status.st_size, path))

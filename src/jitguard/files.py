@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import time
 from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO
@@ -20,6 +21,11 @@ def read_bounded(path: Path, limit: int) -> bytes:
         raise JitguardError(f"{path} is larger than the limit of {limit:,} bytes")
     with path.open("rb") as file:
         return file.read(size)
+
+
+def is_abandoned(path: Path) -> bool:
+    """Whether it is a draft that a killed run left."""
+    return path.name.endswith(UNFINISHED) and time.time() - path.lstat().st_mtime > 3600
 
 
 @contextlib.contextmanager

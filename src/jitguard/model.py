@@ -1,9 +1,8 @@
 """A model's folder: `model.onnx`, `model.json` with its inputs and provenance, and a card."""
 
 import json
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import jitguard_models
 from jitguard.errors import JitguardError
@@ -18,8 +17,7 @@ CARD_FILE = "README.md"
 _SIZE_LIMIT = 16 << 20
 
 
-@dataclass(frozen=True)
-class Model:
+class Model(NamedTuple):
     name: str  # as the user gave it
     facts: dict[str, Any]  # model.json: at least "format", "kind" and "inputs"
     graph: bytes

@@ -100,6 +100,7 @@ def kind_of(path: str) -> Kind:
     return Kind.TEST if is_for_tests(path) else Kind.SOURCE
 
 
+@lru_cache(maxsize=1 << 16)
 def is_for_tests(path: str) -> bool:
     """Test code, or its data."""
     *folders, name = path.split("/")

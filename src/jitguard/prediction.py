@@ -1,6 +1,6 @@
 """Gives a change's features to a model, and gets its probability."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,8 +15,7 @@ from jitguard.settings import Settings
 _INPUTS = {"hunks": hunks.INPUTS, "kamei": kamei.INPUTS}
 
 
-@dataclass
-class Prediction:
+class Prediction(NamedTuple):
     change: Change
     past: Past
     metrics: Metrics

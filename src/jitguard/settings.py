@@ -1,10 +1,9 @@
 """`.jitguard.toml`. A cloned repository's copy is untrusted, so patterns run in linear time."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from functools import cached_property
+from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from jitguard import fix_messages
 from jitguard.errors import JitguardError
@@ -16,8 +15,7 @@ BUNDLED_MODELS = ("default", "kamei", "tcn")
 _SIZE_LIMIT = 64 << 10
 
 
-@dataclass(frozen=True)
-class Settings:
+class Settings(NamedTuple):
     model: str = "default"
     fail_at: str | None = None
     show_at: str = "low"
@@ -27,20 +25,14 @@ class Settings:
     class_model: str = "tcn"
 
     def ignores(self, path: str) -> bool:
-        return bool(self.ignore) and self._ignored(path.encode(errors="replace").decode())
+        if not self.ignore:
+            return False
+        return _compile_ignore(self.ignore)(path.encode(errors="replace").decode())
 
     def is_fix(self, message: str) -> bool:
         if self.fix_pattern is None:
             return fix_messages.is_fix(message)
-        return self._fix_search(message.encode(errors="replace")) is not None
-
-    @cached_property
-    def _ignored(self) -> Callable[[str], bool]:
-        return _compile_ignore(self.ignore)
-
-    @cached_property
-    def _fix_search(self) -> Callable[[bytes], object]:
-        return _compile_pattern(self.fix_pattern or "")
+        return _compile_pattern(self.fix_pattern)(message.encode(errors="replace")) is not None
 
 
 def load_settings(root: Path) -> Settings:
@@ -101,6 +93,7 @@ def _pattern(value: Any) -> str:
     return value
 
 
+@cache
 def _compile_ignore(patterns: tuple[str, ...]) -> Callable[[str], bool]:
     import re
 
@@ -113,6 +106,7 @@ def _compile_ignore(patterns: tuple[str, ...]) -> Callable[[str], bool]:
         raise ValueError("must hold patterns as in .gitignore") from error
 
 
+@cache
 def _compile_pattern(pattern: str) -> Callable[[bytes], object]:
     import re2
 

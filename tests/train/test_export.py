@@ -87,6 +87,15 @@ def test_an_interruption_between_two_renames_brings_the_earlier_model_back(tmp_p
     assert content(folder) == before
 
 
+def test_the_draft_of_a_killed_run_is_cleared_away_and_a_running_one_is_not(tmp_path):
+    killed, running = (tmp_path / f".model.{name}.unfinished" for name in ("0a", "0b"))
+    killed.mkdir()
+    running.mkdir()
+    os.utime(killed, (0, 0))
+    export.write_model(tmp_path / "model", b"new", FACTS, "new")
+    assert sorted(tmp_path.iterdir()) == [running, tmp_path / "model"]
+
+
 @pytest.mark.parametrize("name", ["README.md", "model.json"])
 def test_a_folder_of_other_things_is_left_alone(tmp_path, name):
     (tmp_path / name).write_text("{}")

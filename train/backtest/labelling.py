@@ -6,7 +6,6 @@ import pickle
 import subprocess
 import sys
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from typing import NamedTuple, Self
 
 from jitguard.errors import JitguardError
@@ -36,7 +35,7 @@ class Labelling:
             stdout=subprocess.PIPE,
             start_new_session=True,  # Ctrl-C is for this process, which then ends that one
         )
-        self._job = replace(settings), list(fixes)  # a copy has no compiled patterns
+        self._job = settings, list(fixes)
 
     def __enter__(self) -> Self:
         assert self._process.stdin

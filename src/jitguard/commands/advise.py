@@ -68,7 +68,7 @@ def _judge(stage: str, reader: ChangeReader, provider: str, deadline: Deadline) 
 
     assessor = Assessor(reader, reference, commits or [], provider, deadline)
     report = assessor.report(changes)
-    advice = Advice(report, list(report.changes), reader.settings, assessor.ran_out_of_time)
+    advice = Advice(report, list(report.changes), reader.settings, assessor.ran_out_of_time, [])
     if assessor.ran_out_of_time:
         command = f"{own_command()} score HEAD"
         advice.notes.append(f"history is partial so far. To read the rest now: {command}")
@@ -77,7 +77,7 @@ def _judge(stage: str, reader: ChangeReader, provider: str, deadline: Deadline) 
     if reader.settings.classes and advice.shown:
         from jitguard.classes.in_time import add_classes
 
-        advice.notes += add_classes(assessor, changes, advice.shown, deadline)
+        advice.notes.extend(add_classes(assessor, changes, advice.shown, deadline))
     return advice
 
 

@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import click
@@ -113,7 +112,7 @@ def score(
     if sort in _SORT_KEYS:
         rows = sorted(rows, key=lambda row: -getattr(row, _SORT_KEYS[sort]))
     try:
-        _print(replace(report, changes=rows), repository, output, metrics or count == 1)
+        _print(report._replace(changes=rows), repository, output, metrics or count == 1)
     except BrokenPipeError:  # nobody reads on, but a gate still needs its answer
         gate = reader.settings.fail_at
         return int(failed or bool(gate and any(row.reaches(gate) for row in rows)))

@@ -5,7 +5,6 @@ import gc
 import importlib
 import sys
 import threading
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -35,7 +34,7 @@ def open_repository(model: str | None = None, **overrides: Any) -> ChangeReader:
     given = {
         key: value for key, value in {"model": model, **overrides}.items() if value is not None
     }
-    return ChangeReader(repository, replace(load_settings(repository.root), **given))
+    return ChangeReader(repository, load_settings(repository.root)._replace(**given))
 
 
 def start_git(reader: ChangeReader, staged: bool) -> None:

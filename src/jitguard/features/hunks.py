@@ -5,8 +5,8 @@ No input reads the change's own message, a date, or the length of the history.
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import chain, filterfalse
+from typing import NamedTuple
 
 import numpy as np
 
@@ -63,8 +63,7 @@ SIZE_INPUTS = [  # those that grow with the hunk
 COLUMN = {name: number for number, name in enumerate(INPUTS)}
 
 
-@dataclass
-class HunkFeatures:
+class HunkFeatures(NamedTuple):
     logic: list[Logic]
     rows: np.ndarray  # a row of INPUTS for each of `logic`
     words: np.ndarray  # buckets, bag after bag, hunk after hunk

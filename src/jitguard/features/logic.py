@@ -7,6 +7,7 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 from itertools import chain, filterfalse
+from typing import NamedTuple
 
 from jitguard.change import Change, ChangedFile, Hunk
 from jitguard.features import layout
@@ -40,8 +41,7 @@ class Logic:
         return max(1, self.hunk.start + (self.added.index(self.new[0]) if self.new else 0))
 
 
-@dataclass(slots=True)
-class Content:
+class Content(NamedTuple):
     logic: list[Logic]
     copies: Counter[bytes]  # how often the change adds each new line
     unread_files: int

@@ -7,7 +7,7 @@ import numpy as np
 
 from jitguard.change import Change
 from jitguard.dates import DAY, YEAR
-from jitguard.history.past import Past
+from jitguard.history.past import Past, union
 from jitguard.paths import folder_of, subsystem_of
 from jitguard.settings import Settings
 
@@ -32,6 +32,7 @@ class Metrics(NamedTuple):
 def measure(change: Change, past: Past, settings: Settings) -> Metrics:
     files, times = change.files, past.history.index.time
     idle = [max(0, change.time - int(times[c].max())) for c in past.by_file if len(c)]
+    to_any_file = union(past.by_file)
     return Metrics(
         ns=len({subsystem_of(file.path) for file in files}),
         nd=len({folder_of(file.path) for file in files}),
@@ -41,9 +42,9 @@ def measure(change: Change, past: Past, settings: Settings) -> Metrics:
         ld=sum(file.lines_deleted for file in files),
         lt=sum(file.lines_before for file in files),
         fix=None if change.message is None else settings.is_fix(change.message),
-        ndev=int(np.count_nonzero(np.bincount(past.history.person[past.to_any_file]))),
+        ndev=int(np.count_nonzero(np.bincount(past.history.person[to_any_file]))),
         age=sum(idle) / len(idle) / DAY if idle else 0.0,
-        nuc=len(past.to_any_file),
+        nuc=len(to_any_file),
         exp=len(past.by_author),
         rexp=_recent_experience(change.time - times[past.by_author]),
         sexp=len(past.by_author_nearby),

@@ -2,8 +2,8 @@
 
 from bisect import bisect_right
 from collections.abc import Iterable
-from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -21,8 +21,7 @@ from jitguard.settings import Settings
 _NONE = np.zeros(0, np.int64)
 
 
-@dataclass
-class Past:
+class Past(NamedTuple):
     """Commits are positions in `history.index`, ascending. Merges are never among them."""
 
     history: "History"
@@ -31,10 +30,6 @@ class Past:
     by_file: list[np.ndarray]  # for each of the change's files, its earlier commits
     by_author: np.ndarray
     by_author_nearby: np.ndarray  # those in the change's top-level folders
-
-    @cached_property
-    def to_any_file(self) -> np.ndarray:
-        return union(self.by_file)
 
 
 class History:

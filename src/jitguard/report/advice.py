@@ -1,6 +1,6 @@
 """What a hook prints: one line for a low change, the table for a riskier one."""
 
-from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from jitguard.assessment import Assessment, Report
 from jitguard.diffs import MERGE
@@ -10,13 +10,12 @@ from jitguard.settings import Settings
 from jitguard.wording import counted
 
 
-@dataclass
-class Advice:
+class Advice(NamedTuple):
     report: Report
     rows: list[Assessment]
     settings: Settings
     still_reading: bool  # history is partial for lack of time, which `notes` say
-    notes: list[str] = field(default_factory=list)
+    notes: list[str]
 
     @property
     def stopping(self) -> list[Assessment]:
@@ -55,7 +54,7 @@ class Advice:
 
         if len(self.rows) > 1:
             say(f"{len(risky)} of {counted(len(self.rows), 'commit')} worth a second look")
-        Table().print(replace(self.report, changes=risky), with_metrics=len(self.rows) == 1)
+        Table().print(self.report._replace(changes=risky), with_metrics=len(self.rows) == 1)
 
     def _print_line(self, rows: list[Assessment]) -> None:
         scope = f" in {counted(len(rows), 'commit')}" if rows[0].commit else ""

@@ -5,10 +5,13 @@ import numpy as np
 import pytest
 
 import jitguard_models
+from jitguard.features.hunks import COLUMN
 from jitguard.model import load_model
 from jitguard_train.default import card, corpus
 from jitguard_train.default.accuracy import hit_among_first
 from jitguard_train.default.examples import blame_from, read_examples
+from jitguard_train.default.fitting import Recipe, batch_of, train
+from jitguard_train.default.losses import from_each_label
 from jitguard_train.default.saving import network_of, probabilities
 from jitguard_train.labels import label
 from tests.histories import generate
@@ -35,6 +38,26 @@ def test_blame_reaches_the_hunk_that_was_fixed(repo):
     guilty, innocent = read_examples(reader, [culprit, fix], blame)
     assert (guilty.blamed, innocent.blamed) == (True, False)
     assert (guilty.row_weights > 0.5).tolist() == guilty.hunks[:, 2].tolist() == [False, True]
+
+
+def test_each_output_learns_its_own_kind_of_label(repo):
+    commit = repo.commit({"a.c": logic(5)})
+    [plain] = read_examples(reader_of(repo), [commit], {})
+
+    def with_many(name, **labels):
+        rows = plain.rows.copy()
+        rows[:, COLUMN[name]] = 500
+        return plain._replace(rows=rows, **labels)
+
+    kinds = [
+        with_many("loops_added", blamed=True, weight=1.0, tracked=True),
+        with_many("nulls_added", named=True, tracked=True),
+        with_many("errors_added", defective=True, tracked=True),
+    ]
+    history = [*kinds, plain._replace(tracked=True)] * 50
+    recipe = Recipe(from_each_label, epochs=30, batch_size=20, learning_rate=0.01)
+    logits, _ = train([history], 2, recipe, seed=0).member_logits(batch_of(kinds))
+    assert logits.argmax(1).tolist() == [[0, 1, 2]] * 2
 
 
 @pytest.mark.parametrize("seed", range(10))
