@@ -94,3 +94,12 @@ def test_a_message_in_another_encoding_is_read(repo):
     repo.git("config", "i18n.commitEncoding", "ISO-8859-1")
     [change] = reader_of(repo).commits([repo.commit({"a.c": "1\n"}, "caf\udce9")])
     assert change.subject == "café"
+
+
+def test_files_that_are_left_out_do_not_count_towards_a_limit(repo):
+    repo.commit({".gitattributes": "made/* linguist-generated"})
+    repo.stage({f"{folder}/{n}.c": "x" for folder in ("vendor", "made", "src") for n in range(3)})
+    staged = [reader_of(repo).have_more_files_than(most, None) for most in (2, 3)]
+    commits = [repo.commit({})]
+    committed = [reader_of(repo).have_more_files_than(most, commits) for most in (2, 3)]
+    assert staged == committed == [[True], [False]]

@@ -26,7 +26,6 @@ MERGE = "merge"
 SHALLOW_BOUNDARY = "shallow boundary"
 
 _PATCH_OPTIONS = ("-p", "-U0")
-_NAMES_OPTIONS = ("--no-renames",)
 _AUTHOR = ("var", "GIT_AUTHOR_IDENT")
 _SECTION = b"\ndiff --git "
 _SUBMODULE = b"160000"
@@ -119,13 +118,20 @@ class ChangeReader:
         author, time = self._author_and_time()
         return self._finish(Change(None, repository.head, author, time, message, parse_files(diff)))
 
-    def count_paths(self, commits: Sequence[str] | None) -> list[int]:
+    def have_more_files_than(self, most: int, commits: Sequence[str] | None) -> list[bool]:
         """For each commit, or else what is staged. Git lists names far sooner than it diffs."""
         if commits is None:
-            diffs = [self.repository.diff(*self._staged_diff(*_NAMES_OPTIONS))]
+            diffs = [self.repository.diff(*self._staged_diff("--no-renames"))]
         else:
-            diffs = [diff for _, diff in self.repository.diffs(commits, *_NAMES_OPTIONS)]
-        return [0 if isinstance(diff, Unreadable) else diff.count(b"\0") // 2 for diff in diffs]
+            diffs = [diff for _, diff in self.repository.diffs(commits, "--no-renames")]
+        return [isinstance(diff, bytes) and self._names_more_than(most, diff) for diff in diffs]
+
+    def _names_more_than(self, most: int, diff: bytes) -> bool:
+        paths = [decode(path) for _, _, path in split_names(diff)[0]]
+        if len(paths) <= most:
+            return False
+        self._learn_rules(paths)
+        return sum(not self._rules[path][0] for path in paths) > most
 
     def start_early(self, staged: bool) -> None:
         repository = self.repository

@@ -85,7 +85,7 @@ def _changes(
     reader: ChangeReader, commits: list[str] | None, deadline: Deadline
 ) -> list[Change | Skipped]:
     """What could not be read in time is skipped at once."""
-    too_many = [count > MOST_PATHS for count in reader.count_paths(commits)]
+    too_many = reader.have_more_files_than(MOST_PATHS, commits)
     reason = f"over {MOST_PATHS:,} files, which only `jitguard score` has time for"
     if commits is None:
         staged = Skipped(None, reason) if too_many[0] else reader.staged()
