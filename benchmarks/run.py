@@ -36,7 +36,7 @@ def forget() -> None:
 
 
 def index(clone: Path) -> None:
-    code = "from jitguard.git import Repository; from jitguard.settings import Settings; "
+    code = "from jitguard.repository import Repository; from jitguard.settings import Settings; "
     code += "from jitguard.history.past import History; r = Repository(); "
     code += "History(r, Settings(), [r.head])"
     forget()

@@ -1,10 +1,10 @@
 """Scoring inside the test's own process, where a command for each case would be slow."""
 
-from jitguard.assessment import Assessor
+from jitguard.assessor import Assessor
 from jitguard.change import Change
 from jitguard.diffs import ChangeReader
-from jitguard.git import Repository
 from jitguard.reference import Reference
+from jitguard.repository import Repository
 from jitguard.settings import load_settings
 
 

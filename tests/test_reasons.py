@@ -6,7 +6,7 @@ import pytest
 from jitguard import reasons
 from jitguard.features.hunks import COLUMN
 from tests.repos import DAY, START
-from tests.scoring import assessor_of, logic
+from tests.scoring import assess_staged, assessor_of, logic
 
 
 @pytest.fixture
@@ -34,9 +34,8 @@ def reasons_of_a_model_that_minds(prediction, column, weight):
         ("branches_added", 1, "30 new branches"),
         ("file_fixes_year", 1, "file fixed 3 times in the past year"),
         ("file_own_commits", -1, "your first change to this file"),
-        ("test_files", -1, "32 lines of logic in the change and no test touched"),
         ("memory_added", 1, "touches raw memory (memcpy)"),
-        ("new_lines", 1, "32 new lines of logic"),
+        ("new_lines", 1, "32 new lines of logic and no test touched"),
     ],
 )
 def test_the_first_reason_is_true_and_is_what_moved_the_score(
@@ -47,7 +46,12 @@ def test_the_first_reason_is_true_and_is_what_moved_the_score(
 
 def test_a_true_fact_that_lowers_the_score_is_no_reason(prediction):
     found = reasons_of_a_model_that_minds(prediction, "file_own_commits", 1)
-    assert found == ["32 new lines of logic"]
+    assert found == ["32 new lines of logic and no test touched"]
+
+
+def test_a_change_with_a_test_is_not_said_to_lack_one(repo):
+    assert "no test touched" in str(assess_staged(repo, {"pool.c": logic(200)}).hunks)
+    assert "no test" not in str(assess_staged(repo, {"tests/pool.c": logic(1, "check")}).hunks)
 
 
 def test_moved_branches_are_not_new(repo):

@@ -3,7 +3,8 @@
 from pathlib import Path
 
 from jitguard.errors import JitguardError
-from jitguard.git import Repository, clone
+from jitguard.git import clone
+from jitguard.repository import Repository
 
 
 def open_clone(clones: Path, name: str, commit: str | None = None) -> Repository:

@@ -18,9 +18,10 @@ from jitguard.change import Change, ChangedFile
 from jitguard.dates import DAY, YEAR
 from jitguard.diffs import ChangeReader
 from jitguard.features.metrics import measure
-from jitguard.git import Repository, clone
+from jitguard.git import clone
 from jitguard.history.past import History
 from jitguard.report.terminal import track
+from jitguard.repository import Repository
 from jitguard.revisions import list_commits
 from jitguard.settings import Settings
 

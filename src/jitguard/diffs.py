@@ -6,18 +6,9 @@ from time import time as now
 from jitguard.change import Change, ChangedFile, Skipped
 from jitguard.dates import seconds_in
 from jitguard.deadline import NEVER, Deadline
-from jitguard.git import (
-    CHECK_ATTR,
-    CONTENTS,
-    DIFF_OPTIONS,
-    DIFF_TREE,
-    FILE_LIMIT,
-    GitError,
-    Repository,
-    Unreadable,
-    decode,
-)
+from jitguard.git import FILE_LIMIT, GitError, Unreadable, decode
 from jitguard.paths import MEDIA, is_left_out
+from jitguard.repository import CHECK_ATTR, CONTENTS, DIFF_OPTIONS, DIFF_TREE, Repository
 from jitguard.settings import Settings
 
 COMMIT_FORMAT = "--format=%P%x00%an <%ae>%x00%at%x00%B"

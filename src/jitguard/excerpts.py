@@ -5,7 +5,8 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from jitguard.change import ChangedFile, Hunk
-from jitguard.git import Repository, decode
+from jitguard.git import decode
+from jitguard.repository import Repository
 
 _CONTEXT = 2
 _MOST_DELETED, _MOST_ADDED = 8, 20

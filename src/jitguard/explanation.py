@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from jitguard.assessment import Assessment, Assessor
+from jitguard.assessment import Assessment
+from jitguard.assessor import Assessor
 from jitguard.excerpts import Excerpt, excerpt_of
 from jitguard.features.metrics import Metrics
 from jitguard.history.past import Past

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from jitguard.errors import JitguardError
 from jitguard.files import replacing
-from jitguard.git import Repository
+from jitguard.repository import Repository
 
 STAGES = ("pre-commit", "pre-push")
 _MARK = "# Written by `jitguard install`; `jitguard uninstall` removes it."

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from jitguard.change import Change
 from jitguard.features.hunks import BAGS, COLUMN, SIZE_INPUTS
 from jitguard.features.logic import Logic
 from jitguard.features.words import words_by_kind
@@ -15,10 +16,12 @@ from jitguard.wording import counted
 
 _MOST = 2
 _LEAST_EFFECT = 1.02  # the hunk's risk, over its risk without the fact
+_WORTH_A_TEST = 20  # new lines of logic
 _NATIVE = (".c", ".h", ".cc", ".cpp", ".cxx", ".hh", ".hpp", ".m", ".mm", ".cu", ".zig")
-_ONLY_IN = {  # elsewhere these are ordinary names
+_ONLY_IN: dict[str, tuple[str, ...]] = {  # elsewhere these are ordinary names
     **dict.fromkeys(["go", "chan"], (".go",)),
     **dict.fromkeys(["free", "strlen"], _NATIVE),
+    "sizeof": (),  # alone it says nothing
     **dict.fromkeys(["unsafe", "unwrap", "panic"], (".rs", ".go", ".cs")),
 }
 _WITH_MARKUP = (".js", ".jsx", ".tsx", ".vue", ".svelte", ".astro", ".php")
@@ -42,7 +45,7 @@ def reasons_for(
         *_about_the_code(inputs, logic, prediction.change.files[logic.file_number].path),
         *(fact for fact in _about_the_file(inputs, prediction) if fact.statement not in said),
     ]
-    size = _size(inputs)
+    size = _size(inputs, is_riskiest=number == prediction.risks.argmax(), change=prediction.change)
     facts.append(size)
     variants = np.tile(row, (len(facts) + 1, 1))  # the last stays as it is
     for variant, fact in zip(variants, facts, strict=False):
@@ -56,7 +59,7 @@ def reasons_for(
     return [fact.statement for fact in moved[:_MOST] or [size]]
 
 
-def _size(inputs: dict[str, float]) -> _Fact:
+def _size(inputs: dict[str, float], is_riskiest: bool, change: Change) -> _Fact:
     new, gone = int(inputs["new_lines"]), int(inputs["gone_lines"])
     if not new:
         statement = f"removes {counted(gone, 'line')} of logic"
@@ -66,9 +69,16 @@ def _size(inputs: dict[str, float]) -> _Fact:
         statement = f"rewrites {counted(new, 'line')} of logic"
     else:
         statement = f"replaces {counted(gone, 'line')} of logic with {new:,}"
+    if is_riskiest and new >= _WORTH_A_TEST and not _touches_tests(change):
+        statement += " and no test touched"
     # Against a hunk of a few lines, so that size is the reason only where it is unusual.
     scale = min(1.0, 8 / max(new, gone))
     return _Fact(statement, {name: inputs[name] * scale for name in SIZE_INPUTS})
+
+
+def _touches_tests(change: Change) -> bool:
+    """They may live in the source file itself, as in Rust."""
+    return any(is_for_tests(file.path) or b"assert" in file.patch for file in change.files)
 
 
 def _about_the_code(inputs: dict[str, float], logic: Logic, path: str) -> Iterator[_Fact]:
@@ -112,12 +122,7 @@ def _text_of(wanted: list[bytes], lines: list[bytes], text: bytes) -> bytes:
 def _about_the_file(inputs: dict[str, float], prediction: Prediction) -> Iterator[_Fact]:
     change, past = prediction.change, prediction.past
     fixes, recent = int(inputs["file_fixes_year"]), int(inputs["file_commits_month"])
-    # Tests may live in the source file itself, as in Rust.
-    tested = any(is_for_tests(file.path) or b"assert" in file.patch for file in change.files)
-    if inputs["logic_added"] >= 20 and not tested:
-        lines = inputs["logic_added"]
-        without = {"test_files": 1, "test_added": lines / 2}
-        yield _Fact(f"{int(lines):,} lines of logic in the change and no test touched", without)
+    without: dict[str, float]
     if fixes >= 2:
         without = {name: 0 for name in inputs if name.startswith("file_") and "fix" in name}
         yield _Fact(f"file fixed {fixes} times in the past year", without)

@@ -14,8 +14,9 @@ from jitguard.cache import Cache, digest
 from jitguard.change import Skipped
 from jitguard.deadline import NEVER, Deadline, OutOfTimeError
 from jitguard.diffs import ChangeReader
-from jitguard.git import GitError, Repository, Unreadable
+from jitguard.git import GitError, Unreadable
 from jitguard.progress import Track, silent
+from jitguard.repository import Repository
 
 if TYPE_CHECKING:  # it needs numpy, and listing the commits need not wait for that
     from jitguard.prediction import Prediction, Predictor

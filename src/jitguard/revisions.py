@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from jitguard.errors import JitguardError
-from jitguard.git import Repository
+from jitguard.repository import Repository
 
 _RANGE = re.compile(r"(.*?)(\.\.\.?)(.*)", re.DOTALL)
 

@@ -11,8 +11,8 @@ from jitguard.classes.history import WINDOW
 from jitguard.classes.risk import NOT_READY, ClassAssessor
 from jitguard.deadline import NEVER, Deadline
 from jitguard.diffs import ChangeReader
-from jitguard.git import Repository
 from jitguard.history.past import History
+from jitguard.repository import Repository
 from jitguard.settings import Settings
 from tests.classes.java_files import java_class
 from tests.repos import DAY, START, Repo

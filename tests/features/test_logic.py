@@ -78,6 +78,40 @@ def test_a_real_formatters_run_holds_no_logic(repo):
     assert assessment.hunks == []
 
 
+def test_a_formatter_that_joins_strings_and_respells_numbers_writes_no_logic(repo):
+    before = "mask{n} = 0xff\n\nfail(f'bad {{mask{n}}} '\n     f'in {n}', u'x')\n\n"
+    after = 'mask{n} = 0xFF\n\nfail(f"bad {{mask{n}}} in {n}", "x")\n\n'
+    quoted = "".join(f"name{n} = 'a'\n\n" for n in range(12))
+    repo.commit({"a.py": quoted + "".join(before.format(n=n) for n in range(3))})
+    formatted = quoted.replace("'", '"') + "".join(after.format(n=n) for n in range(3))
+    assert not assess_staged(repo, {"a.py": formatted}).hunks
+    [edit] = assess_staged(repo, {"a.py": formatted.replace("mask1 = 0xFF", "mask1 = 0x10")}).hunks
+    assert "0x10" in (repo.path / "a.py").read_text().splitlines()[edit.start - 1]
+
+
+def test_a_formatter_that_rewraps_imports_and_writes_zeros_out_writes_no_logic(repo):
+    quoted = "".join(f"name{n} = 'a'\n\n" for n in range(12))
+    repo.commit({"a.py": f"from b import (c,\n    d)\n\n{quoted}span = .5, 1., 0., 10.\n"})
+    formatted = f"from b import (\n    c,\n    d,\n)\n\n{quoted}span = 0.5, 1.0, 0.0, 10.0\n"
+    assert not assess_staged(repo, {"a.py": formatted.replace("'", '"')}).hunks
+
+
+@pytest.mark.parametrize("quotes", ['"""', "'''"])
+def test_a_docstring_is_no_logic_in_either_quotes(repo, quotes):
+    repo.commit({"a.py": "def f():\n    return 1\n"})
+    documented = f"def f():\n    {quotes}Gives one.\n\n    Always so.\n    {quotes}\n    return 1\n"
+    assert not assess_staged(repo, {"a.py": documented}).hunks
+
+
+@pytest.mark.parametrize("path", ["README.md", "tests/test_pool.c"])
+def test_the_lines_of_docs_and_tests_beside_an_edit_add_no_risk(repo, path):
+    repo.commit({"pool.c": logic(20)})
+    alone = assess_staged(repo, {"pool.c": logic(20).replace("limit - 7", "limit - 8")})
+    few, many = (assess_staged(repo, {path: logic(n, "more")}) for n in (1, 3000))
+    # Entropy and the history of the files still differ.
+    assert [few.probability, many.probability] == pytest.approx([alone.probability] * 2, rel=0.2)
+
+
 def test_names_added_to_a_wrapped_import_are_no_logic(repo):
     repo.commit({"a.py": "from b import (\n    c,\n    f,\n)\n"})
     assert not assess_staged(

@@ -3,9 +3,9 @@ import random
 import pytest
 
 from jitguard.deadline import Deadline
-from jitguard.git import Repository
 from jitguard.history import update
 from jitguard.history.past import History
+from jitguard.repository import Repository
 from jitguard.settings import Settings
 from tests.histories import generate
 from tests.repos import Repo

@@ -4,10 +4,11 @@ from urllib.parse import unquote_to_bytes
 import pytest
 
 from jitguard.assessment import Place
-from jitguard.git import Repository, encode
+from jitguard.git import encode
 from jitguard.partners import MissingPartner
 from jitguard.report import sarif
 from jitguard.report.line_hash import line_hash
+from jitguard.repository import Repository
 from tests.reports import LOGIC, change, quiet_history, report
 
 

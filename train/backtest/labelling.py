@@ -9,8 +9,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple, Self
 
 from jitguard.errors import JitguardError
-from jitguard.git import Repository, stop_all
+from jitguard.git import stop_all
 from jitguard.progress import T, Track, silent
+from jitguard.repository import Repository
 from jitguard.settings import Settings
 
 from ..labels import label

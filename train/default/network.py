@@ -13,6 +13,8 @@ from jitguard.features.context import CHANGE_INPUTS
 from jitguard.features.hunks import BAGS, INPUTS
 from jitguard.features.words import BUCKETS
 
+from .bounds import bounded
+
 # The head has an output for each kind of label, and a change's score is this blend of them.
 BLEND = {"szz": 0.2, "named": 0.4, "tracker": 0.4}
 _SHARES = torch.tensor(list(BLEND.values()))
@@ -74,7 +76,7 @@ class HunkNetwork(nn.Module):
         )
 
     def fit_scaling(self, rows: Tensor) -> None:
-        spread, mean = torch.std_mean(rows.log1p(), 0)
+        spread, mean = torch.std_mean(bounded(rows).log1p(), 0)
         self.mean.copy_(mean)
         self.spread.copy_(spread.clamp(min=0.3))  # a rare token must not become a giant input
 
@@ -101,7 +103,7 @@ class HunkNetwork(nn.Module):
 
     def _hunks(self, rows: Tensor, words: Tensor, bags: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         """Each hunk's logit, what it adds to its change, and its scaled CHANGE_INPUTS."""
-        scaled = ((rows.log1p() - self.mean) / self.spread).clamp(-_CLIP, _CLIP)
+        scaled = ((bounded(rows).log1p() - self.mean) / self.spread).clamp(-_CLIP, _CLIP)
         meanings = self._bag_meanings(words, bags, rows.shape[0] * len(BAGS))
         hidden = self.body(torch.cat([scaled, self.word_dropout(meanings)], 1))
         logits = self.risk(hidden).clamp(-15, 8)

@@ -11,11 +11,11 @@ from jitguard.change import Change
 from jitguard.dates import day
 from jitguard.diffs import ChangeReader
 from jitguard.errors import JitguardError
-from jitguard.git import Repository
 from jitguard.history.past import History
 from jitguard.model import load_model
 from jitguard.prediction import Predictor
 from jitguard.progress import Track, silent
+from jitguard.repository import Repository
 from jitguard.revisions import list_commits
 
 from ..labels import FoundFixes, label

@@ -8,8 +8,8 @@ import numpy as np
 import torch
 
 from jitguard.features.hunks import INPUTS
-from jitguard.git import Repository
 from jitguard.model import Model
+from jitguard.repository import Repository
 from jitguard.revisions import list_commits
 
 from ..export import check_export, reference_scores, to_onnx, weights_of, write_model

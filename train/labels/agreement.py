@@ -8,9 +8,10 @@ from pathlib import Path
 import click
 
 from jitguard.diffs import parse_files
-from jitguard.git import Repository, Unreadable
+from jitguard.git import Unreadable
 from jitguard.paths import Kind, kind_of
 from jitguard.report.terminal import track
+from jitguard.repository import Repository
 from jitguard.settings import Settings
 
 from ..clones import open_clone

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from jitguard.change import ChangedFile, Hunk
 from jitguard.code import code_lines
-from jitguard.git import Repository
 from jitguard.paths import Kind, Syntax, is_left_out, kind_of, syntax_of
+from jitguard.repository import Repository
 from jitguard.settings import Settings
 
 from .edits import Edit

@@ -3,7 +3,7 @@
 import re
 
 from jitguard.fix_messages import is_fix
-from jitguard.git import Repository
+from jitguard.repository import Repository
 
 from .log import Commit, Log
 

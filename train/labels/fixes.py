@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from jitguard.errors import JitguardError
-from jitguard.git import Repository
+from jitguard.repository import Repository
 from jitguard.settings import Settings
 from jitguard.wording import counted
 

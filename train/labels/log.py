@@ -8,7 +8,8 @@ from typing import NamedTuple
 from jitguard.change import subject_of
 from jitguard.dates import seconds_in
 from jitguard.errors import JitguardError
-from jitguard.git import Repository, decode
+from jitguard.git import decode
+from jitguard.repository import Repository
 
 
 class Commit(NamedTuple):

@@ -11,8 +11,8 @@ from typing import Any
 import click
 import numpy as np
 
-from jitguard.git import Repository
 from jitguard.report.terminal import track
+from jitguard.repository import Repository
 from jitguard.settings import Settings
 
 from ..clones import open_clone

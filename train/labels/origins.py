@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from jitguard.change import ChangedFile
-from jitguard.git import Repository
 from jitguard.paths import Syntax, syntax_of
+from jitguard.repository import Repository
 
 from .edits import Edit, squeezed, tokens
 from .log import Commit

@@ -6,8 +6,9 @@ from dataclasses import replace
 from jitguard.change import ChangedFile
 from jitguard.diffs import parse_files
 from jitguard.errors import JitguardError
-from jitguard.git import Repository, Unreadable
+from jitguard.git import Unreadable
 from jitguard.paths import syntax_of
+from jitguard.repository import Repository
 
 from .log import Commit, Log
 

@@ -6,9 +6,10 @@ from contextlib import closing
 from dataclasses import replace
 
 from jitguard.files import read_bounded
-from jitguard.git import FILE_LIMIT, Repository
+from jitguard.git import FILE_LIMIT
 from jitguard.labels import Candidate, Fix
 from jitguard.progress import Track, silent
+from jitguard.repository import Repository
 from jitguard.settings import Settings
 
 from .culprits import culprits_of

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from jitguard.change import ChangedFile
-from jitguard.git import Repository
+from jitguard.repository import Repository
 from jitguard.settings import Settings
 
 from .clues import Clue, find_clues, source_files

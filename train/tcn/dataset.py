@@ -16,9 +16,9 @@ from jitguard.classes.revisions import Key, Record
 from jitguard.deadline import NEVER
 from jitguard.diffs import ChangeReader
 from jitguard.errors import JitguardError
-from jitguard.git import Repository
 from jitguard.history.past import History
 from jitguard.progress import Track, silent
+from jitguard.repository import Repository
 from jitguard.settings import Settings
 
 from ..labels import Fix, label

@@ -13,7 +13,8 @@ from jitguard.classes.facts import Method
 from jitguard.classes.java import read as read_java
 from jitguard.classes.metrics import NAMES, measure
 from jitguard.classes.project import Project, Type
-from jitguard.git import Repository, decode
+from jitguard.git import decode
+from jitguard.repository import Repository
 
 COMMIT = "c9f56ec20a63cc43fa2330d23205292e8a52506d"
 _SPECIFICATIONS = "src/test/groovy/org/jasome/metrics/calculators"

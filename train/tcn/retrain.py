@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from jitguard.errors import JitguardError
-from jitguard.git import Repository
 from jitguard.progress import Track, silent
+from jitguard.repository import Repository
 from jitguard.settings import Settings
 
 from ..export import check_destination

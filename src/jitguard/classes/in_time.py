@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from jitguard.assessment import Assessment, Assessor
+from jitguard.assessment import Assessment
+from jitguard.assessor import Assessor
 from jitguard.change import Change, Skipped
 from jitguard.classes.risk import NOT_READY
 from jitguard.deadline import Deadline, OutOfTimeError

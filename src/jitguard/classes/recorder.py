@@ -16,8 +16,9 @@ from jitguard.classes.revisions import FilePair, Record, Revision, compare
 from jitguard.classes.store import Store
 from jitguard.deadline import Deadline, OutOfTimeError
 from jitguard.diffs import COMMIT_FORMAT, parse_files, split_commit
-from jitguard.git import Repository, Unreadable, decode
+from jitguard.git import Unreadable, decode
 from jitguard.progress import Track
+from jitguard.repository import Repository
 
 _OUTLINES = f"class-outlines-{VERSION}"
 _MISSING = "is missing from this clone"

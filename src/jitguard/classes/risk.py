@@ -14,10 +14,10 @@ from jitguard.classes.recorder import Recorder
 from jitguard.classes.revisions import Key
 from jitguard.deadline import NEVER, Deadline, OutOfTimeError
 from jitguard.errors import JitguardError
-from jitguard.git import Repository
 from jitguard.history.past import History
 from jitguard.model import load_model
 from jitguard.progress import Track, silent
+from jitguard.repository import Repository
 from jitguard.settings import Settings
 
 KIND = "classes"

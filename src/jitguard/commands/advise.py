@@ -63,7 +63,7 @@ def _judge(stage: str, reader: ChangeReader, provider: str, deadline: Deadline) 
     changes = _changes(reader, commits and commits[:MOST_COMMITS], deadline)
     if not changes:
         return None
-    from jitguard.assessment import Assessor
+    from jitguard.assessor import Assessor
     from jitguard.report.advice import Advice
 
     assessor = Assessor(reader, reference, commits or [], provider, deadline)

@@ -51,7 +51,7 @@ def explain(
             return
 
     from jitguard import explanation
-    from jitguard.assessment import Assessor
+    from jitguard.assessor import Assessor
     from jitguard.reference import Reference
     from jitguard.report import phrases
     from jitguard.report.explanation import explanation_as_json, print_explanation

@@ -6,10 +6,10 @@ import click
 
 from jitguard.commands import options
 from jitguard.commands.start import open_repository
-from jitguard.git import Repository
 from jitguard.hook_scripts import STAGES, hook_path, install_hooks, uninstall_hook
 from jitguard.report.plain import note, say
 from jitguard.report.terminal import track
+from jitguard.repository import Repository
 
 
 def _hooks_option(default: str) -> Callable[[options.F], options.F]:
@@ -36,7 +36,7 @@ def install(stages: list[str]) -> None:
     Example:
       jitguard install --hook pre-commit --hook pre-push
     """
-    from jitguard.assessment import Assessor
+    from jitguard.assessor import Assessor
     from jitguard.reference import Reference
 
     reader = open_repository()

@@ -12,11 +12,11 @@ from jitguard.commands import options
 from jitguard.commands.start import open_repository, start_git, start_imports
 from jitguard.diffs import ChangeReader
 from jitguard.errors import JitguardError
-from jitguard.git import Repository
 from jitguard.progress import silent
 from jitguard.reference import Reference
 from jitguard.report.plain import note
 from jitguard.report.terminal import track
+from jitguard.repository import Repository
 
 if TYPE_CHECKING:
     from jitguard.assessment import Assessment, Report
@@ -94,7 +94,7 @@ def score(
 
     reference = Reference(repository, target)
 
-    from jitguard.assessment import Assessor
+    from jitguard.assessor import Assessor
 
     assessor = Assessor(reader, reference, tips, provider, track=track)
     # Rows that stream to a terminal show their own progress, and a bar would garble them.

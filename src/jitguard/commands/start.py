@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from jitguard.diffs import COMMIT_FORMAT, ChangeReader
-from jitguard.git import CHECK_MAILMAP, DIFF_TREE, WALK, Repository
+from jitguard.repository import CHECK_MAILMAP, DIFF_TREE, WALK, Repository
 from jitguard.settings import BUNDLED_MODELS, load_settings
 
 
@@ -17,7 +17,7 @@ def start_imports() -> None:
     def import_all() -> None:
         gc.disable()  # imports make many objects and no garbage
         with contextlib.suppress(Exception):  # whoever needs it imports it too, and meets the error
-            importlib.import_module("jitguard.assessment")
+            importlib.import_module("jitguard.assessor")
         gc.freeze()
         gc.enable()
 

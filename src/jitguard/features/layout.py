@@ -3,13 +3,16 @@
 import re
 from collections.abc import Iterable
 
+import numpy as np
+
 from jitguard.change import Hunk
 from jitguard.code import WHITE_SPACE, blank, without_comments
 from jitguard.paths import Syntax
 
 _IMPORT = re.compile(
-    rb"\n(?:[ \t]*+(?:import (?!=)|from \S+ import |# *include|package [\w.]|using [\w.]+;"
-    rb"|(?:pub )?use [\w\\]+[:\\;]|require(?:_relative)? ['\"]|<\?php\r?$|namespace [\w\\.]+;)"
+    rb"\n(?:[ \t]*+(?:import (?!=)|from \S+ import |# *(?:include|import)|package [\w.]"
+    rb"|using [\w.]+;|(?:pub )?use [\w\\]+[:\\;]|require(?:_relative)? ['\"]|<\?php\r?$"
+    rb"|namespace [\w\\.]+;)"
     rb"[^\n]*+(?:(?<=[({])(?:\n[\w \t,:*]*+)*+[)}][^\n]*)?"  # and its wrapped list of names
     rb"|\t(?!return )(?:\w+ )?\"[^\" \n]+\"$)",  # a line of Go's import block
     re.MULTILINE,
@@ -19,12 +22,16 @@ _IMPORTED_NAMES = re.compile(rb"(?:\n[ \t]++(?:[\w:]++(?: as \w++)?,? ?)*+\r?)*+
 _ONE_KIND_OF_QUOTE = bytes.maketrans(b"'", b'"')
 _LAYOUT = WHITE_SPACE + b"{};,"
 _WRAPPING = b"()\\"  # formatters add and drop these when they wrap a line
+_RESPELLED = _LAYOUT + _WRAPPING + b"\"'fu"  # also when they join strings, as in f"a" u"b"
+_IDLE_ZERO = re.compile(rb"\b0?\.0?(?!\d)|\b0\.")  # as in 1.0 and 0.5
 
 
 def code_of(lines: list[bytes], heading: bytes, syntax: Syntax | None) -> tuple[bytes, list[bytes]]:
     """The text without comments and imports, and each of its lines without layout."""
     if not lines:
         return b"", lines
+    if syntax is Syntax.PYTHON:
+        lines = [line.replace(b"'''", b'"""') for line in lines]
     text = _IMPORT.sub(lambda found: blank(found[0]), without_comments(lines, syntax))
     if _OPEN_IMPORT.match(heading) and _IMPORTED_NAMES.fullmatch(text):
         text = blank(text)
@@ -38,13 +45,23 @@ def differ_in_layout_alone(added: list[bytes], deleted: list[bytes]) -> bool:
     return new.translate(None, _WRAPPING) == old.translate(None, _WRAPPING)
 
 
-def hold_the_same_characters(added: Iterable[bytes], deleted: Iterable[bytes]) -> bool:
-    """A looser test, for a formatter's work: git pairs its lines badly, and it splits strings."""
-    new, old = (
-        b"".join(side).replace(b'u"', b"").translate(None, _WRAPPING + b'"\t')  # and Python's u""
-        for side in (added, deleted)
-    )
-    return len(new) == len(old) and sorted(new.lower()) == sorted(old.lower())
+def rearranged(hunks: Iterable[tuple[list[bytes], list[bytes]]]) -> set[int]:
+    """A looser test, for a formatter's work: the runs of hunks that add the characters they delete.
+
+    Git pairs such lines badly, so one hunk may delete what the next one adds.
+    """
+    balance = np.zeros(256, np.int64)
+    last_seen, found = {balance.tobytes(): 0}, set[int]()
+    for stop, (added, deleted) in enumerate(hunks, 1):
+        balance += _characters(added) - _characters(deleted)
+        found.update(range(last_seen.get(balance.tobytes(), stop), stop))
+        last_seen[balance.tobytes()] = stop
+    return found
+
+
+def _characters(lines: list[bytes]) -> np.ndarray:
+    text = _IDLE_ZERO.sub(b".", b" ".join(lines).lower()).translate(None, _RESPELLED)
+    return np.bincount(np.frombuffer(text, np.uint8), minlength=256)
 
 
 def changes_block(hunk: Hunk, code: bytes) -> bool:

@@ -57,7 +57,7 @@ def find_logic(change: Change) -> Content:
                 continue
             lines_left -= file.lines_added + file.lines_deleted
             files.append(_hunks_with_code(number, file))
-    candidates = _beyond_layout(files)
+    candidates = _beyond_layout(change, files)
     all_added = set(chain(_BRACKETS_ALONE, *(logic.added for logic in candidates)))
     all_deleted = set(chain(_BRACKETS_ALONE, *(logic.deleted for logic in candidates)))
     found = []
@@ -84,30 +84,32 @@ def _hunks_with_code(number: int, file: ChangedFile) -> list[Logic]:
     return found
 
 
-def _beyond_layout(files: list[list[Logic]]) -> list[Logic]:
+def _beyond_layout(change: Change, files: list[list[Logic]]) -> list[Logic]:
     rests = [
         [each for each in hunks if not layout.differ_in_layout_alone(each.added, each.deleted)]
         for hunks in files
     ]
     others = sum(map(len, rests))
     is_formatter_run = sum(map(len, files)) - others >= max(_FEWEST_REFORMATTED, others)
-    found = []
-    for rest in rests:
-        if is_formatter_run:
-            rest = [e for e in rest if not layout.hold_the_same_characters(e.added, e.deleted)]
-        # Git may cut one rewrapped statement into several hunks.
-        if len(rest) > 1:
-            added = list(chain(*(each.added for each in rest)))
-            deleted = list(chain(*(each.deleted for each in rest)))
-            same = (
-                layout.hold_the_same_characters
-                if is_formatter_run
-                else layout.differ_in_layout_alone
-            )
-            if same(added, deleted):
-                continue
-        found += rest
-    return found
+    if is_formatter_run:
+        return [each for hunks in files if hunks for each in _beyond_formatting(change, hunks)]
+    return [each for rest in rests if not _is_rewrapped(rest) for each in rest]
+
+
+def _is_rewrapped(hunks: list[Logic]) -> bool:
+    """Git may cut one rewrapped statement into several hunks."""
+    return len(hunks) > 1 and layout.differ_in_layout_alone(
+        list(chain(*(each.added for each in hunks))), list(chain(*(each.deleted for each in hunks)))
+    )
+
+
+def _beyond_formatting(change: Change, hunks: list[Logic]) -> list[Logic]:
+    """Both as written and as code: wrapping can change what passes for a comment or an import."""
+    written = change.files[hunks[0].file_number].hunks
+    formatted = {id(written[n]) for n in layout.rearranged((h.added, h.deleted) for h in written)}
+    hunks = [each for each in hunks if id(each.hunk) not in formatted]
+    code = layout.rearranged((each.added, each.deleted) for each in hunks)
+    return [each for number, each in enumerate(hunks) if number not in code]
 
 
 def _is_rust_test(hunk: Hunk) -> bool:

@@ -9,13 +9,13 @@ import numpy as np
 
 from jitguard.change import Change
 from jitguard.deadline import NEVER, Deadline
-from jitguard.git import Repository
 from jitguard.history.index import DEGRADED, MERGE
 from jitguard.history.lookups import Groups
 from jitguard.history.people import People
 from jitguard.history.update import updated_index
 from jitguard.paths import folder_of, subsystem_of
 from jitguard.progress import Track, silent
+from jitguard.repository import Repository
 from jitguard.settings import Settings
 
 _NONE = np.zeros(0, np.int64)

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from jitguard.git import CHECK_MAILMAP, Repository, decode, encode
+from jitguard.git import decode, encode
+from jitguard.repository import CHECK_MAILMAP, Repository
 
 
 class People:

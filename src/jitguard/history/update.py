@@ -11,10 +11,11 @@ from jitguard import fix_messages
 from jitguard.cache import Cache, digest
 from jitguard.deadline import NEVER, Deadline, OutOfTimeError
 from jitguard.diffs import COMMIT_FORMAT, UNKNOWN_AUTHOR, split_commit, split_names
-from jitguard.git import WALK, GitError, Repository, Unreadable, decode
+from jitguard.git import GitError, Unreadable, decode
 from jitguard.history.growth import Growth, reorder, truncated
 from jitguard.history.index import DEGRADED, Index
 from jitguard.progress import Track, silent
+from jitguard.repository import WALK, Repository
 from jitguard.settings import Settings
 
 _VERSION = 2

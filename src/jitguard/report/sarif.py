@@ -9,11 +9,12 @@ from typing import Any, NamedTuple
 from urllib.parse import quote
 
 from jitguard.assessment import Assessment, Place, Report
-from jitguard.git import Repository, encode
+from jitguard.git import encode
 from jitguard.report import phrases
 from jitguard.report.line_hash import line_hash
 from jitguard.report.markdown import prose
 from jitguard.report.plain import print_json
+from jitguard.repository import Repository
 from jitguard.wording import counted
 
 MOST_RESULTS = 5_000  # GitHub shows no more, and refuses a run with over 25,000

@@ -3,11 +3,11 @@ import time
 import pytest
 
 from jitguard import reference
-from jitguard.assessment import Assessor
+from jitguard.assessor import Assessor
 from jitguard.diffs import ChangeReader
 from jitguard.errors import JitguardError
-from jitguard.git import Repository
 from jitguard.progress import silent
+from jitguard.repository import Repository
 from jitguard.revisions import list_commits
 from jitguard.settings import Settings
 from jitguard_train.backtest import replay

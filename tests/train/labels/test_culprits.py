@@ -1,6 +1,6 @@
 import pytest
 
-from jitguard.git import Repository
+from jitguard.repository import Repository
 from jitguard_train.labels import named_culprits
 from jitguard_train.labels.culprits import blamed_hashes
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from click.testing import CliRunner
 
-from jitguard.git import Repository
+from jitguard.repository import Repository
 from jitguard_train.labels import agreement, fit, oracle
 from jitguard_train.labels.ranking import Evidence
 from tests.repos import Repo

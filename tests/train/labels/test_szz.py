@@ -3,7 +3,7 @@ import random
 import pytest
 
 from jitguard.errors import JitguardError
-from jitguard.git import Repository
+from jitguard.repository import Repository
 from jitguard.settings import Settings
 from jitguard_train.labels import label
 

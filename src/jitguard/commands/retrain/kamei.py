@@ -5,10 +5,11 @@ from pathlib import Path
 
 from jitguard import training
 from jitguard.commands.retrain.folders import inactive, say_how_to_use
-from jitguard.git import GitError, Repository
+from jitguard.git import GitError
 from jitguard.report import terminal
 from jitguard.report.plain import note, print_json
 from jitguard.report.validation import print_validation
+from jitguard.repository import Repository
 
 
 def run(
