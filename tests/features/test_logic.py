@@ -108,8 +108,8 @@ def test_the_lines_of_docs_and_tests_beside_an_edit_add_no_risk(repo, path):
     repo.commit({"pool.c": logic(20)})
     alone = assess_staged(repo, {"pool.c": logic(20).replace("limit - 7", "limit - 8")})
     few, many = (assess_staged(repo, {path: logic(n, "more")}) for n in (1, 3000))
-    # Entropy and the history of the files still differ.
-    assert [few.probability, many.probability] == pytest.approx([alone.probability] * 2, rel=0.2)
+    assert few.probability == many.probability
+    assert many.probability == pytest.approx(alone.probability, rel=0.15)  # a file is added
 
 
 def test_names_added_to_a_wrapped_import_are_no_logic(repo):

@@ -12,7 +12,7 @@ from jitguard.features.hunks import COLUMN, INPUTS
 _LINES, _FILES = ("logic_added", "logic_deleted"), ("logic_files",)
 _BOUNDS = {  # each input counts up to the sum of these others
     **dict.fromkeys("la ld file_added file_deleted added deleted blank_lines".split(), _LINES),
-    **dict.fromkeys("ns nd nf files_added files_deleted files_renamed".split(), _FILES),
+    **dict.fromkeys("ns nd nf entropy files_added files_deleted files_renamed".split(), _FILES),
     **dict.fromkeys("source_added source_deleted other_added other_files".split(), ()),
     **dict.fromkeys("test_added test_deleted test_files".split(), ()),
 }
@@ -21,6 +21,7 @@ _SUMS = torch.tensor(
     [[float(bound in _BOUNDS.get(name, ())) for name in INPUTS] for bound in _LINES + _FILES]
 )
 _SLACK = torch.tensor([0.0 if name in _BOUNDS else torch.finfo().max for name in INPUTS])
+_SLACK[COLUMN["entropy"]] = -1  # one file has none
 
 
 def bounded(rows: Tensor) -> Tensor:
