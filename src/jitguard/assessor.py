@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from jitguard.assessment import PLACES, Assessment, Place, Report
 from jitguard.change import Change, Skipped
-from jitguard.deadline import NEVER, Deadline
+from jitguard.deadline import NEVER, Background, Deadline
 from jitguard.diffs import ChangeReader
 from jitguard.features.hunks import HUNK_LIMIT
 from jitguard.features.logic import LINE_LIMIT
@@ -44,9 +44,12 @@ class Assessor:
         self.reader, self.reference = reader, reference
         self._provider, self._deadline, self._track = provider, deadline, track
         self._tips = [*tips, reference.tip] if reference.tip else list(tips)
-        self.model = load_model(settings.model, repository.root, provider)
+        loading = Background(lambda: load_model(settings.model, repository.root, provider))
+        if deadline is NEVER:  # history may take long, and a bad model should not wait for it
+            loading.result()
         reading_deadline = deadline.earlier(_SECONDS_TO_RANK)
         self.history = History(repository, settings, self._tips, reading_deadline, track)
+        self.model = loading.result()
         self.predictor = Predictor(self.model, self.history, settings)
         # Against a deadline the verdicts come first, and the hook adds the classes afterwards.
         self._inline_classes = self.classes if settings.classes and deadline is NEVER else None

@@ -4,7 +4,7 @@ import math
 import threading
 from collections.abc import Callable
 from time import monotonic
-from typing import TypeVar
+from typing import Generic, TypeVar
 
 T = TypeVar("T")
 
@@ -30,26 +30,30 @@ class Deadline:
         """What remains, as the waits of `threading` take it."""
         return None if self._at == math.inf else self.remaining
 
-    def run(self, job: Callable[[], T]) -> T:
-        """The job's result. It runs in a thread, so that being stuck cannot hold the caller."""
-        results: list[T] = []
-        errors: list[Exception] = []
-
-        def work() -> None:
-            try:
-                results.append(job())
-            except Exception as error:
-                errors.append(error)
-
-        worker = threading.Thread(target=work, daemon=True)
-        worker.start()
-        worker.join(self.timeout)
-        if not results:
-            raise errors[0] if errors else OutOfTimeError
-        return results[0]
-
     def earlier(self, seconds: float) -> "Deadline":
         return Deadline(self.remaining - seconds)
 
 
 NEVER = Deadline()
+
+
+class Background(Generic[T]):
+    """A job in a thread of its own, so that it can overlap others, and cannot hold its caller."""
+
+    def __init__(self, job: Callable[[], T]) -> None:
+        self._results: list[T] = []
+        self._errors: list[Exception] = []
+        self._worker = threading.Thread(target=self._work, args=(job,), daemon=True)
+        self._worker.start()
+
+    def result(self, deadline: Deadline = NEVER) -> T:
+        self._worker.join(deadline.timeout)
+        if not self._results:
+            raise self._errors[0] if self._errors else OutOfTimeError
+        return self._results[0]
+
+    def _work(self, job: Callable[[], T]) -> None:
+        try:
+            self._results.append(job())
+        except Exception as error:
+            self._errors.append(error)

@@ -7,12 +7,12 @@ from jitguard.history.lookups import Groups, Positions
 @pytest.mark.parametrize("seed", range(5))
 def test_positions_are_the_same_before_and_after_the_sort(seed):
     rng = np.random.default_rng(seed)
-    ids = np.unique(rng.integers(0, 2, (200, 20), np.uint8), axis=0)  # many share their start
+    ids = np.unique(rng.integers(0, 2, (1300, 20), np.uint8), axis=0)  # many share their start
     rng.shuffle(ids)
     rows = {row.tobytes(): number for number, row in enumerate(ids)}
-    straddling = [ids.tobytes()[start : start + 20] for start in range(1, 200)]
+    others = [row.tobytes() for row in rng.integers(0, 2, (100, 20), np.uint8)]
     positions = Positions(ids)
-    for wanted in rng.permutation(np.array([*rows, *straddling, b"", bytes(32)], object)):
+    for wanted in rng.permutation(np.array([*rows, *others, b"", bytes(32)], object)):
         assert positions.get(wanted) == rows.get(wanted)
 
 

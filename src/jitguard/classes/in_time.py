@@ -6,7 +6,7 @@ from jitguard.assessment import Assessment
 from jitguard.assessor import Assessor
 from jitguard.change import Change, Skipped
 from jitguard.classes.risk import NOT_READY
-from jitguard.deadline import Deadline, OutOfTimeError
+from jitguard.deadline import Background, Deadline, OutOfTimeError
 from jitguard.hook_scripts import own_command
 
 _GRACE = 0.25  # seconds past the deadline for a step that cannot be interrupted
@@ -27,7 +27,7 @@ def add_classes(
         return assessor.classes.notes
 
     try:
-        notes = deadline.earlier(-_GRACE).run(work)
+        notes = Background(work).result(deadline.earlier(-_GRACE))
     except OutOfTimeError:
         notes = [NOT_READY]
     except Exception as error:

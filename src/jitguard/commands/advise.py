@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from jitguard import revisions
 from jitguard.change import Change, Skipped
 from jitguard.commands.start import open_repository, start_git, start_imports
-from jitguard.deadline import Deadline, OutOfTimeError
+from jitguard.deadline import Background, Deadline, OutOfTimeError
 from jitguard.diffs import ChangeReader
 from jitguard.hook_scripts import own_command
 from jitguard.reference import Reference
@@ -42,7 +42,7 @@ def advise(
         return _judge(stage, reader, provider, deadline.earlier(_SECONDS_TO_ANSWER))
 
     try:
-        if advice := deadline.run(judge):
+        if advice := Background(judge).result(deadline):
             advice.print()
             return stop_status if advice.stopping else 0
         if "PRE_COMMIT" in os.environ:  # its "Passed" would suggest that something was

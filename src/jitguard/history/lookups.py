@@ -6,43 +6,46 @@ sorts only once its searches have cost about as much.
 
 import sys
 from bisect import bisect_left
+from collections.abc import Iterable
 from functools import cached_property
 
 import numpy as np
 
-_SEARCHES_PER_SORT = 24  # through the whole column
+_SEARCHES_PER_SORT = 48  # through the whole column
+_NEWEST = 1000  # most questions are about these commits
 
 
 class Positions:
     """The row of each id."""
 
     def __init__(self, ids: np.ndarray) -> None:
-        self._ids, self._text = ids, ids.tobytes()
-        self._budget = _SEARCHES_PER_SORT * len(ids)  # of rows to search
+        self._ids, self._budget = ids, _SEARCHES_PER_SORT
+        self._newest = {ids[row].tobytes(): row for row in range(len(ids))[-_NEWEST:]}
 
     def get(self, wanted: bytes) -> int | None:
-        if not self._text or len(wanted) != self._ids.shape[1]:
-            return None
-        if self._budget > 0:
-            start = self._text.rfind(wanted)  # the commits in question are mostly the newest
-            row, misalignment = divmod(start, len(wanted))
-            self._budget -= len(self._ids) - row
-            if start < 0 or not misalignment:
-                return None if start < 0 else row
+        if wanted in self._newest or len(self._ids) <= _NEWEST:
+            return self._newest.get(wanted)
+        rows = self._rows_starting(int.from_bytes(wanted[:8], sys.byteorder))
+        return next((row for row in rows if self._ids[row].tobytes() == wanted), None)
+
+    def _rows_starting(self, key: int) -> Iterable[int]:
+        if self._budget:
+            self._budget -= 1
+            return np.flatnonzero(self._keys == np.uint64(key)).tolist()
         keys, rows = self._sorted
-        key = int.from_bytes(wanted[:8], sys.byteorder)
-        slot = bisect_left(keys, key)
-        while slot < len(keys) and keys[slot] == key:
-            if self._text.startswith(wanted, rows[slot] * len(wanted)):
-                return rows[slot]
-            slot += 1
-        return None
+        start = stop = bisect_left(keys, key)
+        while stop < len(keys) and keys[stop] == key:
+            stop += 1
+        return rows[start:stop]
+
+    @property
+    def _keys(self) -> np.ndarray:
+        return self._ids[:, :8].view(np.uint64)[:, 0]
 
     @cached_property
     def _sorted(self) -> tuple[memoryview, memoryview]:
-        keys = np.ascontiguousarray(self._ids[:, :8]).view(np.uint64)[:, 0]
-        rows = keys.argsort()
-        return keys[rows].data, rows.data
+        rows = self._keys.argsort()
+        return self._keys[rows].data, rows.data
 
 
 class Groups:
