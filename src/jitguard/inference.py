@@ -1,6 +1,7 @@
 """The one module that knows onnxruntime. A repository's model is untrusted, so runs are bounded."""
 
 import contextlib
+import io
 import re
 import threading
 import time
@@ -96,7 +97,7 @@ def _prepared(provider: str) -> tuple[str, dict[str, str]]:
     """The provider, and its options."""
     if provider != "CUDAExecutionProvider":
         return provider, {}
-    with contextlib.redirect_stdout(None):  # it prints what it misses, and results go to stdout
+    with contextlib.redirect_stdout(io.StringIO()):  # it would print among the results
         onnxruntime.preload_dlls()  # finds the CUDA libraries that pip installs
     return provider, {"use_tf32": "0"}  # those coarser numbers would change the scores
 
