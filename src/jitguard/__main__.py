@@ -7,6 +7,7 @@ from typing import NoReturn
 from jitguard.commands.advise import advise
 from jitguard.errors import JitguardError
 from jitguard.git import stop_all
+from jitguard.hook_scripts import STOP_STATUS
 from jitguard.report.plain import describe_error, note
 
 ERROR = 2
@@ -39,8 +40,9 @@ def _run() -> int:
     match sys.argv[1:]:
         case ["hook", "pre-commit" | "pre-push" as stage]:
             return advise(stage)
-        case ["hook", "--stop-status", "42", "pre-commit" | "pre-push" as stage, "--", *_]:
-            return advise(stage, 42)
+        case ["hook", "--stop-status", status, "pre-commit" | "pre-push" as stage, "--", *_]:
+            if status == str(STOP_STATUS):
+                return advise(stage, STOP_STATUS)
     from jitguard.commands.cli import run
 
     return run()

@@ -12,7 +12,7 @@ from jitguard.repository import Repository
 STAGES = ("pre-commit", "pre-push")
 _MARK = "# Written by `jitguard install`; `jitguard uninstall` removes it."
 # Python itself exits with 1 when it is broken, and that must not stop a commit.
-_STOP_STATUS = 42
+STOP_STATUS = 42
 # Installed hooks are recognised by this exact text, so a change needs an upgrade step.
 _SCRIPT = """#!/bin/sh
 {mark}
@@ -76,15 +76,15 @@ def _how_to_join(path: Path) -> str:
         hook_id = "jitguard" if stage == "pre-commit" else "jitguard-push"
         return f"Add the hook '{hook_id}' to .pre-commit-config.yaml instead"
     # At the top, as a last line would hide the other tool's status, or follow its `exec`.
-    run = f"{own_command()} hook {stage} --stop-status {_STOP_STATUS}"
-    line = f"{run} || [ $? -ne {_STOP_STATUS} ] || exit 1"
+    run = f"{own_command()} hook {stage} --stop-status {STOP_STATUS}"
+    line = f"{run} || [ $? -ne {STOP_STATUS} ] || exit 1"
     if stage == "pre-push":  # the other tool needs git's list of refs too
         line = f'refs=$(mktemp); cat >"$refs"; <"$refs" {line}; exec <"$refs"; rm "$refs"'
     return f"To run jitguard too, add below its first line: {line}"
 
 
 def _script(stage: str, python: str) -> str:
-    return _SCRIPT.format(mark=_MARK, python=python, stage=stage, stop=_STOP_STATUS)
+    return _SCRIPT.format(mark=_MARK, python=python, stage=stage, stop=STOP_STATUS)
 
 
 def _is_ours(path: Path, stage: str) -> bool:
