@@ -21,7 +21,7 @@ from timing import JITGUARD, Cost, git, row, timed, typical
 CHANGES, REPEATS = 12, 5
 # On a busy machine, a hook would stop at its time limit and seem cheaper than it is.
 _PATIENT = """from jitguard.__main__ import main
-from jitguard.hooks.startup import tune_process
+from jitguard.startup import tune_process
 tune_process()
 from jitguard.hooks import advise
 advise.TIME_LIMIT = 600

@@ -57,7 +57,7 @@ def _prepare_streams() -> None:
 
 
 def _run() -> int:
-    from jitguard.hooks.startup import tune_process
+    from jitguard.startup import tune_process
 
     tune_process()
     from jitguard.hooks.advise import advise

@@ -7,9 +7,9 @@ import click
 from jitguard.assess.selection import Request
 from jitguard.commands import mistakes, options
 from jitguard.errors import JitguardError
-from jitguard.hooks.startup import start_imports
 from jitguard.report.plain import note
 from jitguard.settings import Options
+from jitguard.startup import start_imports
 
 
 @click.command()

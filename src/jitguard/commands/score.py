@@ -12,11 +12,11 @@ from jitguard.assess.selection import Request
 from jitguard.commands import mistakes, options
 from jitguard.errors import JitguardError
 from jitguard.git.pathspecs import from_root
-from jitguard.hooks.startup import start_imports
 from jitguard.report.plain import note
 from jitguard.report.terminal import track
 from jitguard.settings import Options, Settings
 from jitguard.source.reader import MERGE
+from jitguard.startup import start_imports
 from jitguard.wording import counted
 
 if TYPE_CHECKING:

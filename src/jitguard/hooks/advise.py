@@ -13,9 +13,9 @@ from jitguard.budget import Budget, OutOfTimeError
 from jitguard.git import revisions
 from jitguard.hooks.pushed_refs import read_pushed_refs
 from jitguard.hooks.scripts import own_command
-from jitguard.hooks.startup import start_imports
 from jitguard.report.plain import describe_error, note, say
 from jitguard.settings import Options
+from jitguard.startup import start_imports
 
 if TYPE_CHECKING:
     from jitguard.assess.assessor import Assessor
