@@ -1,6 +1,6 @@
 """From a change to its assessment."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -77,19 +77,30 @@ class Assessor:
         if self.classes:
             self.classes.prepare()
 
-    def report(self, changes: Iterable[Change | Skipped], with_anchors: bool = False) -> Report:
-        def assess_each() -> Iterator[Assessment]:
-            is_empty = True
-            for change in changes:
-                is_empty = False
-                if isinstance(change, Skipped):
-                    report.skipped.append(change)
-                    continue
-                assessment = self.assess(self.predictor.predict(change))
-                if with_anchors:
-                    assessment.anchors = anchors_of(assessment, self.reader.repository)
-                yield assessment
-            if self.classes and not is_empty:
+    def outcomes(
+        self, changes: Iterable[Change | Skipped], with_anchors: bool = False
+    ) -> Generator[Assessment | Skipped, None, None]:
+        for change in changes:
+            if isinstance(change, Skipped):
+                yield change
+                continue
+            assessment = self.assess(self.predictor.predict(change))
+            if with_anchors:
+                assessment.anchors = anchors_of(assessment, self.reader.repository)
+            yield assessment
+
+    def report(self, changes: Iterable[Change | Skipped]) -> Report:
+        return self.report_of(self.outcomes(changes))
+
+    def report_of(self, outcomes: Iterable[Assessment | Skipped]) -> Report:
+        def assessments() -> Iterator[Assessment]:
+            outcome = None
+            for outcome in outcomes:
+                if isinstance(outcome, Skipped):
+                    report.skipped.append(outcome)
+                else:
+                    yield outcome
+            if self.classes and outcome:
                 report.notes.extend(self.classes.notes)
 
         ranked_among, scale = self.ranking.size, self.ranking.scale
@@ -100,7 +111,7 @@ class Assessor:
             self.history.are_complete(self._tips) and not lacks_something,
             scale.usual if scale else None,
             ranked_among,
-            changes=assess_each(),
+            changes=assessments(),
             skipped=[],
             scale=scale,
         )

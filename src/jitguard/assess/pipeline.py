@@ -73,8 +73,8 @@ class Pipeline:
         self._start_git(staged=False)
         return selection.pushed(self.reader, commits, self.budget)
 
-    def score(self, selected: Selection, with_anchors: bool = False) -> "Report":
-        return self.assessor(selected).report(selected.changes, with_anchors)
+    def score(self, selected: Selection) -> "Report":
+        return self.assessor(selected).report(selected.changes)
 
     def explain(self, selected: Selection) -> "tuple[Report, Explanation | None]":
         from jitguard.assess.explanation import explain

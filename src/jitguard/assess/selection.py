@@ -58,6 +58,7 @@ class Selection(NamedTuple):
     size: int
     tips: Sequence[str] = ()  # each change's parent is among these or their ancestors, or HEAD's
     branch: str | None = None  # to rank among, in place of HEAD's commits
+    steps: Sequence[str] = ()  # where `changes` is a range: what `changes_in` reads it from
 
 
 def uncommitted(
@@ -87,16 +88,27 @@ def committed(reader: ChangeReader, request: Request) -> Selection:
         commits = revisions.list_commits(repository, tips, *options)
     else:
         tips = commits = revisions.expand(repository, request.revisions, *options)
-    if not request.first_parent:
-        commits = touching(repository, commits, request.paths)
-        changes = reader.commits(commits)
-        if reader.settings.fail_on:  # else a fix that a merge loses would pass the gate
-            changes = _with_resolutions(reader, changes)
-        return Selection(changes, len(commits), tips)
-    parents = revisions.parents_of(repository, commits)
-    steps = [f"{each} {parents[each][0]}" if parents[each][1:] else each for each in commits]
+    steps, branch = commits, None
+    if request.first_parent and commits:
+        parents, branch = revisions.parents_of(repository, commits), commits[0]
+        steps = [f"{each} {parents[each][0]}" if parents[each][1:] else each for each in commits]
     steps = touching(repository, steps, request.paths)
-    return Selection(_mainline(reader, steps), len(steps), tips, commits[0] if commits else None)
+    return Selection(changes_in(reader, steps), len(steps), tips, branch, steps)
+
+
+def changes_in(reader: ChangeReader, steps: Sequence[str]) -> Iterator[Change | Skipped]:
+    """A step is a commit, or "MERGE BASE" for a merge that stands for its branch."""
+    for step, change in zip(steps, reader.commits(steps), strict=True):
+        commit, _, base = step.partition(" ")
+        if base and isinstance(change, Change):
+            own = _PULL_REQUEST.sub(r"\2 (\1)", change.message or "")
+            change.message = f"{own}\n\n{revisions.branch_message(reader.repository, base, commit)}"
+        elif reader.settings.fail_on and change == Skipped(commit, MERGE):
+            # Or else a fix that a merge loses would pass the gate.
+            resolution = reader.resolution_of(commit)
+            if isinstance(resolution, Skipped) or resolution.files or resolution.ignored:
+                change = resolution
+        yield change
 
 
 def pushed(reader: ChangeReader, commits: Sequence[str], budget: Budget) -> Selection:
@@ -112,19 +124,6 @@ def pushed(reader: ChangeReader, commits: Sequence[str], budget: Budget) -> Sele
     return Selection(changes, len(commits), commits)
 
 
-def _with_resolutions(
-    reader: ChangeReader, changes: Iterable[Change | Skipped]
-) -> Iterator[Change | Skipped]:
-    """A merge that is just as git makes it stays skipped."""
-    for change in changes:
-        if isinstance(change, Skipped) and change.reason == MERGE:
-            resolution = reader.resolution_of(change.commit or "")
-            is_empty = isinstance(resolution, Change) and not resolution.files + resolution.ignored
-            yield change if is_empty else resolution
-        else:
-            yield change
-
-
 def _squashed(reader: ChangeReader, request: Request) -> Selection:
     repository = reader.repository
     target, base, tip = revisions.branch_of(repository, request.revisions[0])
@@ -134,14 +133,3 @@ def _squashed(reader: ChangeReader, request: Request) -> Selection:
         if isinstance(change, Change):
             change.message = revisions.branch_message(repository, base, tip)
     return Selection(changes, len(changes), [base], target)
-
-
-def _mainline(reader: ChangeReader, steps: Sequence[str]) -> Iterator[Change | Skipped]:
-    """A merge stands for its branch, and so has that branch's messages too."""
-    for step, change in zip(steps, reader.commits(steps), strict=True):
-        merge, _, base = step.partition(" ")
-        if base and isinstance(change, Change):
-            branch = revisions.branch_message(reader.repository, base, merge)
-            own = _PULL_REQUEST.sub(r"\2 (\1)", change.message or "")
-            change.message = f"{own}\n\n{branch}"
-        yield change

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import click
 
 from jitguard.assess.selection import Request
+from jitguard.budget import silent
 from jitguard.commands import mistakes, options
 from jitguard.errors import JitguardError
 from jitguard.git.pathspecs import from_root
@@ -100,10 +101,13 @@ def score(
             note(request.why_empty + mistakes.if_reversed(repository, revs))
             if output in ("table", "line"):
                 return 0
+        from jitguard.assess.sharing import score_on_all_cores  # git is at work by now
+
         # Rows that stream to a terminal show their own progress, and a bar would garble them.
-        if sort != "time" or not sys.stdout.isatty():
-            selected = selected._replace(changes=track(selected.changes, "Scoring", selected.size))
-        report = pipeline.score(selected, with_anchors=output == "sarif")
+        is_streaming = sort == "time" and sys.stdout.isatty()
+        report = score_on_all_cores(
+            pipeline, selected, output == "sarif", silent if is_streaming else track
+        )
         gate = _Gate(pipeline.settings)
         rows: Iterable[Assessment] = gate.watch(report.changes)
         if sort in _SORT_KEYS:

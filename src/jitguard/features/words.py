@@ -3,9 +3,8 @@
 import re
 import struct
 import zlib
-from typing import TypeVar
 
-T = TypeVar("T")
+from jitguard.memory import remembered
 
 BUCKETS = 1 << 13  # of hashed words
 KINDS = {
@@ -37,7 +36,6 @@ _SEPARATE = bytes(
     letter if bytes([letter]).isalnum() or letter == ord("_") or letter > 127 else ord(" ")
     for letter in range(256)
 )
-_REMEMBERED = 200_000
 
 
 def words_of(code: bytes) -> list[bytes]:
@@ -45,37 +43,24 @@ def words_of(code: bytes) -> list[bytes]:
     return code.translate(_SEPARATE).split()
 
 
-class _Kinds(dict[bytes, int]):
-    """Each word's place in KINDS."""
+@remembered
+def kind_number(word: bytes) -> int:
+    """Its place in KINDS."""
+    if word in _KIND_OF_WORD:
+        kind = _KIND_OF_WORD[word]
+    elif word[:1].isdigit():
+        kind = "numbers"
+    else:
+        kind = "names" if _CONCURRENCY_PARTS.isdisjoint(_parts(word)) else "concurrency"
+    return _KIND_NUMBERS[kind]
 
-    def __missing__(self, word: bytes) -> int:
-        if word in _KIND_OF_WORD:
-            kind = _KIND_OF_WORD[word]
-        elif word[:1].isdigit():
-            kind = "numbers"
-        else:
-            kind = "names" if _CONCURRENCY_PARTS.isdisjoint(_parts(word)) else "concurrency"
-        return _remember(self, word, _KIND_NUMBERS[kind])
 
-
-class _Hashes(dict[bytes, bytes]):
-    """The buckets of a word's parts (`maxSize`: max, size), as packed uint16."""
-
-    def __missing__(self, word: bytes) -> bytes:
-        buckets = [zlib.crc32(part) % BUCKETS for part in _parts(word)[:4] or [word[:3]]]
-        return _remember(self, word, struct.pack(f"{len(buckets)}H", *buckets))
+@remembered
+def packed_buckets(word: bytes) -> bytes:
+    """The buckets of its parts (`maxSize`: max, size), as uint16."""
+    buckets = [zlib.crc32(part) % BUCKETS for part in _parts(word)[:4] or [word[:3]]]
+    return struct.pack(f"{len(buckets)}H", *buckets)
 
 
 def _parts(word: bytes) -> list[bytes]:
     return [part.lower() for part in _PART.findall(word[:80])]
-
-
-def _remember(memory: dict[bytes, T], word: bytes, value: T) -> T:
-    if len(memory) > _REMEMBERED:
-        memory.clear()
-    memory[word] = value
-    return value
-
-
-kind_number = _Kinds().__getitem__
-packed_buckets = _Hashes().__getitem__

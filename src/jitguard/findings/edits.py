@@ -74,7 +74,7 @@ class FileText:
     def old_functions(self) -> "list[Function]":
         from jitguard.source.functions import functions_in  # which only reasons need
 
-        return functions_in(b"\n".join(self.before), self.file.path)
+        return functions_in(self.file.content_before() or b"", self.file.path)
 
     @cached_property
     def phrases_deleted(self) -> set[int]:

@@ -8,7 +8,7 @@ from jitguard.findings.edits import Edit, FileText
 from jitguard.findings.matches import Match, best_match
 from jitguard.git.change import Change
 from jitguard.history.fix import Fix, is_product
-from jitguard.history.fixes import Fixes
+from jitguard.history.fixes import Earlier, Fixes
 from jitguard.history.past import Past
 from jitguard.wording import counted
 
@@ -32,16 +32,15 @@ class Precedents:
     def __init__(self, change: Change, past: Past, fixes: Fixes, budget: Budget) -> None:
         self._change, self._past, self._fixes = change, past, fixes
         self._budget = budget.less(_SECONDS_TO_COMPARE)
-        self._late: dict[str, int] = {}  # by path, the fixes that were not read
-        self._missing: dict[str, int] = {}
+        self._earlier: dict[int, Earlier] = {}  # by file number, as far as asked for
         self._files_left_out = 0
         self.texts = [FileText(file) for file in change.files]
 
     def fixes_of(self, file_number: int) -> list[Fix]:
-        file = self._change.files[file_number]
-        earlier = self._fixes.before(file.old_path, self._past.by_file[file_number], self._budget)
-        self._late[file.path], self._missing[file.path] = earlier.late, earlier.missing
-        return earlier.fixes
+        if file_number not in self._earlier:
+            file, commits = self._change.files[file_number], self._past.by_file[file_number]
+            self._earlier[file_number] = self._fixes.before(file.old_path, commits, self._budget)
+        return self._earlier[file_number].fixes
 
     @cached_property
     def edits(self) -> list[Edit]:
@@ -72,7 +71,10 @@ class Precedents:
     def left_out(self) -> list[str]:
         """In words, what the rules that have run could not be given."""
         notes = []
-        for counts, cause in (self._late, "no time to read"), (self._missing, "not in this clone"):
+        asked = {self._change.files[n].path: earlier for n, earlier in self._earlier.items()}
+        late = {path: earlier.late for path, earlier in asked.items()}
+        missing = {path: earlier.missing for path, earlier in asked.items()}
+        for counts, cause in (late, "no time to read"), (missing, "not in this clone"):
             if paths := [path for path, count in counts.items() if count]:
                 fixes = counted(sum(counts.values()), "earlier fix", "earlier fixes")
                 files = paths[0] if len(paths) == 1 else counted(len(paths), "file")

@@ -165,7 +165,7 @@ class Git:
         while self._finalizers:
             self._finalizers.pop()()
 
-    def _on_close(self, job: Callable[[], object]) -> None:
+    def on_close(self, job: Callable[[], object]) -> None:
         self._finalizers.append(weakref.finalize(self, job))
 
     def _setup(self, command: str) -> Setup:

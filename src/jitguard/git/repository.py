@@ -14,6 +14,7 @@ from jitguard.git.location import locate
 from jitguard.git.pipes import OutputTooLargeError, Server
 from jitguard.git.process import Git, MissingObjectError, Setup, Unreadable, encode, why_unreadable
 from jitguard.kept import Kept
+from jitguard.memory import Memory
 from jitguard.storage import Folder
 
 DIFF_OPTIONS = (
@@ -50,6 +51,7 @@ class Repository(Git):
         self.kept = kept or Kept()
         self._head = head or "HEAD"
         self._scratch_objects: str | None = None
+        self._blobs = Memory[str, bytes](16 << 20)
         self._servers: dict[tuple[str, ...], Server] = {}
         self.index_file = self.variables.get("GIT_INDEX_FILE", self.git_dir / "index")
         self.has_work_tree = location.has_work_tree
@@ -150,7 +152,11 @@ class Repository(Git):
         return self._server(*CONTENTS).ask(requests, _read_object)
 
     def blob(self, name: str) -> bytes | None:
-        return next(self.objects([name]))
+        """By its id, or by another name that will always mean the same."""
+        content = self._blobs.get(name)
+        if content is None and (content := next(self.objects([name]))):
+            self._blobs.keep(name, content, len(content))
+        return content
 
     def sizes(self, names: Sequence[str]) -> Iterator[int | None]:
         requests = [encode(name) + b"\n" for name in names]
@@ -195,7 +201,7 @@ class Repository(Git):
         import tempfile
 
         folder = tempfile.mkdtemp(prefix="jitguard-")
-        self._on_close(partial(shutil.rmtree, folder, ignore_errors=True))
+        self.on_close(partial(shutil.rmtree, folder, ignore_errors=True))
         return folder
 
     def _setup(self, command: str) -> Setup:
@@ -247,7 +253,7 @@ class Repository(Git):
     def _server(self, *args: str) -> Server:
         if args not in self._servers:
             self._servers[args] = Server(partial(Git._start, weakref.proxy(self), args))
-            self._on_close(self._servers[args].stop)
+            self.on_close(self._servers[args].stop)
         return self._servers[args]
 
 

@@ -3,6 +3,7 @@
 import marshal
 from array import array
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from jitguard.git.change import ChangedFile
@@ -32,15 +33,20 @@ class Fix:
     def __init__(self, commit: str, time: int, flags: int, record: Record) -> None:
         self.commit, self.time, self.is_revert = commit, time, bool(flags & REVERT)
         self.is_sure = flags & (FIX | REVERT) == FIX  # no revert, and more than a word says "fix"
-        self.gained = memoryview(record[0]).cast("q")
-        self._files = record[2]
+        gained, self.moves, self._files = record
+        self.gained = memoryview(gained).cast("q")
 
     @property
     def files(self) -> list[FixedFile]:
-        return [
-            FixedFile(path, is_new, [Passage(*sides) for sides in passages], tests)
-            for path, is_new, passages, tests in marshal.loads(self._files)
-        ]
+        return _unpacked(self._files)
+
+
+@lru_cache(256)  # a passage works out its phrases once, and the next commit may need them too
+def _unpacked(files: bytes) -> list[FixedFile]:
+    return [
+        FixedFile(path, is_new, [Passage(*sides) for sides in passages], tests)
+        for path, is_new, passages, tests in marshal.loads(files)
+    ]
 
 
 def record_of(files: list[ChangedFile], is_fix: bool) -> Record:

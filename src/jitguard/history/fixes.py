@@ -9,6 +9,7 @@ import marshal
 import sys
 import zlib
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -53,17 +54,18 @@ class Fixes:
         self._records: dict[str, Record] = {}  # of all shelves that are loaded
         self._fixes: dict[int, Fix] = {}  # by position
         self._state = np.zeros(len(index), np.uint8)
+        self._fixes_until = lru_cache(4096)(self._find_fixes_until)
 
     def before(self, path: str, commits: np.ndarray, budget: Budget) -> Earlier:
         """Those among the file's earlier `commits`, and those of files that its code came from."""
-        groups = [self._load(path, commits, budget)]
-        for source, earlier in self._sources(self._names(path, commits), groups[0]):
-            groups.append(self._load(source, earlier, budget))
-        wanted = union(groups)
+        wanted = self._load(path, commits, budget)
+        if inherited := list(self._inherited(path, commits)):
+            wanted = union([wanted, self._load(path, union(inherited), budget)])
         wanted = wanted[self._index.flags[wanted] & _HAS_CODE != 0]
         state = self._state[wanted]
         fixes = list(map(self._fixes.__getitem__, wanted[state >= _READ].tolist()))
-        return Earlier(fixes, int(np.sum(state == _UNSEEN)), int(np.sum(state == _MISSING)))
+        counts = np.bincount(state, minlength=_READ).tolist()
+        return Earlier(fixes, late=counts[_UNSEEN], missing=counts[_MISSING])
 
     def warm_up(self, tip: str) -> None:
         """Read ahead, for a moment, for the files that changed last: they will change next."""
@@ -85,19 +87,18 @@ class Fixes:
                     waiting.append(old)
         return {path, *(index.paths[number] for number in numbers)}
 
-    def _sources(self, names: set[str], commits: np.ndarray) -> Iterator[tuple[str, np.ndarray]]:
-        """Each file that these commits took code from, with its own fixes until then."""
-        history, index = self._history, self._index
-        sources: dict[str, list[np.ndarray]] = {}
+    def _inherited(self, path: str, commits: np.ndarray) -> Iterator[np.ndarray]:
+        """For each time that these commits moved code into the file, the fixes of its source."""
         moves = commits[self._state[commits] == _MOVES_CODE].tolist()
-        for commit in map(index.commit_id, moves):
-            for source, target in self._records[commit][1]:
+        names = self._names(path, commits) if moves else set()
+        for position in moves:
+            for source, target in self._fixes[position].moves:
                 if target in names:
-                    earlier = history.commits_to(source, history.ancestry(commit))
-                    sources.setdefault(source, []).append(earlier)
-        for source, groups in sources.items():
-            earlier = union(groups)
-            yield source, earlier[index.flags[earlier] & _HAS_CODE != 0]
+                    yield self._fixes_until(position, source)
+
+    def _find_fixes_until(self, position: int, path: str) -> np.ndarray:
+        commits = self._history.commits_to(path, self._index.reach(position))
+        return commits.compress(self._index.flags[commits] & _HAS_CODE != 0)
 
     def _load(self, path: str, commits: np.ndarray, budget: Budget) -> np.ndarray:
         """Those of the file's commits that are worth reading; read, as far as is possible."""

@@ -13,6 +13,7 @@ from typing import TypeVar
 
 from jitguard.history.fragments import read_fragment
 from jitguard.history.test_cases import names_of_tests
+from jitguard.memory import remembered
 from jitguard.source.detection import syntax_of
 from jitguard.source.imports import without_imports
 from jitguard.source.lines import as_written, read
@@ -26,23 +27,15 @@ _TOKEN = re.compile(rb"\d[\w.]*|[\w\x80-\xff]+|[-=]>|[=!<>]=+|&&|\|\||[^\s{}();,
 _WORD, _LONG_WORD = 1, 2  # the lowest bits of a token
 _LONG = 7  # letters; no common keyword has as many
 _EDGE = (0, 0)  # stands before and after the code, so that its ends are in phrases too
-_REMEMBERED = 200_000
 
 
-class _Tokens(dict[bytes, int]):
-    """A token is a checksum, so the cache holds none of a repository's text."""
-
-    def __missing__(self, text: bytes) -> int:
-        if len(self) > _REMEMBERED:
-            self.clear()
-        token = zlib.crc32(text) & ~(_WORD | _LONG_WORD)
-        if text[:1].isalpha() or text.startswith(b"_"):
-            token |= _WORD if len(text) < _LONG else _WORD | _LONG_WORD
-        self[text] = token
-        return token
-
-
-token_of = _Tokens().__getitem__
+@remembered
+def token_of(text: bytes) -> int:
+    """A checksum, so that the cache holds none of a repository's text."""
+    token = zlib.crc32(text) & ~(_WORD | _LONG_WORD)
+    if text[:1].isalpha() or text.startswith(b"_"):
+        token |= _WORD if len(text) < _LONG else _WORD | _LONG_WORD
+    return token
 
 
 def is_word(token: int) -> bool:

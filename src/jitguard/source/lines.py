@@ -4,6 +4,7 @@ from functools import cache
 from re import Pattern
 from typing import NamedTuple
 
+from jitguard.memory import Memory
 from jitguard.source.syntax import WHOLE_LINES, Grammar, Syntax, compiled
 
 # What is open at a line break.
@@ -18,6 +19,7 @@ _HIDE, _SHOW = bytes.maketrans(_SIGNS, _STAND_INS), bytes.maketrans(_STAND_INS, 
 _ONE_KIND_OF_QUOTE = bytes.maketrans(b"'", b'"')
 _LOWER_CASE = bytes(range(256)).lower()
 _RESPELLED = bytes(range(33)) + b"(){},;\\|'\".+0bBfFuU"  # as in 1.0e+5, br"a" and f"a"
+_LONG_TEXT = 2000  # bytes; most such texts are whole files, which several stages read
 _JOINT = b"\\\n"
 _BYTE_ORDER_MARK = b"\xef\xbb\xbf"
 _TRIPLE_QUOTES = (b'"""', b"'''")
@@ -67,6 +69,9 @@ class Reading(NamedTuple):
     is_sure: bool  # if not, it holds for a whole file only
 
 
+_readings = Memory[tuple[bytes, str], Reading](16 << 20)  # by text and language
+
+
 def as_written(text: bytes) -> bytes:
     """Part of `Lines.text`, with its strings as the file has them."""
     return text.translate(_SHOW, MARK + GOES_ON)
@@ -88,6 +93,13 @@ def read_file(content: bytes, syntax: Syntax) -> Reading:
 
 def read(text: bytes, syntax: Syntax) -> Reading:
     """Whole lines, which begin outside any comment or string."""
+    if len(text) < _LONG_TEXT:
+        return _read(text, syntax)
+    key = text, syntax.name
+    return _readings.get(key) or _readings.keep(key, _read(text, syntax), 2 * len(text))
+
+
+def _read(text: bytes, syntax: Syntax) -> Reading:
     text = b"\n" + text.removeprefix(_BYTE_ORDER_MARK).replace(MARK, b"\\0")
     if not syntax.keeps_returns and b"\r" in text:
         text = text.replace(b"\r\n", b"\n")

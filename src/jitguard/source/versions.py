@@ -9,36 +9,19 @@ from functools import cached_property
 from typing import NamedTuple
 
 from jitguard.git.change import ChangedFile, Hunk
+from jitguard.memory import Memory
 from jitguard.source.detection import needs_first_line, syntax_of
 from jitguard.source.formats import UNKNOWN
 from jitguard.source.lines import COMMENT, NOTHING, OTHER, Lines, Reading, read, read_file
-from jitguard.source.syntax import Syntax
 
-_REMEMBERED = 30_000_000  # bytes
-_ENTRY_SIZE = 250
+_ENTRY_SIZE = 250  # bytes
+_open_after = Memory[tuple[str, str], bytes](30 << 20)  # by blob and language
 
 
 class Sides(NamedTuple):
     old: Lines
     new: Lines
     spills: bool = False  # it turns lines below it into a comment, a string or code
-
-
-class _Memory:
-    def __init__(self) -> None:
-        self.open_after: dict[tuple[str, str], bytes] = {}  # by blob and language
-        self._size = 0
-
-    def keep(self, blob: str, syntax: Syntax, open_after: bytes) -> None:
-        self._size += len(open_after) + _ENTRY_SIZE
-        if self._size > _REMEMBERED:
-            self.open_after.clear()
-            self._size = 0
-        if blob.strip("0"):  # a file in the work tree has no id
-            self.open_after[blob, syntax.name] = open_after
-
-
-_memory = _Memory()
 
 
 class Versions:
@@ -73,18 +56,18 @@ class Versions:
     def _from_the_top(self, hunk: Hunk) -> Sides:
         old, new = (read_file(_joined(side), self.syntax) for side in (hunk.deleted, hunk.added))
         if self.file.status == "A":
-            _memory.keep(self.file.blob, self.syntax, new.open_after)
+            self._remember(self.file.blob, new.open_after)
         elif self.file.status == "D":
-            _memory.keep(self.file.old_blob, self.syntax, old.open_after)
+            self._remember(self.file.old_blob, old.open_after)
         return Sides(old.lines, new.lines)
 
     def _from_the_patch(self) -> list[Sides] | None:
         """None if a hunk begins or ends in a string, or changes how the lines below it read."""
         file, syntax = self.file, self.syntax
-        known = _memory.open_after.get((file.blob, syntax.name))
+        known = _open_after.get((file.blob, syntax.name))
         backwards = known is not None
         if known is None:
-            known = _memory.open_after.get((file.old_blob, syntax.name))
+            known = _open_after.get((file.old_blob, syntax.name))
         if known is None:
             known = self._old_reading.open_after
         carried: list[bytes] = []
@@ -104,7 +87,7 @@ class Versions:
             carried += known[done : span.start], (old if backwards else new).open_after
             done = span.stop
         carried.append(known[done:])
-        _memory.keep(file.old_blob if backwards else file.blob, syntax, b"".join(carried))
+        self._remember(file.old_blob if backwards else file.blob, b"".join(carried))
         return found
 
     def _read(self, lines: list[bytes], start: bytes) -> Reading:
@@ -137,8 +120,12 @@ class Versions:
     def _read_whole(self, blob: str, content: bytes | None) -> Reading:
         reading = read_file(content or b"", self.syntax)
         if content:
-            _memory.keep(blob, self.syntax, reading.open_after)
+            self._remember(blob, reading.open_after)
         return reading
+
+    def _remember(self, blob: str, open_after: bytes) -> None:
+        if blob.strip("0"):  # a file in the work tree has no id
+            _open_after.keep((blob, self.syntax.name), open_after, len(open_after) + _ENTRY_SIZE)
 
 
 def old_span(hunk: Hunk) -> "slice[int, int, None]":

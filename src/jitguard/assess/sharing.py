@@ -1,0 +1,61 @@
+"""A long range of commits, assessed by several processes. The answers are the same as from one."""
+
+import contextlib
+from collections.abc import Generator, Iterator
+from itertools import chain, cycle, islice
+
+from jitguard.assess.pipeline import Pipeline
+from jitguard.assess.result import Assessment, Report
+from jitguard.assess.selection import Selection, changes_in
+from jitguard.budget import Track
+from jitguard.git.change import Skipped
+from jitguard.git.repository import Repository
+from jitguard.settings import Settings
+from jitguard.workers import in_worker, usable_cores
+
+# Neighbouring commits share most of their reading, so each process takes a run of them.
+BATCH = 100
+_FEWEST_BATCHES = 2  # for each process; for less, starting it does not pay
+_CPU = "CPUExecutionProvider"
+
+
+def score_on_all_cores(
+    pipeline: Pipeline, selected: Selection, with_anchors: bool, track: Track
+) -> Report:
+    """For a command: the other processes open the repository that the current folder is in."""
+    assessor = pipeline.assessor(selected)
+    processes = min(usable_cores(), len(selected.steps) // (_FEWEST_BATCHES * BATCH))
+    # Classes and a GPU stay in one process, which alone has their state.
+    if processes < 2 or assessor.classes or assessor.model.network.provider != _CPU:
+        outcomes = assessor.outcomes(selected.changes, with_anchors)
+    else:
+        repository, settings = pipeline.repository, pipeline.settings
+        outcomes = _from_workers(settings, repository.head, selected, with_anchors, processes)
+        repository.on_close(outcomes.close)
+    return assessor.report_of(track(outcomes, "Scoring", selected.size))
+
+
+def _from_workers(
+    settings: Settings, head: str | None, selected: Selection, with_anchors: bool, processes: int
+) -> Generator[Assessment | Skipped, None, None]:
+    """They start with the first outcome that is asked for, and so find the cache filled."""
+    steps = selected.steps
+    batches = [steps[start : start + BATCH] for start in range(0, len(steps), BATCH)]
+    with contextlib.ExitStack() as stack:
+        workers = []
+        for number in range(processes):
+            share = selected._replace(changes=(), steps=list(chain(*batches[number::processes])))
+            job = in_worker(_assess_share, settings, head, share, with_anchors)
+            workers.append(stack.enter_context(job))
+        for worker in islice(cycle(workers), len(batches)):
+            yield from next(worker)
+
+
+def _assess_share(
+    settings: Settings, head: str | None, share: Selection, with_anchors: bool
+) -> Iterator[list[Assessment | Skipped]]:
+    pipeline = Pipeline(Repository(head=head), settings)
+    changes = changes_in(pipeline.reader, share.steps)
+    outcomes = pipeline.assessor(share).outcomes(changes, with_anchors)
+    while batch := list(islice(outcomes, BATCH)):
+        yield batch
