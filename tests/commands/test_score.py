@@ -5,8 +5,9 @@ import sys
 
 import pytest
 
+from tests.findings.shop import BUGGY, with_fix
 from tests.histories import generate, quiet_start
-from tests.repos import jitguard
+from tests.repos import jitguard, run
 from tests.scoring import logic
 
 
@@ -251,3 +252,25 @@ def test_a_gate_does_not_pass_what_it_could_not_read(repo, commits, tmp_path):
     clone = repo.clone(tmp_path / "clone", "--depth=1")
     gates = [], ["--fail-at", "high"], ["--fail-on", "watched-path"]
     assert [clone.jitguard("score", "HEAD", *gate).returncode for gate in gates] == [0, 2, 2]
+
+
+@pytest.mark.parametrize("options", [["--format", "json"], ["--format", "sarif", "--first-parent"]])
+def test_several_processes_give_the_answers_of_one(repo, monkeypatch, options):
+    with_fix(repo)
+    repo.commit({"shop.py": BUGGY}, "Simplify")
+    for number in range(9):
+        repo.commit({f"src/{number % 3}.c": logic(3 + number, f"f{number}")})
+    repo.git("checkout", "-qb", "side", "HEAD~2")
+    repo.commit({"side.c": logic(30)})
+    repo.git("merge", "-q", "--no-edit", "main")
+    arguments = ["score", "--all", *options]
+    alone = repo.jitguard(*arguments)
+    assert "undoes-fix" in alone.stdout
+    patched = (
+        "import sys, jitguard.assess.sharing as s, jitguard.__main__ as m;"
+        "s.BATCH, s.usable_cores, start = 2, lambda: 3, s.in_worker;"
+        "s.in_worker = lambda *job: print('worker', file=sys.stderr) or start(*job); m.main()"
+    )
+    shared = run([sys.executable, "-c", patched, *arguments], repo.path)
+    assert shared.stderr.count("worker") == 3
+    assert (shared.returncode, shared.stdout) == (0, alone.stdout)

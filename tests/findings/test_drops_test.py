@@ -6,6 +6,7 @@ OLD = "import pytest\n\n\ndef test_total():\n    assert total([1, 2], None) == 3
 BODY = "    with pytest.raises(ValueError):\n        ship(Parcel(address=None), post_office)\n"
 HEAD = "def test_no_address():\n"
 TESTS = f"{OLD}\n\n{HEAD}{BODY}"
+CALLER = "\n\ndef test_both_ways():\n    _test_no_address()\n"
 PATH = "tests/test_shop.py"
 
 
@@ -27,6 +28,9 @@ def with_tested_fix(repo, old=OLD, new=TESTS, path=PATH):
         (TESTS.replace(HEAD, '@pytest.mark.skip("slow")\n' + HEAD), "skips", 9),
         (TESTS.replace(HEAD, HEAD + "    return\n"), "skips", 8),
         (TESTS.replace("\n\n\n", "\n\npytestmark = pytest.mark.skip\n", 1), "skips", 8),
+        (TESTS.replace("def test_no", "def _test_no"), "disables", 8),
+        (TESTS.replace("def test_no", "def off_test_no"), "disables", 8),
+        (TESTS.replace(HEAD, "@pytest.mark.xfail\n" + HEAD), "skips", 9),
         (TESTS.replace(BODY, "    pass\n"), "empties", 8),
         (TESTS.replace(BODY, "    assert True\n"), "empties", 8),
     ],
@@ -81,6 +85,27 @@ def test_each_framework(repo, path, frame, test, skip):
         assert evidence(repo, {path: text}) == [("drops-test", [fix])]
 
 
+@pytest.mark.parametrize(("mark", "count"), [("", 1), ("  // @Test\n", 1), ("  @Repeated(3)\n", 0)])
+def test_a_test_that_loses_its_annotation(repo, mark, count):
+    frame = "class ShopTest {\n%s}\n"
+    method = "  void needsAddress() {\n    assertThrows(Error.class, shop::ship);\n  }\n"
+    path = "src/test/java/ShopTest.java"
+    fix = with_tested_fix(repo, frame % "", frame % ("  @Test\n" + method), path)
+    assert evidence(repo, {path: frame % (mark + method)}) == [("drops-test", [fix])] * count
+
+
+def test_fixes_that_the_message_names_do_not_use_up_the_findings(repo):
+    text, tests, fixes = BUGGY, OLD, []
+    repo.commit({"shop.py": text, PATH: tests})
+    for name in "apples", "pears", "plums", "figs", "dates":
+        text += f"\n\ndef weigh_{name}(crate):\n    return crate.{name} or 0\n"
+        tests += f"\n\ndef test_{name}():\n    assert weigh_{name}(EMPTY) == 0\n"
+        fixes.insert(0, repo.commit({"shop.py": text, PATH: tests}, f"Fix a crash on no {name}"))
+    assert evidence(repo, {PATH: OLD}) == [("drops-test", [fix]) for fix in fixes[:3]]
+    named = f"Drop the tests of {' '.join(fixes[:3])}"
+    assert evidence(repo, {}, named) == [("drops-test", [fix]) for fix in fixes[3:]]
+
+
 def test_a_file_of_test_data(repo):
     fix = with_tested_fix(repo, None, "ship to: nobody\nexpect: an error\n", "tests/cases/7.txt")
     [finding] = findings(repo, {"tests/cases/7.txt": None})
@@ -94,10 +119,21 @@ def test_a_file_of_test_data(repo):
         {PATH: OLD, "tests/test_post.py": HEAD + BODY},
         {PATH: TESTS.replace(BODY, "    check_refusal(None)\n")},
         {PATH: TESTS.replace(HEAD, "@pytest.mark.skipif(WINDOWS)\n" + HEAD)},
+        {PATH: TESTS.replace(HEAD, "@pytest.mark.xfail(WINDOWS, reason='paths')\n" + HEAD)},
+        {PATH: TESTS.replace("def test_no", "def _test_no") + CALLER},
         {PATH: f"import pytest\n\n\n{HEAD}{BODY}"},
         {PATH: OLD, "shop.py": None},
     ],
-    ids=["renamed", "moved", "a helper", "one system", "another test", "with its code"],
+    ids=[
+        "renamed",
+        "moved",
+        "a helper",
+        "one system",
+        "fails on one",
+        "now a helper",
+        "another test",
+        "with its code",
+    ],
 )
 def test_what_drops_no_guard(repo, files):
     with_tested_fix(repo)

@@ -82,6 +82,12 @@ def test_a_removed_definition(repo, home, definition, rest, user, text, line):
     assert places(repo, {home: definition + rest, user: text}, {home: rest}) == [(user, line)]
 
 
+def test_a_comment_that_has_the_old_name_does_not_define_it(repo):
+    renamed = "# This was lookup_rate.\n" + RATES.replace("lookup_rate", "rate_for")
+    before = {"shop/rates.py": RATES, "shop/cart.py": SHOP}
+    assert places(repo, before, {"shop/rates.py": renamed}) == [("shop/cart.py", 1)]
+
+
 def test_a_renamed_method_that_its_own_class_still_calls(repo):
     text = (
         "class Cart:\n    def add(self):\n        pass\n\n    def fill(self):\n        self.add()\n"

@@ -194,3 +194,39 @@ def test_a_later_version_does_not_undo_an_upgrade(repo):
 def test_a_doubtful_fix_counts_when_it_is_reversed_whole(repo):
     fix = with_fix(repo, message="tools/build: fix a wrong address")
     assert evidence(repo, {"shop.py": BUGGY}) == [("undoes-fix", [fix])]
+
+
+@pytest.mark.parametrize(
+    ("condition", "rest", "deed"),
+    [
+        ("False and parcel.address is None", "", "switches off"),
+        ("False and parcel.address is None", filler(60), "switches off"),
+        ("parcel.address is None and False", "", "switches off"),
+        ("False", "", "switches off"),
+        ("parcel.address is not None", "", "inverts"),
+        ("not parcel.address is None", "", "inverts"),
+    ],
+    ids=["before", "in a larger edit", "after", "in its place", "is not", "not"],
+)
+def test_a_check_that_stays_but_no_longer_guards(repo, condition, rest, deed):
+    fix = with_fix(repo)
+    text = FIXED.replace("parcel.address is None", condition) + rest
+    [finding] = findings(repo, {"shop.py": text})
+    assert finding.line == 11
+    assert finding.message.startswith(f"{deed} a check that {fix[:7]} added")
+
+
+@pytest.mark.parametrize("condition", ["0 && slot == NULL", "false", "slot != NULL"])
+def test_the_same_in_c(repo, condition):
+    frame = "int release(struct slot *slot)\n{\n\ttrace(slot);\n%s\treturn give_back(slot);\n}\n"
+    guard = "\tif (%s)\n\t\treturn -EINVAL;\n"
+    repo.commit({"pool.c": frame % ""})
+    fix = repo.commit({"pool.c": frame % (guard % "slot == NULL")}, "Fix a crash on release")
+    assert evidence(repo, {"pool.c": frame % (guard % condition)}) == [("undoes-fix", [fix])]
+
+
+def test_a_check_that_is_turned_round_with_its_branches_still_guards(repo):
+    with_fix(repo)
+    turned = "    if parcel.address is not None:\n        pass\n    else:\n"
+    text = FIXED.replace("    if parcel.address is None:\n", turned)
+    assert findings(repo, {"shop.py": text}) == []

@@ -46,9 +46,9 @@ def _from_workers(
         for number in range(processes):
             share = selected._replace(changes=(), steps=list(chain(*batches[number::processes])))
             job = in_worker(_assess_share, settings, head, share, with_anchors)
-            workers.append(stack.enter_context(job))
-        for worker in islice(cycle(workers), len(batches)):
-            yield from next(worker)
+            workers.append(chain.from_iterable(stack.enter_context(job)))
+        for batch, worker in zip(batches, cycle(workers)):
+            yield from islice(worker, len(batch))
 
 
 def _assess_share(
@@ -57,5 +57,6 @@ def _assess_share(
     pipeline = Pipeline(Repository(head=head), settings)
     changes = changes_in(pipeline.reader, share.steps)
     outcomes = pipeline.assessor(share).outcomes(changes, with_anchors)
+    # A whole batch at a time, or a narrow pipe would keep it from working ahead.
     while batch := list(islice(outcomes, BATCH)):
         yield batch

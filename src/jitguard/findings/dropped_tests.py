@@ -16,7 +16,7 @@ from jitguard.history.passages import (
     share,
     tokens_of,
 )
-from jitguard.history.test_cases import TestCase, first_mark, names_of_tests, tests_in
+from jitguard.history.test_cases import TestCase, first_mark, is_mark, names_of_tests, tests_in
 from jitguard.source.lines import indent_of
 
 # Each of these skips whatever the circumstances. The first kind stands on or above a declaration.
@@ -57,6 +57,18 @@ class Additions:
         return set[int]().union(*(names_of_tests(code_lines(side, p)) for p, side in self._sides))
 
     @cached_property
+    def words(self) -> Counter[bytes]:
+        return Counter(re.findall(rb"\w+", b"\n".join(self._lines)))
+
+    @cached_property
+    def has_mark(self) -> bool:
+        return any(map(is_mark, self._lines))
+
+    @property
+    def _lines(self) -> Iterator[bytes]:
+        return (line for _, side in self._sides for line in side)
+
+    @cached_property
     def phrases(self) -> set[int]:
         return set[int]().union(*(phrases_in(tokens_of(side, p)) for p, side in self._sides))
 
@@ -65,7 +77,8 @@ def may_drop_tests(file: ChangedFile) -> bool:
     """A quick look at the patch, which spares most files a reading."""
     if file.status in "AD" or not file.patch:
         return file.status == "D"
-    if names_of_tests([line for hunk in file.hunks for line in hunk.deleted]) or _adds_skip(file):
+    deleted = [line for hunk in file.hunks for line in hunk.deleted]
+    if names_of_tests(deleted) or any(map(is_mark, deleted)) or _adds_skip(file):
         return True
     return any(
         _asserts(hunk.deleted) and not _asserts(code_lines(hunk.added, file.path))
@@ -82,12 +95,18 @@ def dropped_tests(text: FileText, additions: Additions) -> Iterator[Dropped]:
         yield Dropped("deletes", None, path, 1, set())
     adds_skip, adds_tests = _adds_skip(text.file), bool(new_tests.keys() - old_tests.keys())
     skips_all = adds_skip and any(re.match(_SKIP_ALL, line) for line in _added(text.file))
+    declarations = {test.declaration for test in new_tests.values()}
     for name, old in old_tests.items():
         body, new = before[old.declaration : old.stop], new_tests.get(name)
         if new is None:
-            if old.key not in additions.tests and not _lives_on(body, text, additions, adds_tests):
+            if old.key in additions.tests:
+                continue
+            line = text.new_line(old.declaration)
+            if line - 1 not in declarations and _is_left_uncalled(old, after, line - 1, additions):
+                yield Dropped("disables", old, path, line, set())
+            elif not _lives_on(body, text, additions, adds_tests):
                 words = set(filter(is_long_word, tokens_of(body, path)))
-                yield Dropped("deletes", old, path, text.new_line(old.declaration), words)
+                yield Dropped("deletes", old, path, line, words)
         elif skips_all or (adds_skip and _is_skipped(new, after) and not _is_skipped(old, before)):
             yield Dropped("skips", old, path, new.declaration + 1, set())
         elif _is_emptied(body, after[new.declaration : new.stop], path):
@@ -116,6 +135,17 @@ def _lives_on(body: list[bytes], text: FileText, additions: Additions, adds_test
     removed = phrases & text.phrases_deleted
     kept = share(removed, additions.phrases)
     return len(removed) < 0.5 * len(phrases) or kept >= (0.25 if adds_tests else 0.5)
+
+
+def _is_left_uncalled(old: TestCase, lines: list[bytes], number: int, additions: Additions) -> bool:
+    """Whether it is now a plain function that nothing calls, as `_test_a` or without `@Test`."""
+    function = re.search(rb"\b(\w++)\(", lines[number]) if number < len(lines) else None
+    if not function or old.name.lower() not in function[1].lower():
+        return False
+    if first_mark(lines, number) < number and additions.has_mark:  # a runner may know that one
+        return False
+    name = function[1]
+    return sum(name in line for line in lines) == 1 and additions.words[name] <= 1
 
 
 def _is_skipped(test: TestCase, lines: list[bytes]) -> bool:

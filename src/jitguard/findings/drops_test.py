@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from jitguard.findings.citations import cite, quoted
 from jitguard.findings.dropped_tests import Additions, Dropped, dropped_tests, may_drop_tests
-from jitguard.findings.edits import Edit, lines_of
+from jitguard.findings.edits import EditedPassage, lines_of
 from jitguard.findings.finding import Finding, Inquiry, Rule
 from jitguard.git.process import decode
 from jitguard.history.fix import Fix, FixedFile, may_hold_tests
@@ -52,7 +52,7 @@ def _dropped(inquiry: Inquiry) -> Iterator[tuple[Fix, Dropped]]:
             yield from ((fix, test) for test in tests if any(_added(f, test) for f in files))
 
 
-def _retired_words(edits: list[Edit]) -> set[int]:
+def _retired_words(edits: list[EditedPassage]) -> set[int]:
     """The names that the product loses. A test of them goes with its feature."""
     edits = [e for e in edits if not any(names_of_tests(hunk.deleted) for hunk in e.hunks)]
     taken_out = set[int]().union(*(edit.taken_out for edit in edits))

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from jitguard.source.functions import Function
 
 
-class Edit(Passage):
+class EditedPassage(Passage):
     """Hunks that lie close together, with the lines around them."""
 
     def __init__(self, text: "FileText", hunks: list[Hunk]) -> None:
@@ -82,8 +82,8 @@ class FileText:
         return set[int]().union(*map(phrases_in, sides))
 
     @cached_property
-    def edits(self) -> list[Edit]:
-        edits = (Edit(self, hunks) for hunks in _neighbours(self.file.hunks))
+    def edits(self) -> list[EditedPassage]:
+        edits = (EditedPassage(self, hunks) for hunks in _neighbours(self.file.hunks))
         return [edit for edit in edits if edit.before != edit.after]
 
     def new_line(self, old_index: int) -> int:

@@ -4,7 +4,9 @@ The shares here were tuned by `train/studies/findings`. They leave room for a ne
 have changed since the fix.
 """
 
-from jitguard.findings.edits import Edit
+from itertools import pairwise
+
+from jitguard.findings.edits import EditedPassage
 from jitguard.history.passages import (
     Passage,
     is_long_word,
@@ -13,14 +15,25 @@ from jitguard.history.passages import (
     token_of,
 )
 
-_CHECKS = frozenset(
-    map(token_of, b"if elif elsif unless && || and or assert except catch rescue guard".split())
-)
+
+def _tokens(text: str) -> frozenset[int]:
+    return frozenset(map(token_of, text.encode().split()))
+
+
+_CHECKS = _tokens("if elif elsif unless && || and or assert except catch rescue guard")
+# What an edit puts in to give a condition the same answer every time.
+_SHORT_CIRCUITS = [
+    _tokens(text)
+    for text in ("False and", "false and", "false &&", "0 &&", "True or", "true ||", "1 ||")
+]
+_IF, _FALSE = token_of(b"if"), _tokens("False false")
+_NEGATIONS = [_tokens(text) for text in ("not", "!", "== !=", "=== !==", "if unless")]
+_ONE_TOKEN = 6  # the phrases that are lost and gained where one token changes
 _MOST_REMOVALS = 3  # a name that goes in as many other places is being retired, with its feature
 
 
 class Match:
-    def __init__(self, fix: Passage, edit: Edit) -> None:
+    def __init__(self, fix: Passage, edit: EditedPassage) -> None:
         self.fix, self.edit = fix, edit
         found = fix.surroundings & edit.phrases_before.keys()
         self.in_place = share(fix.surroundings, found) if fix.surroundings else 1.0
@@ -85,14 +98,33 @@ class Match:
     @property
     def weakens(self) -> bool:
         """The edit does nothing but drop one of the conditions that the fix wrote."""
+        return self.drops_check and not self.edit.put_in and self._stays_inside_check
+
+    @property
+    def switches_off(self) -> bool:
+        """As with `if False and` or `if (false)`."""
+        edit = self.edit
+        is_cut_short = not edit.taken_out and edit.put_in in _SHORT_CIRCUITS
+        is_replaced = any(
+            edit.put_in == {false} and (_IF, false) in pairwise(edit.after) for false in _FALSE
+        )
+        return (is_cut_short or is_replaced) and self._stays_inside_check
+
+    @property
+    def inverts(self) -> bool:
+        """The edit does nothing but negate one condition."""
+        changed = self.edit.put_in | self.edit.taken_out
+        return changed in _NEGATIONS and self.edit.weight <= _ONE_TOKEN and self._stays_inside_check
+
+    @property
+    def _stays_inside_check(self) -> bool:
         return (
-            self.drops_check
-            and not self.edit.put_in
+            not _CHECKS.isdisjoint(self.fix.put_in)
             and share(self.edit.lost, self.fix.gained) >= 0.6
             and share(self.fix.gained, self.edit.phrases_before) >= 0.6
         )
 
-    def is_explained_by(self, others: list[Edit]) -> bool:
+    def is_explained_by(self, others: list[EditedPassage]) -> bool:
         """Whether the rest of the change takes the fix's code in, or retires what it used."""
         phrases = self.fix.gained & self.edit.lost
         names = set(filter(is_long_word, self.fix.put_in & self.edit.taken_out))
@@ -101,14 +133,14 @@ class Match:
         return any(sum(name in e.taken_out for e in others) >= _MOST_REMOVALS for name in names)
 
 
-def best_match(fix: Passage, edits: list[Edit]) -> Match | None:
+def best_match(fix: Passage, edits: list[EditedPassage]) -> Match | None:
     """With the edit that is at the fix's place, if there is one."""
     near = [edit for edit in edits if not fix.gained.isdisjoint(edit.lost)]
     matches = [match for edit in near if (match := _match(fix, edit)).in_place >= 0.3]
     return max(matches, key=lambda each: 2 * each.lost + each.in_place, default=None)
 
 
-def _match(fix: Passage, edit: Edit) -> Match:
+def _match(fix: Passage, edit: EditedPassage) -> Match:
     match = Match(fix, edit)
     if match.in_place < 0.15 or match.reverses or not (names := _new_names(fix, edit)):
         return match
@@ -120,7 +152,7 @@ def _match(fix: Passage, edit: Edit) -> Match:
     return match if share(fix.gained, edit.text.old_phrases) >= 0.8 else renamed
 
 
-def _new_names(fix: Passage, edit: Edit) -> dict[int, int]:
+def _new_names(fix: Passage, edit: EditedPassage) -> dict[int, int]:
     """The names that have changed since the fix, each known by the tokens on both sides of it."""
     old, new = set(fix.after) - set(edit.before), set(edit.before) - set(fix.after + fix.before)
     between = {

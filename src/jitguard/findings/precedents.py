@@ -4,7 +4,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from jitguard.budget import Budget
-from jitguard.findings.edits import Edit, FileText
+from jitguard.findings.edits import EditedPassage, FileText
 from jitguard.findings.matches import Match, best_match
 from jitguard.git.change import Change
 from jitguard.history.fix import Fix, is_product
@@ -43,14 +43,14 @@ class Precedents:
         return self._earlier[file_number].fixes
 
     @cached_property
-    def edits(self) -> list[Edit]:
+    def edits(self) -> list[EditedPassage]:
         """Those of the product's files."""
         return [edit for number in self._compared for edit in self.texts[number].edits]
 
     @cached_property
     def overlaps(self) -> list[Overlap]:
         """Newest first."""
-        near: dict[Fix, list[Edit]] = {}
+        near: dict[Fix, list[EditedPassage]] = {}
         for number in self._compared:
             text = self.texts[number]
             if text.file.status == "D" or not (fixes := self.fixes_of(number)):

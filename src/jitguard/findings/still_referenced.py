@@ -22,7 +22,7 @@ from jitguard.source.kinds import Kind, kind_of
 from jitguard.wording import counted
 
 T = TypeVar("T")
-Place = tuple[str, int]
+Mention = tuple[str, int]  # a path and a line
 
 _MOST_NAMES = 20  # of files, and of definitions, that are looked for
 _MOST_FINDINGS = 3
@@ -68,7 +68,7 @@ class _Search:
             if places := self._uses(gone, text):
                 yield _finding(f"removes `{decode(gone.name)}` from {gone.home}", places)
 
-    def _namings(self, gone: GoneFile) -> Iterator[Place]:
+    def _namings(self, gone: GoneFile) -> Iterator[Mention]:
         for path, content in self._holding(gone.word, gone.path, bool):
             is_test, lines = is_for_tests(path), lines_of(content)
             numbers = [number for number, line in enumerate(lines) if gone.word in line]
@@ -88,7 +88,7 @@ class _Search:
                         if not is_stand_in and definition.name not in self._words_written:
                             yield text, GoneDefinition(definition, file.path)
 
-    def _uses(self, gone: GoneDefinition, text: FileText) -> list[Place]:
+    def _uses(self, gone: GoneDefinition, text: FileText) -> list[Mention]:
         places = []
         if gone.name in text.content:
             if gone.is_defined_in(gone.home, text.code):
@@ -151,9 +151,12 @@ class _Search:
 
     @cached_property
     def _words_written(self) -> set[bytes]:
-        """An author who writes a name has not forgotten it: it moved, or comes from elsewhere."""
-        added = (line for text in self._texts for hunk in text.file.hunks for line in hunk.added)
-        text = b"\n".join(added)
+        """An author who writes a name has not forgotten it: it moved, or comes from elsewhere.
+
+        A comment, such as "replaces lookup_rate", defines nothing.
+        """
+        sides = ((hunk.added, text.file.path) for text in self._texts for hunk in text.file.hunks)
+        text = b"\n".join(line for side in sides for line in code_lines(*side))
         return {*re.findall(rb"\w+", text), *re.findall(rb"function ([\w-]+)", text)}
 
     @cached_property
@@ -170,7 +173,7 @@ class _Search:
         return Counter(path.rpartition("/")[2] for path in self._paths_left)
 
 
-def _finding(action: str, places: list[Place]) -> Finding:
+def _finding(action: str, places: list[Mention]) -> Finding:
     """It stands where the name is still used, which is the line to mend."""
     path, line = min(places, key=lambda place: (is_for_tests(place[0]), place))
     message = f"{action}, which this line still names"

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from jitguard.findings.citations import Citation, cite
 from jitguard.findings.definitions import names_defined
-from jitguard.findings.edits import Edit
+from jitguard.findings.edits import EditedPassage
 from jitguard.findings.finding import Finding, Inquiry, Rule
 from jitguard.findings.matches import Match
 from jitguard.findings.precedents import Overlap
@@ -29,7 +29,7 @@ def _find(inquiry: Inquiry) -> Iterator[Finding]:
     ]
     undone.sort(key=lambda each: -each[0].share_of(each[1]))
     places: dict[tuple[str, int], tuple[str, list[str]]] = {}
-    intended: set[Edit] = set()
+    intended: set[EditedPassage] = set()
     for overlap, matches in undone:
         if len(places) > _MOST_FINDINGS:
             break
@@ -45,9 +45,15 @@ def _find(inquiry: Inquiry) -> Iterator[Finding]:
         yield Finding(RULE.name, path, line, commits, message)
 
 
-def _undone(overlap: Overlap, edits: list[Edit]) -> list[Match]:
+def _undone(overlap: Overlap, edits: list[EditedPassage]) -> list[Match]:
     """The passages that show the fix to be undone; none if it is not."""
-    matches = [m for m in overlap.matches if m.reverses or m.puts_back or m.takes_out or m.weakens]
+    if switched_off := [match for match in overlap.matches if match.switches_off]:
+        return switched_off  # which no other edit can explain
+    matches = [
+        m
+        for m in overlap.matches
+        if m.reverses or m.puts_back or m.takes_out or m.weakens or m.inverts
+    ]
     if not matches:
         return []
     own = {match.edit for match in matches}
@@ -70,7 +76,9 @@ def _undone(overlap: Overlap, edits: list[Edit]) -> list[Match]:
     if overlap.share_of(rough) >= 0.5:
         return rough
     parts = [
-        m for m in matches if m.weakens or (m.reverses and (m.drops_check or not m.only_added))
+        m
+        for m in matches
+        if m.weakens or m.inverts or (m.reverses and (m.drops_check or not m.only_added))
     ]
     weight = sum(edit.weight for edit in {match.edit for match in parts})
     is_the_point = weight >= 0.9 * sum(edit.weight for edit in edits)
@@ -84,7 +92,11 @@ def _drops_definition(match: Match) -> bool:
 
 def _message(match: Match, is_whole: bool, citation: Citation) -> str:
     fix = citation.short_id
-    if match.drops_check:
+    if match.switches_off:
+        action = f"switches off a check that {fix} added"
+    elif match.inverts and not match.reverses:
+        action = f"inverts a check that {fix} added"
+    elif match.drops_check:
         action = f"removes {'the' if is_whole else 'a'} check that {fix} added"
     elif match.only_added or not (match.reverses or match.puts_back):
         action = f"removes {'the code' if is_whole else 'code'} that {fix} added"

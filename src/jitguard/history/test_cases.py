@@ -49,9 +49,13 @@ def tests_in(lines: Sequence[bytes]) -> Iterator[TestCase]:
         yield TestCase(_name(found), line, _end(lines, line))
 
 
+def is_mark(line: bytes) -> bool:
+    return line.lstrip().startswith(_MARKS)
+
+
 def first_mark(lines: Sequence[bytes], declaration: int) -> int:
     """Where the decorators above a declaration begin."""
-    while declaration and lines[declaration - 1].lstrip().startswith(_MARKS):
+    while declaration and is_mark(lines[declaration - 1]):
         declaration -= 1
     return declaration
 

@@ -6,9 +6,10 @@ One version and the patch tell of the other version, so most are never read.
 from typing import NamedTuple
 
 from jitguard.git.change import ChangedFile
+from jitguard.memory import Memory
 from jitguard.source.headers import has_generated_header, may_say_generated
 
-_REMEMBERED = 100_000
+_REMEMBERED = 100_000  # blobs
 
 
 class _Facts(NamedTuple):
@@ -19,13 +20,11 @@ class _Facts(NamedTuple):
 
 class Contents:
     def __init__(self) -> None:
-        self._by_blob: dict[str, _Facts] = {}
+        self._by_blob = Memory[str, _Facts](_REMEMBERED)
 
     def measure(self, file: ChangedFile) -> bool:
         """Set `lines_before`. False if the clone lacks the file."""
         known, growth = self._by_blob, file.lines_added - file.lines_deleted
-        if len(known) > _REMEMBERED:
-            known.clear()
         if file.status in "ADT":
             facts = _Facts(file.lines_deleted, False)
         elif file.old_blob in known:
@@ -43,8 +42,8 @@ class Contents:
         file.lines_before = facts.lines
         may_be_generated = facts.may_be_generated or may_say_generated(file.patch)
         may_be_script = facts.may_be_script or b"#!" in file.patch
-        known[file.old_blob] = _Facts(facts.lines, may_be_generated, may_be_script)
-        known[file.blob] = _Facts(facts.lines + growth, may_be_generated, may_be_script)
+        known.keep(file.old_blob, _Facts(facts.lines, may_be_generated, may_be_script))
+        known.keep(file.blob, _Facts(facts.lines + growth, may_be_generated, may_be_script))
         return True
 
     def has_shebang(self, file: ChangedFile) -> bool:
