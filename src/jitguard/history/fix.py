@@ -1,6 +1,7 @@
 """What is kept of one earlier commit: the code that it changed, added tests for, and moved."""
 
 import marshal
+import re
 from array import array
 from collections.abc import Iterator
 from functools import lru_cache
@@ -77,19 +78,25 @@ def may_hold_tests(file: ChangedFile) -> bool:
 def _added_tests(file: ChangedFile) -> set[int]:
     if not may_hold_tests(file):
         return set()
-    return names_of_tests(_side(file, b"+")) - names_of_tests(_side(file, b"-"))
+    return names_of_tests(_lines_after(file)) - names_of_tests(_lines_before(file))
 
 
-def _side(file: ChangedFile, sign: bytes) -> list[bytes]:
-    return [line[1:] for line in file.patch.split(b"\n") if line[:1] in (sign, b" ")]
+def _lines_before(file: ChangedFile) -> list[bytes]:
+    """As far as the patch shows them."""
+    return re.findall(rb"\n[- ](.*)", file.patch)
+
+
+def _lines_after(file: ChangedFile) -> list[bytes]:
+    return re.findall(rb"\n[+ ](.*)", file.patch)
 
 
 def _moves(files: list[ChangedFile]) -> Iterator[tuple[str, str]]:
-    if len(files) < 2:
+    if len(files) < 2 or all(file.lines_deleted < _FEWEST_MOVED_LINES for file in files):
         return
     gone, new = {}, {}
     for file in files:
-        before, after = (set(map(bytes.strip, _side(file, sign))) for sign in (b"-", b"+"))
+        before = set(map(bytes.strip, _lines_before(file)))
+        after = set(map(bytes.strip, _lines_after(file)))
         gone[file.old_path] = {line for line in before - after if len(line) >= _SHORTEST_MOVED_LINE}
         new[file.path] = after - before
     for source, lines in gone.items():

@@ -8,8 +8,9 @@ import contextlib
 import marshal
 import sys
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from itertools import chain, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -30,8 +31,10 @@ from jitguard.source.kinds import kind_of
 _VERSION = 3  # raise it with any change of what a record holds, or of how code is read
 _SHELVES = 64  # cache entries; a hook loads only those of its own files
 _MOST_FILES = 30  # in a commit; a larger one is a sweep
-_RECENT = 200  # commits
-_SECONDS_TO_WARM_UP = 1.0
+_RECENT = 1000  # commits
+_MOST_WARM_FILES = 2000
+_SECONDS_TO_WARM_UP = 3.0
+_PATCH_OPTIONS = ("--format=%x00", "-p", f"-U{CONTEXT}")
 _HAS_CODE = FIX | MAY_FIX | REVERT  # the commits whose edits are kept
 _UNSEEN, _MISSING, _READ, _MOVES_CODE = range(4)
 
@@ -68,13 +71,20 @@ class Fixes:
         return Earlier(fixes, late=counts[_UNSEEN], missing=counts[_MISSING])
 
     def warm_up(self, tip: str) -> None:
-        """Read ahead, for a moment, for the files that changed last: they will change next."""
+        """Read ahead for the files that changed last: they will change next."""
         history, index = self._history, self._index
         budget, bounds = Budget(_SECONDS_TO_WARM_UP), history.ancestry(tip)
         newest = within(np.arange(len(index)), bounds)[::-1][:_RECENT]
-        for path in map(index.paths.__getitem__, dict.fromkeys(history.paths_in(newest).tolist())):
-            if not budget.is_spent and not path.endswith("/") and kind_of(path).is_product:
-                self.before(path, history.commits_to(path, bounds), budget)
+        paths = map(index.paths.__getitem__, dict.fromkeys(history.paths_in(newest).tolist()))
+        products = (path for path in paths if not path.endswith("/") and kind_of(path).is_product)
+        by_path = {p: history.commits_to(p, bounds) for p in islice(products, _MOST_WARM_FILES)}
+        for number in range(_SHELVES):
+            self._shelf(number)
+        # All in one go, as starting git for each file would take longer than the reading.
+        wanted = (self._worth_reading(commits)[::-1].tolist() for commits in by_path.values())
+        self._read(dict.fromkeys(chain.from_iterable(wanted)), budget)
+        for path, commits in by_path.items():
+            self.before(path, commits, budget)
 
     def _names(self, path: str, commits: np.ndarray) -> set[str]:
         """The file's path, and those that these commits renamed it from."""
@@ -100,45 +110,52 @@ class Fixes:
         commits = self._history.commits_to(path, self._index.reach(position))
         return commits.compress(self._index.flags[commits] & _HAS_CODE != 0)
 
-    def _load(self, path: str, commits: np.ndarray, budget: Budget) -> np.ndarray:
-        """Those of the file's commits that are worth reading; read, as far as is possible."""
+    def _worth_reading(self, commits: np.ndarray) -> np.ndarray:
         flags, size = self._index.flags[commits], self._index.size[commits]
         is_wanted = (flags & _HAS_CODE != 0) | ((flags & MAY_MOVE != 0) & (size > 1))
-        commits = np.compress(is_wanted & (size <= _MOST_FILES), commits)
-        unseen = commits[self._state[commits] == _UNSEEN][::-1].tolist()
-        if unseen:
-            positions = dict(zip(map(self._index.commit_id, unseen), unseen, strict=True))
-            self._fill(zlib.crc32(encode(path)) % _SHELVES, positions, budget)
-        return commits
+        return commits.compress(is_wanted & (size <= _MOST_FILES))
 
-    def _fill(self, number: int, positions: dict[str, int], budget: Budget) -> None:
-        name = f"{self._name}-{number}"
-        if number not in self._shelves:
-            stored = self._cache.read(name)
-            self._shelves[number] = marshal.loads(stored) if stored else {}
-            self._records |= self._shelves[number]
-        shelf = self._shelves[number]
+    def _load(self, path: str, commits: np.ndarray, budget: Budget) -> np.ndarray:
+        """Those of the commits that are worth reading; read onto the file's shelf, if possible."""
+        commits = self._worth_reading(commits)
+        unseen = commits[self._state[commits] == _UNSEEN][::-1].tolist()
+        if not unseen:
+            return commits
+        number = zlib.crc32(encode(path)) % _SHELVES
+        shelf = self._shelf(number)
         size = len(shelf)
-        with contextlib.suppress(OutOfTimeError):
-            budget.check()
-            self._read([each for each in positions if each not in self._records], positions, budget)
-        for commit, position in positions.items():
+        self._read(unseen, budget)
+        for position in unseen:
+            commit = self._index.commit_id(position)
             if record := self._records.get(commit):
                 shelf[commit] = record
                 time, flags = int(self._index.time[position]), int(self._index.flags[position])
                 self._fixes[position] = Fix(commit, time, flags, record)
-                self._state[position] = _MOVES_CODE if record[1] else _READ
+                self._state[position] = _MOVES_CODE if self._fixes[position].moves else _READ
         if len(shelf) > size:
-            self._cache.write(name, marshal.dumps(shelf))
+            self._cache.write(f"{self._name}-{number}", marshal.dumps(shelf))
+        return commits
 
-    def _read(self, commits: list[str], positions: dict[str, int], budget: Budget) -> None:
-        options = ("--format=%x00", "-p", f"-U{CONTEXT}")
-        for commit, diff in self._repository.diffs(commits, *options, budget=budget):
-            if isinstance(diff, bytes):
-                is_fix = bool(self._index.flags[positions[commit]] & _HAS_CODE)
-                files = parse_files(diff)
-                for file in files:
-                    file.is_test = self._settings.calls_test(file.path)
-                self._records[commit] = record_of(files, is_fix)
-            else:
-                self._state[positions[commit]] = _MISSING
+    def _shelf(self, number: int) -> dict[str, Record]:
+        if number not in self._shelves:
+            stored = self._cache.read(f"{self._name}-{number}")
+            self._shelves[number] = marshal.loads(stored) if stored else {}
+            self._records |= self._shelves[number]
+        return self._shelves[number]
+
+    def _read(self, positions: Iterable[int], budget: Budget) -> None:
+        """From git, those that have no record yet, for as long as time allows."""
+        by_commit = {self._index.commit_id(position): position for position in positions}
+        commits = [commit for commit in by_commit if commit not in self._records]
+        with contextlib.suppress(OutOfTimeError):
+            budget.check()
+            for commit, diff in self._repository.diffs(commits, *_PATCH_OPTIONS, budget=budget):
+                position = by_commit[commit]
+                if isinstance(diff, bytes):
+                    files = parse_files(diff)
+                    for file in files:
+                        file.is_test = self._settings.calls_test(file.path)
+                    is_fix = bool(self._index.flags[position] & _HAS_CODE)
+                    self._records[commit] = record_of(files, is_fix)
+                else:
+                    self._state[position] = _MISSING
