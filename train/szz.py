@@ -11,7 +11,7 @@ from scipy.optimize import minimize
 from jitguard.labels.culprits import named_culprits
 from jitguard.labels.log import Log
 from jitguard.labels.ranking import WEIGHTS_FILE, Evidence, gather
-from jitguard.labels.szz import trace
+from jitguard.labels.tracing import Tracer
 from jitguard.settings import Settings
 
 from .studies.oracle import read_cases, repositories, split_of
@@ -31,7 +31,7 @@ def examples(data: Path, clones: Path) -> Iterator[Candidates]:
         truth = {fix: named[fix] for fix in sorted(set(usable) - held_out)[:_NAMED_PER_REPOSITORY]}
         truth |= {case["fix"]: case["inducing"] for case in cases}
         history = Log(repository, truth)
-        traces = trace(repository, Settings(), history, truth.keys(), by_file=True).traces
+        traces = Tracer(repository, Settings(), history, by_file=True).trace_fixes(truth.keys())
         for fix, culprits in truth.items():
             if evidence := gather(fix, traces[fix], history):
                 yield np.array(list(evidence.values())), np.isin(list(evidence), culprits)

@@ -15,7 +15,7 @@ from numpy.typing import ArrayLike
 from jitguard.git.repository import Repository
 from jitguard.labels.log import Log
 from jitguard.labels.ranking import believed, rank
-from jitguard.labels.szz import trace
+from jitguard.labels.tracing import Tracer
 from jitguard.report.terminal import track
 from jitguard.settings import Settings
 
@@ -60,7 +60,7 @@ def answers(repository: Repository, case: OracleCase) -> dict[str, list[str]]:
     """What each method blames. Ours never sees the message, which holds the answer."""
     fix = case["fix"]
     history = Log(repository, [fix])
-    traces = trace(repository, Settings(), history, {fix}, by_file=True).traces[fix]
+    traces = Tracer(repository, Settings(), history, by_file=True).trace_fixes({fix})[fix]
     candidates = rank(fix, traces, history)
     largest = sorted(traces, key=lambda each: (-each.commit_size, each.commit))[:1]
     return {

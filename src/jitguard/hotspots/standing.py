@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import closing
 
 import numpy as np
 
@@ -13,8 +12,6 @@ from jitguard.hotspots.repairs import LONGEST_SUBJECT
 from jitguard.hotspots.result import StandingFix
 from jitguard.hotspots.timeline import Timeline
 from jitguard.labels.log import Log
-from jitguard.labels.patches import Patches
-from jitguard.labels.szz import listed_sweeps
 from jitguard.labels.tracing import Tracer
 
 _WORD = re.compile(rb"[\w\x80-\xff]")  # a blank line or a lone bracket is nothing of a fix
@@ -29,21 +26,13 @@ def standing_fixes(
         wanted = [place.line]
     if not wanted or not len(fixes):
         return [], True
-    repository = pipeline.repository
-    log = Log(repository)
-    head = log.commits[0].id
-    with closing(Patches(repository, log, by_file=True)) as patches:
-        tracer = Tracer(repository, pipeline.settings, log, patches, listed_sweeps(repository, log))
-        tracer.start_at(head, place.path, wanted)
-        for commit in pipeline.budget.track(log.commits, "Tracing lines", len(log.commits)):
-            tracer.visit(commit, is_fix=False)
-            if tracer.is_idle:
-                break
+    log = Log(pipeline.repository)
+    tracer = Tracer(pipeline.repository, pipeline.settings, log, by_file=True)
     fix_of = dict(_with_their_commits(timeline, fixes))
     written = defaultdict(list)
-    for trace in tracer.traces[head]:
-        if trace.commit in fix_of:
-            written[fix_of[trace.commit]].append(trace.clue.line)
+    for line, commit in tracer.trace_lines(place.path, wanted, pipeline.budget.track).items():
+        if commit in fix_of:
+            written[fix_of[commit]].append(line)
     standing = [
         StandingFix(fix, log[fix].time, log[fix].subject[:LONGEST_SUBJECT], sorted(lines))
         for fix, lines in written.items()

@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from jitguard.git.change import ChangedFile
 from jitguard.git.repository import Repository
-from jitguard.labels.rewrites import Rewrite, read_rewrites
+from jitguard.labels.result import Line
+from jitguard.labels.rewrites import Rewrite, Rewrites, read_rewrites
 from jitguard.settings import Settings
 from jitguard.source.headers import has_generated_header
 from jitguard.source.imports import without_imports
@@ -18,8 +19,8 @@ from jitguard.source.lines import Lines
 from jitguard.source.notebooks import code_cells, narrow_to_code
 from jitguard.source.versions import old_span
 
-MOST_FILES = 100  # a larger "fix" is a sweep, and points at nothing in particular
-MOST_LINES = 2000
+_MOST_FILES = 100  # a larger "fix" is a sweep, and points at nothing in particular
+_MOST_LINES = 2000
 _NEIGHBOURS = 2  # on each side of an insertion
 _REACH = 12  # lines
 _WORD = re.compile(rb"\w")
@@ -33,8 +34,7 @@ class Role(Enum):
 
 class Clue(NamedTuple):
     fix: str
-    path: str
-    line: int
+    line: Line  # in the fix's parent
     role: Role
     share: float  # the clues of one hunk share about 1
     took: frozenset[bytes]  # the tokens that the fix's hunk removed
@@ -62,11 +62,15 @@ def source_files(
     ]
 
 
-def find_clues(fix: str, files: list[ChangedFile]) -> list[Clue]:
+def find_clues(fix: str, files: list[ChangedFile], rewrites: Rewrites) -> Iterator[Clue]:
     files = [file for file in files if file.patch and file.status != "T"]  # T: now a link, or was
-    if len(files) > MOST_FILES or sum(file.lines_deleted for file in files) > MOST_LINES:
-        return []
-    return [clue for file in files for clue in _in_file(fix, file)]
+    if len(files) > _MOST_FILES or sum(file.lines_deleted for file in files) > _MOST_LINES:
+        return
+    for file in files:
+        if file.path.endswith(".ipynb"):
+            yield from _in_notebook(fix, file)
+        else:
+            yield from _in_file(fix, file.old_path, rewrites.of(file))
 
 
 def _in_notebook(fix: str, file: ChangedFile) -> Iterator[Clue]:
@@ -75,23 +79,18 @@ def _in_notebook(fix: str, file: ChangedFile) -> Iterator[Clue]:
         code = replace(file)
         narrow_to_code(code)
         if code.blob != file.blob:  # or else the fix damaged it
-            for clue in _in_lines(fix, code):
-                yield clue._replace(line=lines[clue.line - 1].number)
+            for clue in _in_file(fix, file.old_path, read_rewrites(code)):
+                yield clue._replace(line=Line(file.old_path, lines[clue.line.number - 1].number))
 
 
-def _in_file(fix: str, file: ChangedFile) -> Iterator[Clue]:
-    return _in_notebook(fix, file) if file.path.endswith(".ipynb") else _in_lines(fix, file)
-
-
-def _in_lines(fix: str, file: ChangedFile) -> Iterator[Clue]:
-    rewrites = read_rewrites(file)
+def _in_file(fix: str, path: str, rewrites: list[Rewrite]) -> Iterator[Clue]:
     kept = {line for rewrite in rewrites for line in rewrite.new_code}
     for rewrite in rewrites:
         if rewrite.edit.is_logic:
             roles = _changed_lines(rewrite, kept) or _lines_beside(rewrite)
             for number, role in roles.items():
                 share = 1 / len(roles)
-                yield Clue(fix, file.old_path, number, role, share, rewrite.took, rewrite.brought)
+                yield Clue(fix, Line(path, number), role, share, rewrite.took, rewrite.brought)
 
 
 def _changed_lines(rewrite: Rewrite, kept: set[bytes]) -> dict[int, Role]:

@@ -94,7 +94,7 @@ def _by_commit(traces: list[Trace]) -> dict[str, list[Trace]]:
 
 def _lines(traces: list[Trace]) -> list[Line]:
     telling = [trace for trace in traces if trace.clue.role is not Role.INCIDENTAL]
-    return sorted({Line(trace.path, trace.line) for trace in telling or traces})
+    return sorted({trace.line for trace in telling or traces})
 
 
 def _support(traces: list[Trace]) -> float:

@@ -5,8 +5,6 @@ from typing import NamedTuple
 
 
 class Line(NamedTuple):
-    """As the commit that introduced it numbers it, in the new version of the file."""
-
     path: str
     number: int
 
@@ -15,7 +13,7 @@ class Line(NamedTuple):
 class Candidate:
     commit: str
     weight: float  # 0 to 1
-    lines: list[Line]
+    lines: list[Line]  # as this commit left its files
     subject: str = ""
     rewritten: bool = False  # the fix changed lines of it, and did not just add beside them
     named: bool = False  # by the fix's message

@@ -4,22 +4,32 @@ Each commit is visited after its children. It holds the clues that have reached 
 its own files, answers for those that it wrote, and hands the rest to its parents.
 """
 
+import re
+from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Set
+from collections.abc import Iterable, Set
+from contextlib import closing
+from functools import lru_cache
 from typing import NamedTuple
 
-import numpy as np
-
+from jitguard.budget import Track, silent
 from jitguard.git.change import ChangedFile
+from jitguard.git.process import FILE_LIMIT
 from jitguard.git.repository import Repository
+from jitguard.labels.borrowing import Lenders
 from jitguard.labels.clues import Clue, Role, find_clues, source_files
 from jitguard.labels.log import Commit, Log
-from jitguard.labels.origins import BorrowedOrigins, Origins, Position
+from jitguard.labels.origins import Origins
 from jitguard.labels.patches import Patches
+from jitguard.labels.result import Line
 from jitguard.labels.reverts import Reverts
+from jitguard.labels.rewrites import Rewrites
 from jitguard.settings import Settings
 
-Held = dict[str, np.ndarray]  # for each path, rows of a line number and the index of its clue
+_SWEEPS_FILE = ".git-blame-ignore-revs"
+
+_Clues = dict[int, list[Clue]]  # by the line of one file that they have reached
+_Held = dict[str, _Clues]  # by path
 
 
 class Trace(NamedTuple):
@@ -27,8 +37,7 @@ class Trace(NamedTuple):
 
     clue: Clue
     commit: str
-    path: str
-    line: int
+    line: Line
     undone: float  # the share of the tokens which the fix removed that this hunk brought
     restored: float  # the share of the tokens which the fix brought that this hunk removed
     echoed: float  # the share of the tokens which the fix brought that this hunk brought too
@@ -36,51 +45,79 @@ class Trace(NamedTuple):
     commit_size: int  # lines added
 
 
+class _Added(NamedTuple):
+    """A line that a commit's diff adds, with the clues that have reached it."""
+
+    file: ChangedFile
+    hunk: int
+    offset: int  # among the hunk's added lines
+    clues: list[Clue]
+
+    @property
+    def text(self) -> bytes:
+        return self.file.hunks[self.hunk].added[self.offset]
+
+    @property
+    def number(self) -> int:
+        return self.file.hunks[self.hunk].start + self.offset
+
+
 class Tracer:
+    """For one walk. With `by_file`, git compares only the files that hold clues."""
+
     def __init__(
-        self,
-        repository: Repository,
-        settings: Settings,
-        history: Log,
-        patches: Patches,
-        sweeps: Set[str],
+        self, repository: Repository, settings: Settings, history: Log, by_file: bool = False
     ) -> None:
-        self.traces: dict[str, list[Trace]] = defaultdict(list)  # by fix
+        self._traces: dict[str, list[Trace]] = defaultdict(list)  # by fix
         self.changed_source: set[str] = set()  # the fixes that did
         self.incomplete: set[str] = set()  # the fixes of which git could not show everything
         self._repository = repository
         self._settings = settings
-        self._patches = patches
+        self._history = history
+        self._patches = Patches(repository, history, by_file)
         self._reverts = Reverts(history)
-        self._sweeps = sweeps
-        self._clues: list[Clue] = []
-        self._held: dict[str, Held] = {}
+        self._sweeps = _listed_sweeps(repository, history)
+        self._held: dict[str, _Held] = {}  # by commit
 
-    @property
-    def is_idle(self) -> bool:
-        return not self._held
+    def trace_fixes(self, fixes: Set[str], track: Track = silent) -> dict[str, list[Trace]]:
+        self._walk(fixes, track, "Tracing fixes")
+        return self._traces
 
-    def start_at(self, commit: str, path: str, lines: list[int]) -> None:
-        """Trace these lines, in place of any fix's. Their traces are filed under `commit`."""
-        none: frozenset[bytes] = frozenset()
-        self._clues = [Clue(commit, path, line, Role.CHANGED, 1, none, none) for line in lines]
-        self._hand(commit, {path: np.column_stack([lines, range(len(lines))])})
+    def trace_lines(self, path: str, lines: Iterable[int], track: Track = silent) -> dict[int, str]:
+        """The commit that wrote each of these lines, which are the newest commit's."""
+        newest = self._history.commits[0].id
+        for line in lines:
+            clue = Clue(newest, Line(path, line), Role.CHANGED, 1, frozenset(), frozenset())
+            self._hand_line(newest, clue.line, [clue])
+        self._walk(set(), track, "Tracing lines")
+        return {trace.clue.line.number: trace.commit for trace in self._traces[newest]}
 
-    def visit(self, commit: Commit, is_fix: bool) -> None:
-        held = self._held.pop(commit.id, {})
-        if not held and not is_fix:
-            return
+    def _walk(self, fixes: Set[str], track: Track, job: str) -> None:
+        commits, fixes_left = self._history.commits, len(fixes)
+        with closing(self._patches):
+            for commit in track(commits, job, len(commits)):
+                is_fix = commit.id in fixes
+                if is_fix or commit.id in self._held:
+                    self._visit(commit, self._held.pop(commit.id, {}), is_fix)
+                fixes_left -= is_fix
+                if not fixes_left and not self._held:
+                    break
+
+    def _visit(self, commit: Commit, held: _Held, is_fix: bool) -> None:
         files = self._read(commit, held, is_fix)
         if files is None:
-            for rows in held.values():
-                self._lose(rows)
+            for clues in held.values():
+                self._lose(clues)
             self.incomplete.add(commit.id)
             return
-        self._step_back(commit, held, files)
+        rewrites = Rewrites()
+        added = self._step_back(commit, held, files)
+        if added := self._return_borrowed(commit, added):
+            self._answer(commit, added, files, rewrites)
         if is_fix:
-            self._start(commit, files)
+            self._start(commit, files, rewrites)
 
-    def _read(self, commit: Commit, held: Held, is_fix: bool) -> list[ChangedFile] | None:
+    def _read(self, commit: Commit, held: _Held, is_fix: bool) -> list[ChangedFile] | None:
         if self._patches.by_file and is_fix:
             return self._patches.whole(commit)
         files = self._patches.touching(commit, held.keys())
@@ -92,93 +129,115 @@ class Tracer:
             return self._patches.whole(commit)  # the lines may have come from another file
         return files
 
-    def _start(self, fix: Commit, files: list[ChangedFile]) -> None:
+    def _start(self, fix: Commit, files: list[ChangedFile], rewrites: Rewrites) -> None:
         files = source_files(self._repository, self._settings, files)
         if files:
             self.changed_source.add(fix.id)
         if not all(file.has_lines for file in files):
             self.incomplete.add(fix.id)
-        rows = defaultdict(list)
-        for clue in find_clues(fix.id, files):
-            rows[clue.path].append((clue.line, len(self._clues)))
-            self._clues.append(clue)
-        if rows:
-            self._hand(fix.parents[0], {path: np.array(rows[path]) for path in rows})
+        for clue in find_clues(fix.id, files, rewrites):
+            self._hand_line(fix.parents[0], clue.line, [clue])
 
-    def _step_back(self, commit: Commit, held: Held, files: list[ChangedFile]) -> None:
+    def _step_back(self, commit: Commit, held: _Held, files: list[ChangedFile]) -> list[_Added]:
+        """Hands the first parent the lines that it has too, and returns the others."""
         touched = [(file, held.pop(file.path)) for file in files if file.path in held]
-        origins = Origins(files, commit.id in self._sweeps)
-        lenders = (commit.parents[1:] or self._reverts.restored_by(commit)) if touched else []
-        borrowed = BorrowedOrigins(self._repository, self._patches, commit.id, lenders)
-        size = sum(file.lines_added for file in files) if touched else 0
-        carried: dict[str, dict[str, list[tuple[int, int]]]] = defaultdict(dict)
-
-        def carry(parent: str, place: Position, clue: int) -> None:
-            carried[parent].setdefault(place[0], []).append((place[1], clue))
-
-        for file, rows in touched:
+        added = []
+        for file, clues in touched:
             if not file.has_lines:
-                self._lose(rows)
+                self._lose(clues)
                 continue
-            untouched, added = _cross(file, rows)
-            if len(untouched):
-                _put(held, file.old_path, untouched)
-            if lenders and added:
-                sources = borrowed.before(file, [line for line, _, _ in added])
-                for (_, index, _), source in zip(added, sources, strict=True):
-                    if source:
-                        carry(*source, index)
-                added = [row for row, source in zip(added, sources, strict=True) if not source]
-            for line, index, hunk in added:
-                rewrite = origins.rewrite(file, hunk)
-                if place := origins.before(file, rewrite, line - rewrite.hunk.start):
-                    carry(commit.parents[0], place, index)
-                elif commit.id not in self._sweeps:
-                    clue = self._clues[index]
-                    shares = (
-                        _share(clue.took, rewrite.brought),
-                        _share(clue.brought, rewrite.took),
-                        _share(clue.brought, rewrite.brought),
-                    )
-                    self.traces[clue.fix].append(
-                        Trace(clue, commit.id, file.path, line, *shares, file.status == "A", size)
-                    )
+            untouched, new = _cross(file, clues)
+            _put(held, file.old_path, untouched)
+            added += new
         if held and commit.parents:
-            self._hand(commit.parents[0], held)
-        for parent, paths in carried.items():
-            self._hand(parent, {path: np.array(rows) for path, rows in paths.items()})
+            smaller, larger = sorted([self._held.get(commit.parents[0], {}), held], key=len)
+            for path, clues in smaller.items():
+                _put(larger, path, clues)
+            self._held[commit.parents[0]] = larger
+        return added
 
-    def _hand(self, parent: str, held: Held) -> None:
-        smaller, larger = sorted([self._held.get(parent, {}), held], key=len)
-        for path, rows in smaller.items():
-            _put(larger, path, rows)
-        self._held[parent] = larger
+    def _return_borrowed(self, commit: Commit, added: list[_Added]) -> list[_Added]:
+        """Hands on the lines that a merge or a revert took from another commit. Gives the rest."""
+        commits = added and (commit.parents[1:] or self._reverts.restored_by(commit))
+        if not commits:
+            return added
+        lenders = Lenders(self._repository, self._patches, commit.id, commits)
+        by_path = defaultdict(list)
+        for line in added:
+            by_path[line.file.path].append(line)
+        own = []
+        for lines in by_path.values():
+            loans = lenders.of(lines[0].file, [line.number for line in lines])
+            for line in lines:
+                if line.number in loans:
+                    self._hand_line(*loans[line.number], line.clues)
+                else:
+                    own.append(line)
+        return own
 
-    def _lose(self, rows: np.ndarray) -> None:
-        self.incomplete.update(self._clues[index].fix for index in rows[:, 1])
+    def _answer(
+        self, commit: Commit, added: list[_Added], files: list[ChangedFile], rewrites: Rewrites
+    ) -> None:
+        """Hands on the lines that the commit only moved or reformatted. It wrote the others."""
+        is_sweep = commit.id in self._sweeps
+        origins = Origins(files, rewrites, is_sweep, sought=[line.text for line in added])
+        size = sum(file.lines_added for file in files)
+        for file, hunk, offset, clues in added:
+            rewrite = rewrites.of(file)[hunk]
+            if before := origins.before(file, rewrite, offset):
+                self._hand_line(commit.parents[0], before, clues)
+            elif not is_sweep:
+                line = Line(file.path, rewrite.hunk.start + offset)
+                for clue in clues:
+                    undone = _share(clue.took, rewrite.brought)
+                    restored = _share(clue.brought, rewrite.took)
+                    echoed = _share(clue.brought, rewrite.brought)
+                    is_new = file.status == "A"
+                    self._traces[clue.fix].append(
+                        Trace(clue, commit.id, line, undone, restored, echoed, is_new, size)
+                    )
+
+    def _hand_line(self, commit: str, line: Line, clues: list[Clue]) -> None:
+        in_file = self._held.setdefault(commit, {}).setdefault(line.path, {})
+        in_file.setdefault(line.number, []).extend(clues)
+
+    def _lose(self, clues: _Clues) -> None:
+        self.incomplete.update(clue.fix for on_line in clues.values() for clue in on_line)
 
 
-def _cross(file: ChangedFile, rows: np.ndarray) -> tuple[np.ndarray, list[list[int]]]:
-    """The rows that no hunk added, renumbered for the old file; and the rest, with their hunk."""
-    spans, shift = [(0, 0, 0)], 0
+def _listed_sweeps(repository: Repository, history: Log) -> set[str]:
+    """The commits that the project asks blame to see through."""
+    files = repository.files
+    listing = files.read(_SWEEPS_FILE, FILE_LIMIT) if files.has(_SWEEPS_FILE) else b""
+    names = re.findall(r"(?m)^[ \t]*([0-9a-fA-F]{7,64})\b", listing.decode("utf-8-sig", "replace"))
+    return {commit for name in names if (commit := history.expand(name))}
+
+
+def _cross(file: ChangedFile, clues: _Clues) -> tuple[_Clues, list[_Added]]:
+    """The lines that no hunk added, renumbered for the old file; and those that one did."""
+    starts, stops, shifts = [], [0], [0]  # a stop and a shift hold from the start before them
     for hunk in file.hunks:
-        start = hunk.start if hunk.added else hunk.start + 1
-        shift += len(hunk.deleted) - len(hunk.added)
-        spans.append((start, start + len(hunk.added), shift))
-    starts, stops, shifts = np.array(spans).T
-    lines = rows[:, 0]
-    span = starts.searchsorted(lines, "right") - 1
-    is_added = lines < stops[span]
-    renumbered = rows.copy()
-    renumbered[:, 0] += shifts[span]
-    if not is_added.any():
-        return renumbered, []
-    return renumbered[~is_added], np.column_stack([rows, span - 1])[is_added].tolist()
+        starts.append(hunk.start if hunk.added else hunk.start + 1)
+        stops.append(starts[-1] + len(hunk.added))
+        shifts.append(shifts[-1] + len(hunk.deleted) - len(hunk.added))
+    untouched, added = {}, []
+    for line, on_line in clues.items():
+        above = bisect_right(starts, line)  # the hunks that start at it or above it
+        if line < stops[above]:
+            added.append(_Added(file, above - 1, line - starts[above - 1], on_line))
+        else:
+            untouched[line + shifts[above]] = on_line
+    return untouched, added
 
 
-def _put(held: Held, path: str, rows: np.ndarray) -> None:
-    held[path] = np.concatenate([held[path], rows]) if path in held else rows
+def _put(held: _Held, path: str, clues: _Clues) -> None:
+    if path in held:
+        for line, on_line in clues.items():
+            held[path].setdefault(line, []).extend(on_line)
+    elif clues:
+        held[path] = clues
 
 
+@lru_cache(256)  # the clues of one hunk have the same tokens
 def _share(wanted: frozenset[bytes], present: frozenset[bytes]) -> float:
     return len(wanted & present) / len(wanted) if wanted else 0.0
