@@ -1,3 +1,5 @@
+import pytest
+
 import jitguard
 from tests.fixed_code import fixed_pool, module
 
@@ -37,11 +39,37 @@ def test_a_test_has_standing_fixes_but_is_no_hotspot(repo):
     assert jitguard.open(repo.path).hotspots("tests/test_a.py").files == []
 
 
-def test_lines_are_those_of_head_and_a_note_says_when_that_matters(repo):
-    fixed_pool(repo)
-    repo.write({"src/pool.py": module(take=2, give=1).replace("\n", "\r\n")})
-    clean = jitguard.open(repo.path).hotspots("src/pool.py")
-    repo.write({"src/pool.py": "import os\n" + module(take=2, give=1)})
-    edited = jitguard.open(repo.path).hotspots("src/pool.py")
-    assert edited.standing == clean.standing and clean.notes == []
-    assert edited.notes == ["the file has uncommitted changes, and these line numbers are HEAD's"]
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+def test_lines_are_numbered_as_they_are_on_disk(repo, line_end):
+    _, race, _, crash = fixed_pool(repo)
+    edited = "import os\nimport re\n" + module(take=2, give=1).replace("\n\n\n", "\n\n")
+    repo.write({"src/pool.py": edited.replace("\n", line_end)})
+    objects = repo.git("count-objects")
+    assert standing(repo, "src/pool.py") == [(crash, [5]), (race, [9])]
+    assert standing(repo, "src/pool.py", 9) == [(race, [9])]
+    assert standing(repo, "src/pool.py", 8) == []
+    found = jitguard.open(repo.path).hotspots("src/pool.py", 5)
+    assert [(spot.function, spot.line) for spot in found.functions] == [("take", 3)]
+    assert found.notes == []
+    overview = jitguard.open(repo.path).hotspots("src")
+    assert [(spot.function, spot.line) for spot in overview.functions] == [("take", 3), ("give", 7)]
+    assert repo.git("count-objects") == objects
+
+
+def test_a_line_that_is_not_committed_is_said_to_be_new(repo):
+    _, race, _, _ = fixed_pool(repo)
+    repo.write({"src/pool.py": module(take=7, give=1, keep=0)})
+    assert standing(repo, "src/pool.py") == [(race, [8])]
+    for line, holders in (3, ["take"]), (13, []):
+        found = jitguard.open(repo.path).hotspots("src/pool.py", line)
+        assert found.standing == [] and [spot.function for spot in found.functions] == holders
+        assert found.notes == [f"line {line} is new: it was added or changed since the last commit"]
+
+
+@pytest.mark.parametrize(
+    "on_disk", [None, b"\0", module(take=2, give=1).replace("    ", "\t").rstrip()]
+)
+def test_heads_numbers_hold_for_a_file_that_is_gone_binary_or_only_respaced(repo, on_disk):
+    _, race, _, crash = fixed_pool(repo)
+    repo.write({"src/pool.py": on_disk})
+    assert standing(repo, "src/pool.py") == [(crash, [3]), (race, [8])]

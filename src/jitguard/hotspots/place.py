@@ -10,22 +10,28 @@ from jitguard.errors import JitguardError
 from jitguard.git.pathspecs import from_root
 from jitguard.git.process import FILE_LIMIT
 from jitguard.git.repository import Repository
-from jitguard.hotspots.tree import File
+from jitguard.hotspots.tree import TreeFile
+from jitguard.hotspots.uncommitted import edited_content, is_binary, lines_of, numbers_in_head
 from jitguard.wording import counted
 
 _WITH_LINE = re.compile(r"(.+?):(-?[0-9]{1,18})(?::[0-9]+)?:?", re.DOTALL)  # as compilers write it
 
 
-class Place(NamedTuple):
+class PresentLine(NamedTuple):
+    text: bytes
+    number_in_head: int | None  # None if it is not committed yet
+
+
+class AskedPlace(NamedTuple):
     path: str  # from the root, which is ""
-    files: list[File]
-    lines: list[bytes] | None = None  # None for a folder
+    files: list[TreeFile]
+    lines: list[PresentLine] | None = None  # of a file, as it is on disk; None for a folder
     line: int | None = None
 
 
 def find_place(
-    repository: Repository, files: dict[str, File], named: str, line: int | None, start: Path
-) -> Place:
+    repository: Repository, files: dict[str, TreeFile], named: str, line: int | None, start: Path
+) -> AskedPlace:
     """`named` is a path from the folder `start`, and may end in ":LINE"."""
     path = from_root(repository.root, named, start)
     if path == ".":
@@ -37,7 +43,7 @@ def find_place(
     if inside or not path:
         if line is not None:
             raise JitguardError(f"'{named}' is a folder, which has no line {line}: name a file")
-        return Place(path, inside)
+        return AskedPlace(path, inside)
     if line is None and (parts := _WITH_LINE.fullmatch(named)):
         return find_place(repository, files, parts[1], int(parts[2]), start)
     file, colon, rest = path.rpartition(":")
@@ -55,16 +61,18 @@ def _did_you_mean(root: Path, files: Iterable[str], named: str, start: Path) -> 
     return f"; did you mean '{Path(os.path.relpath(root / meant[0], start)).as_posix()}'?"
 
 
-def _in_file(repository: Repository, file: File, named: str, line: int | None) -> Place:
+def _in_file(repository: Repository, file: TreeFile, named: str, line: int | None) -> AskedPlace:
     if file.size > FILE_LIMIT:
         raise JitguardError(f"'{named}' is over the limit of {FILE_LIMIT >> 20} MiB")
     content = repository.blob(file.blob)
     if content is None:
         raise JitguardError(f"this clone lacks the content of '{named}'")
-    if b"\0" in content[:8000]:  # git's own test
+    if is_binary(content):
         raise JitguardError(f"'{named}' is binary, so it has no lines to trace")
-    lines = content.removesuffix(b"\n").split(b"\n") if content else []
+    if (edited := edited_content(repository, file)) is None:
+        lines = [PresentLine(text, number) for number, text in enumerate(lines_of(content), 1)]
+    else:
+        lines = list(map(PresentLine, lines_of(edited), numbers_in_head(repository, file, edited)))
     if line is not None and not 1 <= line <= len(lines):
-        length = counted(len(lines), "line")
-        raise JitguardError(f"'{named}' has no line {line}: it has {length} in HEAD")
-    return Place(file.path, [file], lines, line)
+        raise JitguardError(f"'{named}' has no line {line}: it has {counted(len(lines), 'line')}")
+    return AskedPlace(file.path, [file], lines, line)

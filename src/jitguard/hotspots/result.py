@@ -29,7 +29,7 @@ class StandingFix(NamedTuple):
     commit: str
     time: int
     subject: str
-    lines: list[int]  # those that it wrote, as HEAD numbers them
+    lines: list[int]  # those that it wrote, as the file on disk numbers them
 
 
 @dataclass(frozen=True)

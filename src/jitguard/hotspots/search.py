@@ -5,18 +5,19 @@ from pathlib import Path
 
 from jitguard.assess.pipeline import Pipeline
 from jitguard.errors import JitguardError
-from jitguard.git.process import FILE_LIMIT, as_argument
 from jitguard.git.repository import Repository
 from jitguard.hotspots import tree
-from jitguard.hotspots.place import Place, find_place
+from jitguard.hotspots.place import find_place
 from jitguard.hotspots.ranking import WINDOW, rank
 from jitguard.hotspots.repairs import RepairReader
 from jitguard.hotspots.result import Hotspots
 from jitguard.hotspots.standing import standing_fixes
 from jitguard.hotspots.tally import Tally
 from jitguard.hotspots.timeline import Timeline
+from jitguard.hotspots.tree import TreeFile
+from jitguard.hotspots.uncommitted import edited_content
 from jitguard.labels.fixes import find_fixes
-from jitguard.source.functions import function_at
+from jitguard.source.functions import Function, function_at, functions_in
 from jitguard.wording import counted
 
 
@@ -38,7 +39,7 @@ def find_hotspots(
         notes.append(f"left out {counted(tally.unread, 'fix', 'fixes')} that git cannot show")
 
     fixed = [file for file in place.files if file.path in tally.by_file]
-    outlines = tree.outlines(repository, tree.of_the_product(pipeline.reader, fixed))
+    outlines = _present_outlines(pipeline, fixed)
     files, functions = rank(timeline, tally, outlines)
     if place.line is not None:
         holder = function_at(outlines.get(place.path, []), place.line)
@@ -49,8 +50,8 @@ def find_hotspots(
         standing, is_complete = standing_fixes(pipeline, timeline, place, fixes)
         if not is_complete:
             notes.append("some lines were not traced: git cannot show an earlier version")
-        if _is_edited(repository, place):
-            notes.append("the file has uncommitted changes, and these line numbers are HEAD's")
+        if place.line is not None and place.lines[place.line - 1].number_in_head is None:
+            notes.append(f"line {place.line} is new: it was added or changed since the last commit")
     return Hotspots(head, timeline.now, place.path, place.line, files, functions, standing, notes)
 
 
@@ -70,10 +71,10 @@ def _head_of_whole_clone(repository: Repository) -> str:
     return repository.head
 
 
-def _is_edited(repository: Repository, place: Place) -> bool:
-    try:
-        on_disk = repository.files.read(as_argument(place.path), 2 * FILE_LIMIT)
-    except (JitguardError, OSError):
-        return False
-    committed = b"".join(line + b"\n" for line in place.lines or [])
-    return on_disk.splitlines() != committed.splitlines()
+def _present_outlines(pipeline: Pipeline, files: list[TreeFile]) -> dict[str, list[Function]]:
+    """The functions of the product's files, where a reader will find them on disk."""
+    outlines = tree.outlines(pipeline.repository, tree.of_the_product(pipeline.reader, files))
+    for file in files:
+        if file.path in outlines and (edited := edited_content(pipeline.repository, file)):
+            outlines[file.path] = functions_in(edited, file.path)
+    return outlines

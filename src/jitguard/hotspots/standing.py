@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from jitguard.assess.pipeline import Pipeline
-from jitguard.hotspots.place import Place
+from jitguard.hotspots.place import AskedPlace
 from jitguard.hotspots.repairs import LONGEST_SUBJECT
 from jitguard.hotspots.result import StandingFix
 from jitguard.hotspots.timeline import Timeline
@@ -18,12 +18,15 @@ _WORD = re.compile(rb"[\w\x80-\xff]")  # a blank line or a lone bracket is nothi
 
 
 def standing_fixes(
-    pipeline: Pipeline, timeline: Timeline, place: Place, fixes: np.ndarray
+    pipeline: Pipeline, timeline: Timeline, place: AskedPlace, fixes: np.ndarray
 ) -> tuple[list[StandingFix], bool]:
     """Newest first, and whether git could show all that it took."""
-    wanted = [number for number, text in enumerate(place.lines or [], 1) if _WORD.search(text)]
-    if place.line is not None:
-        wanted = [place.line]
+    wanted = {  # from HEAD's numbers to those on disk
+        line.number_in_head: number
+        for number, line in enumerate(place.lines or [], 1)
+        if line.number_in_head
+        and (_WORD.search(line.text) if place.line is None else number == place.line)
+    }
     if not wanted or not len(fixes):
         return [], True
     log = Log(pipeline.repository)
@@ -32,7 +35,7 @@ def standing_fixes(
     written = defaultdict(list)
     for line, commit in tracer.trace_lines(place.path, wanted, pipeline.budget.track).items():
         if commit in fix_of:
-            written[fix_of[commit]].append(line)
+            written[fix_of[commit]].append(wanted[line])
     standing = [
         StandingFix(fix, log[fix].time, log[fix].subject[:LONGEST_SUBJECT], sorted(lines))
         for fix, lines in written.items()

@@ -15,24 +15,24 @@ from jitguard.source.reader import ChangeReader
 _Outline = tuple[bool, Sequence[tuple[str, int, int]]]
 
 
-class File(NamedTuple):
+class TreeFile(NamedTuple):
     path: str
     blob: str
     size: int  # in bytes
 
 
-def files_of(repository: Repository, commit: str) -> dict[str, File]:
+def files_of(repository: Repository, commit: str) -> dict[str, TreeFile]:
     """Without links and submodules."""
     files = {}
     for entry in decode(repository.run("ls-tree", "-rlz", "--full-tree", commit)).split("\0"):
         if entry.startswith("100"):
             summary, _, path = entry.partition("\t")
             _, _, blob, size = summary.split()
-            files[path] = File(path, blob, int(size) if size.isdigit() else 0)
+            files[path] = TreeFile(path, blob, int(size) if size.isdigit() else 0)
     return files
 
 
-def of_the_product(reader: ChangeReader, files: Sequence[File]) -> list[File]:
+def of_the_product(reader: ChangeReader, files: Sequence[TreeFile]) -> list[TreeFile]:
     """Those that scoring would read, as far as their paths tell, without tests and docs."""
     calls_test = reader.settings.calls_test
     files = [file for file in files if kind_of(file.path, calls_test(file.path)).is_product]
@@ -40,7 +40,7 @@ def of_the_product(reader: ChangeReader, files: Sequence[File]) -> list[File]:
     return [file for file, reason in zip(files, reasons, strict=True) if not reason]
 
 
-def outlines(repository: Repository, files: Sequence[File]) -> dict[str, list[Function]]:
+def outlines(repository: Repository, files: Sequence[TreeFile]) -> dict[str, list[Function]]:
     """The functions of each file. One whose header says that a tool wrote it is left out."""
     by_key = {f"{file.blob} {file.path}": file for file in files}
 

@@ -1,0 +1,64 @@
+"""A file as its reader sees it: on disk, where edits may have moved HEAD's lines."""
+
+import hashlib
+
+from jitguard.errors import JitguardError
+from jitguard.git.change import Hunk
+from jitguard.git.diffs import parse_files
+from jitguard.git.process import FILE_LIMIT, as_argument
+from jitguard.git.repository import DIFF_OPTIONS, Repository
+from jitguard.hotspots.tree import TreeFile
+from jitguard.source.versions import new_span
+from jitguard.storage import read_bounded
+
+
+def edited_content(repository: Repository, file: TreeFile) -> bytes | None:
+    """The file on disk. None if that is as in HEAD, or is no text that can be read."""
+    path = repository.root / as_argument(file.path)
+    try:
+        if not repository.has_work_tree or path.is_symlink():
+            return None
+        content = read_bounded(path, FILE_LIMIT)
+    except (JitguardError, OSError):
+        return None
+    if _is_blob(content, file.blob) or _is_blob(content.replace(b"\r\n", b"\n"), file.blob):
+        return None
+    return None if is_binary(content) else content
+
+
+def is_binary(content: bytes) -> bool:
+    return b"\0" in content[:8000]  # git's own test
+
+
+def numbers_in_head(repository: Repository, file: TreeFile, content: bytes) -> list[int | None]:
+    """For each line of `content`, its number in HEAD; None for one that was added or changed."""
+    numbers: list[int | None] = []
+    following = 1  # the next line of HEAD
+    for hunk in _hunks(repository, file.blob, content):
+        kept = new_span(hunk).start - len(numbers)
+        numbers += range(following, following + kept)
+        numbers += [None] * len(hunk.added)
+        following += kept + len(hunk.deleted)
+    return [*numbers, *range(following, following + len(lines_of(content)) - len(numbers))]
+
+
+def lines_of(content: bytes) -> list[bytes]:
+    return content.removesuffix(b"\n").split(b"\n") if content else []
+
+
+def _is_blob(content: bytes, blob: str) -> bool:
+    algorithm = "sha1" if len(blob) == 40 else "sha256"
+    stored = b"blob %d\0%s" % (len(content), content)
+    return hashlib.new(algorithm, stored, usedforsecurity=False).hexdigest() == blob
+
+
+def _hunks(repository: Repository, old_blob: str, content: bytes) -> list[Hunk]:
+    """Git compares stored copies, as it would run the repository's filters on the file itself."""
+    repository.keep_new_objects_aside()
+    blob = repository.run("hash-object", "-w", "--stdin", feed=content).decode().strip()
+    trees = [
+        repository.run("mktree", feed=f"100644 blob {each}\tfile\n".encode()).decode().strip()
+        for each in (old_blob, blob)
+    ]
+    diff = repository.run("diff-tree", *DIFF_OPTIONS, "-p", "-U0", "--ignore-all-space", *trees)
+    return [hunk for file in parse_files(diff) for hunk in file.hunks]
