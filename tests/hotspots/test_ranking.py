@@ -50,6 +50,17 @@ def test_only_the_logic_of_the_products_present_files_counts(repo):
     assert counts(repo) == {"a.py": 1, "a.py take": 1}
 
 
+def test_a_list_of_dependencies_is_no_hotspot_but_has_standing_fixes(repo):
+    lists = ["go.mod", "web/package.json", "pom.xml", "Cargo.toml", "a/a.csproj"]
+    lists += ["requirements-dev.txt", "requirements/tests.in", "gradle/libs.versions.toml"]
+    others = ["build.gradle", "requirements/check.py", "settings.json"]
+    repo.commit({path: f"needs({number}, 1)\n" for number, path in enumerate(lists + others)})
+    bumped = {path: f"needs({number}, 2)\n" for number, path in enumerate(lists + others)}
+    fix = repo.commit(bumped, "Fix a crash")
+    assert counts(repo) == dict.fromkeys(others, 1)
+    assert [each.commit for each in jitguard.open(repo.path).hotspots("go.mod").standing] == [fix]
+
+
 def test_a_sweep_is_no_fix(repo):
     repo.commit({f"{number}.py": module(take=0) for number in range(31)})
     repo.commit({f"{number}.py": module(take=1) for number in range(31)}, "Fix a crash")

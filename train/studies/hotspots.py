@@ -49,7 +49,7 @@ TEST = {
 _TOP = 0.1
 
 
-class Past(NamedTuple):
+class FileRecord(NamedTuple):
     """What is known of a file at the cut. Ages are in years."""
 
     size: int
@@ -63,7 +63,7 @@ class Past(NamedTuple):
         return sum(age < years for age in self.change_ages)
 
 
-Ranking = Callable[[Past], tuple[float, ...]]
+Ranking = Callable[[FileRecord], tuple[float, ...]]
 
 # The ranking and the best window of "most changed" were chosen on TUNING, among CANDIDATES.
 COMPARED: dict[str, Ranking] = {
@@ -86,10 +86,10 @@ CANDIDATES: dict[str, Ranking] = COMPARED | {
 }
 
 
-class Year(NamedTuple):
+class Forecast(NamedTuple):
     """A repository's files at the cut, and how often each was fixed in the year after it."""
 
-    past: dict[str, Past]
+    past: dict[str, FileRecord]
     later: dict[str, int]
 
     def share_in_top(self, ranking: Ranking) -> float:
@@ -99,7 +99,7 @@ class Year(NamedTuple):
         return sum(self.later[path] for path in top) / sum(self.later.values())
 
 
-def last_year_of(clones: Path, name: str, end: str) -> Year:
+def last_year_of(clones: Path, name: str, end: str) -> Forecast:
     with closing(open_clone(clones, name, end)) as repository:
         timeline = _timeline(repository, end)
         before = f"--before={moment(timeline.now - YEAR)}"
@@ -109,10 +109,10 @@ def last_year_of(clones: Path, name: str, end: str) -> Year:
         [at] = timeline.history.positions([cut]).tolist()
         fixes = [fix for fix in timeline.fixes(None).tolist() if not timeline.descends(at, fix)]
         fixed = Tally(timeline, RepairReader(repository, Settings(), track), fixes).by_file
-    return Year(past, {path: len(fixed[timeline.present_name(path, at)]) for path in past})
+    return Forecast(past, {path: len(fixed[timeline.present_name(path, at)]) for path in past})
 
 
-def _past_of(repository: Repository, cut: str) -> dict[str, Past]:
+def _past_of(repository: Repository, cut: str) -> dict[str, FileRecord]:
     """From the cut and its ancestors alone."""
     timeline = _timeline(repository, cut)
     reader = ChangeReader(repository, Settings())
@@ -123,7 +123,7 @@ def _past_of(repository: Repository, cut: str) -> dict[str, Past]:
     changes = timeline.changes(timeline.commits)
     ages = ((timeline.now - timeline.index.time) / YEAR).tolist()
     return {
-        path: Past(
+        path: FileRecord(
             size,
             [(timeline.now - fix.time) / YEAR for fix in fixed[path]],
             [ages[commit] for commit in changes[path]],
@@ -137,7 +137,7 @@ def _timeline(repository: Repository, head: str) -> Timeline:
     return Timeline(repository, History(repository, Settings(), [head]), head)
 
 
-def _print_comparison(years: dict[str, Year]) -> None:
+def _print_comparison(years: dict[str, Forecast]) -> None:
     shares = {
         title: np.array([year.share_in_top(ranking) for year in years.values()])
         for title, ranking in COMPARED.items()

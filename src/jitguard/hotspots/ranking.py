@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from jitguard.git.dates import YEAR
 from jitguard.hotspots.result import Fix, Hotspot, Trend, newest_first
@@ -46,19 +46,23 @@ def trend_of(last_year: int, total: int, age: float) -> Trend:
 def _parts(
     fixes: dict[Fix, list[str]], functions: list[Function]
 ) -> Iterator[tuple[str | None, int, set[Fix]]]:
-    """The whole file, and each function that is left. The longest overload stands for all."""
+    """The name, line and fixes of the whole file, and of each fixed function that is left."""
     yield None, 1, set(fixes)
     by_length = sorted(functions, key=lambda function: function.end - function.start)
-    starts = {function.name: function.start for function in by_length}
+    starts = {function.name: function.start for function in by_length}  # the longest overload's
     types = {name.rpartition(".")[0] for name in starts}
     by_function = defaultdict(set)
     for fix, names in fixes.items():
         for name in names:
-            its_type, dot, method = name.rpartition(".")
-            if its_type not in types:  # it was renamed, and one method of this name may be left
-                heirs = [each for each in starts if each.endswith(f"{dot}{method}") and dot]
-                name = heirs[0] if len(heirs) == 1 else name
-            if name in starts:
-                by_function[name].add(fix)
+            present = name if name.rpartition(".")[0] in types else _heir_of(name, starts)
+            if present in starts:
+                by_function[present].add(fix)
     for name, own in sorted(by_function.items()):
         yield name, starts[name], own
+
+
+def _heir_of(method: str, present: Iterable[str]) -> str:
+    """Its type is gone. If just one method has its name, that type was renamed."""
+    _, dot, name = method.rpartition(".")
+    heirs = [each for each in present if dot and each.endswith(f".{name}")]
+    return heirs[0] if len(heirs) == 1 else method

@@ -16,7 +16,7 @@ from jitguard.source.kinds import kind_of, why_left_out
 from jitguard.source.lines import Lines
 from jitguard.source.notebooks import narrow_to_code
 
-MOST_FILES = 30  # a "fix" of more product files is a sweep, and points at nothing in particular
+_MOST_FILES = 30  # a "fix" of more product files is a sweep, and points at nothing in particular
 LONGEST_SUBJECT = 300
 _PATCH = (COMMIT_FORMAT, "-p", "-U0")
 
@@ -45,7 +45,7 @@ class RepairReader:
             yield self._parse(record)
 
     def _read_product(self, request: str) -> Repair | None:
-        """What is missing or too large is seldom the product's code."""
+        """For a commit that git cannot show whole: what it lacks is seldom the product's code."""
         [(_, listing)] = self._repository.diffs([request], "--no-renames")
         if isinstance(listing, Unreadable):
             return None
@@ -69,7 +69,7 @@ class RepairReader:
         return Repair(subject_of(message)[:LONGEST_SUBJECT], repaired)
 
     def _of_product(self, files: list[ChangedFile]) -> list[ChangedFile]:
-        """None at all for a sweep."""
+        """The product's files that were there and changed. A sweep has none."""
         files = [
             file
             for file in files
@@ -77,11 +77,11 @@ class RepairReader:
             and file.blob != file.old_blob
             and kind_of(file.path, self._settings.calls_test(file.path)).is_product
         ]
-        return files if sum(not why_left_out(file.path) for file in files) <= MOST_FILES else []
+        return files if sum(not why_left_out(file.path) for file in files) <= _MOST_FILES else []
 
 
 def _functions(file: ChangedFile, edits: list[Edit]) -> list[str]:
-    """One that the fix added was never broken."""
+    """Those that hold the edits. One that the fix added was never broken, and is left out."""
     before = functions_in(file.content_before() or b"", file.old_path)
     after = functions_in(file.content_after() or b"", file.path) if before else []
     names: set[str] = set()

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from jitguard.git.process import FILE_LIMIT, decode
 from jitguard.git.repository import Repository
+from jitguard.hotspots.manifests import is_manifest
 from jitguard.hotspots.memo import remembered
 from jitguard.source.functions import Function, functions_in
 from jitguard.source.headers import has_generated_header
@@ -33,9 +34,10 @@ def files_of(repository: Repository, commit: str) -> dict[str, TreeFile]:
 
 
 def of_the_product(reader: ChangeReader, files: Sequence[TreeFile]) -> list[TreeFile]:
-    """Those that scoring would read, as far as their paths tell, without tests and docs."""
+    """Those that scoring would read, as far as their paths tell, but no test, doc or manifest."""
     calls_test = reader.settings.calls_test
     files = [file for file in files if kind_of(file.path, calls_test(file.path)).is_product]
+    files = [file for file in files if not is_manifest(file.path)]
     reasons = reader.why_left_out([file.path for file in files])
     return [file for file, reason in zip(files, reasons, strict=True) if not reason]
 
