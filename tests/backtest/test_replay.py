@@ -75,7 +75,7 @@ def test_labelling_passes_on_progress_errors_and_its_death(repo, monkeypatch):
     steps = []
     with Labelling(Settings(), planted.culprit_of) as labelling:
         traced = labelling.result(lambda items, *_: (steps.append(1) or item for item in items))
-    assert {fix.fix: fix.inducing for fix in traced} == {
+    assert {fix.commit: fix.inducing for fix in traced} == {
         fix: [culprit] for fix, culprit in planted.culprit_of.items()
     }
     assert len(steps) > 3

@@ -64,6 +64,9 @@ def test_a_line_that_is_not_committed_is_said_to_be_new(repo):
         found = jitguard.open(repo.path).hotspots("src/pool.py", line)
         assert found.standing == [] and [spot.function for spot in found.functions] == holders
         assert found.notes == [f"line {line} is new: it was added or changed since the last commit"]
+    repo.write({"src/pool.py": ""})
+    found = jitguard.open(repo.path).hotspots("src/pool.py")
+    assert found.standing == found.functions == []
 
 
 @pytest.mark.parametrize(

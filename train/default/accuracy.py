@@ -121,8 +121,7 @@ def calibration(labels: np.ndarray, probabilities: np.ndarray) -> list[dict[str,
             "predicted": float(probabilities[inside].mean()),
             "observed": float(labels[inside].mean()),
         }
-        for band in np.unique(bands)
-        for inside in [bands == band]
+        for inside in (bands == band for band in np.unique(bands))
     ]
 
 

@@ -16,13 +16,17 @@ _BOUNDS = {  # each input counts up to the sum of these others
     **dict.fromkeys("source_added source_deleted other_added other_files".split(), ()),
     **dict.fromkeys("test_added test_deleted test_files".split(), ()),
 }
-_COLUMNS = torch.tensor([COLUMN[name] for name in _LINES + _FILES])
+
+# As tensors, so that the graph holds them: which limits add up to each input's bound, and what is
+# added to that sum. An input without a bound gets the largest number.
+_LIMITS = _LINES + _FILES
+_LIMIT_COLUMNS = torch.tensor([COLUMN[name] for name in _LIMITS])
 _SUMS = torch.tensor(
-    [[float(bound in _BOUNDS.get(name, ())) for name in INPUTS] for bound in _LINES + _FILES]
+    [[float(limit in _BOUNDS.get(name, ())) for name in INPUTS] for limit in _LIMITS]
 )
 _SLACK = torch.tensor([0.0 if name in _BOUNDS else torch.finfo().max for name in INPUTS])
 _SLACK[COLUMN["entropy"]] = -1  # one file has none
 
 
 def bounded(rows: Tensor) -> Tensor:
-    return rows.minimum(rows.index_select(1, _COLUMNS) @ _SUMS + _SLACK)
+    return rows.minimum(rows.index_select(1, _LIMIT_COLUMNS) @ _SUMS + _SLACK)

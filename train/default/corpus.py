@@ -3,7 +3,7 @@
 import csv
 import gc
 import pickle
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
@@ -14,6 +14,7 @@ from jitguard.assess.pipeline import Pipeline
 from jitguard.budget import Track, silent
 from jitguard.cache import digest
 from jitguard.git.dates import YEAR
+from jitguard.git.repository import Repository
 from jitguard.history import fix_messages
 from jitguard.labels.culprits import named_culprits
 from jitguard.labels.fixes import find_fixes
@@ -74,39 +75,44 @@ def _mined(project: CorpusEntry, clones: Path, data: Path, work: Path) -> Path:
 
 
 def mine(project: CorpusEntry, clones: Path, data: Path) -> list[Example]:
-    """Its commits that are a year old or more, newest first."""
-    repository, settings = open_clone(clones, project.name, project.commit), Settings()
+    """Its commits that are old enough to be judged, newest first."""
+    repository = open_clone(clones, project.name, project.commit)
     log = Log(repository)
-    commits = [c for c in log if not c.is_merge and c.time < log.commits[0].time - YEAR]
-    defective: set[str] | None = None
-    fixes_files = []
     if project.truth == "apachejit":
-        labels = _apachejit_labels(data, log)
-        times = [log[commit].time for commit in labels]
-        start, end = min(times), max(times)
-        commits = [c for c in log if not c.is_merge and start <= c.time <= end]
-        defective = {commit for commit, buggy in labels.items() if buggy}
-        fixes_files = [data / "apachejit" / "fixes.csv"]
-    elif project.truth == "culprits":
-        defective = set().union(*named_culprits(repository).values())
-    # Labels from a tracker are too scarce to leave any out of training.
-    if project.role != "test" and (project.role, project.truth) != ("train", "apachejit"):
+        return _by_tracker(project, repository, log, data / "apachejit")
+    commits = [c.id for c in log if not c.is_merge and c.time < log.commits[0].time - YEAR]
+    if project.role != "test":
         commits = commits[:TRAINING_COMMITS]
-    oldest = log.position[commits[-1].id]
-    fixes = [
-        fix for fix in find_fixes(repository, settings, fixes_files) if log.position[fix] < oldest
-    ]
-    blame = blame_from(label(repository, settings, fixes))
-    examples = read_examples(Pipeline(repository, settings), [c.id for c in commits], blame)
-    if defective is None:
+    examples = _examples(repository, log, commits)
+    if project.truth == "szz":
         return examples
-    examples = [example._replace(defective=example.commit in defective) for example in examples]
-    if project.truth == "apachejit":
-        return [example._replace(tracked=True) for example in examples]
-    return [example._replace(named=example.defective) for example in examples]
+    named = set().union(*named_culprits(repository).values())
+    return [e._replace(defective=e.commit in named, named=e.commit in named) for e in examples]
 
 
-def _apachejit_labels(data: Path, log: Log) -> dict[str, bool]:
-    with (data / "apachejit" / "labels.csv").open(newline="") as file:
+def _by_tracker(
+    project: CorpusEntry, repository: Repository, log: Log, apachejit: Path
+) -> list[Example]:
+    """The commits of the period that ApacheJIT covers."""
+    with (apachejit / "labels.csv").open(newline="") as file:
         rows = [row for row in csv.DictReader(file) if row["commit_id"] in log.position]
-    return {row["commit_id"]: row["buggy"] == "1" for row in rows}
+    is_buggy = {row["commit_id"]: row["buggy"] == "1" for row in rows}
+    times = [log[commit].time for commit in is_buggy]
+    start, end = min(times), max(times)
+    commits = [c.id for c in log if not c.is_merge and start <= c.time <= end]
+    if project.role == "validation":  # these labels are too scarce to leave any out of training
+        commits = commits[:TRAINING_COMMITS]
+    return [
+        example._replace(defective=is_buggy.get(example.commit, False), tracked=True)
+        for example in _examples(repository, log, commits, [apachejit / "fixes.csv"])
+    ]
+
+
+def _examples(
+    repository: Repository, log: Log, commits: list[str], fixes_files: Sequence[Path] = ()
+) -> list[Example]:
+    """Labelled by the fixes that are newer than the oldest of the commits."""
+    settings, oldest = Settings(), log.position[commits[-1]]
+    fixes = find_fixes(repository, settings, fixes_files)
+    traced = label(repository, settings, [fix for fix in fixes if log.position[fix] < oldest])
+    return read_examples(Pipeline(repository, settings), commits, blame_from(traced))

@@ -11,7 +11,7 @@ from jitguard.features.hunks import hunk_features
 from jitguard.features.metrics import measure
 from jitguard.git.change import Change, ChangedFile, Hunk
 from jitguard.history.past import History
-from jitguard.labels.result import Fix, Line
+from jitguard.labels.result import Line, TracedFix
 from jitguard.settings import Settings
 from jitguard.source.kinds import Kind, is_source, kind_of
 
@@ -60,8 +60,8 @@ class Example(NamedTuple):
     tracked: bool = False  # `defective` is from public labels that rest on a bug tracker
 
 
-def blame_from(fixes: Iterable[Fix]) -> dict[str, Blame]:
-    spared: dict[str, float] = defaultdict(lambda: 1.0)
+def blame_from(fixes: Iterable[TracedFix]) -> dict[str, Blame]:
+    spared: dict[str, float] = defaultdict(lambda: 1.0)  # the chance that no fix was for its defect
     lines: dict[str, dict[Line, float]] = defaultdict(dict)
     believed: dict[str, set[Line]] = {}
     named = set()
@@ -77,13 +77,13 @@ def blame_from(fixes: Iterable[Fix]) -> dict[str, Blame]:
                 believed.setdefault(candidate.commit, set()).update(candidate.lines)
     return {
         commit: Blame(
-            commit in believed,
-            1 - rest,
-            lines[commit],
-            frozenset(believed.get(commit, ())),
-            commit in named,
+            believed=commit in believed,
+            weight=1 - spared[commit],
+            lines=lines[commit],
+            believed_lines=frozenset(believed.get(commit, ())),
+            named=commit in named,
         )
-        for commit, rest in spared.items()
+        for commit in spared
     }
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -61,6 +62,12 @@ class Retrained:
         save(self.network, self.held_out, folder, facts, card, root)
 
 
+class _OldScores(NamedTuple):
+    name: str  # of the model
+    scores: np.ndarray
+    trouble: str | None = None
+
+
 def retrain(pipeline: Pipeline, fixes: FoundFixes, seed: int) -> Retrained:
     repository, settings, track = pipeline.repository, pipeline.settings, pipeline.budget.track
     history = pipeline.history(repository.tips)
@@ -83,18 +90,13 @@ def retrain(pipeline: Pipeline, fixes: FoundFixes, seed: int) -> Retrained:
     fit(network, [training], RECIPE, seed, track)
     calibrate(network, held_out)  # it never changes the order, so the comparison stays fair
     sizes = np.array([example.source_added for example in judged])
-    try:
-        in_use, trouble = pipeline, None
-        old_scores = _scores_of(in_use, judged)
-    except (JitguardError, OSError) as error:  # retraining is the way out of a broken model
-        in_use = Pipeline(repository, settings._replace(model="default"), budget=pipeline.budget)
-        old_scores, trouble = _scores_of(in_use, judged), str(error)
-    scores = {"old": old_scores, "new": probabilities(network, judged), "lines_added": sizes}
+    old = _old_scores(pipeline, judged)
+    scores = {"old": old.scores, "new": probabilities(network, judged), "lines_added": sizes}
     comparison = {name: ranking_figures(labels, each, sizes) for name, each in scores.items()}
-    new, old = (estimate(auc, labels, scores[name]) for name in ("new", "old"))
-    lead = new.minus(old).with_interval(lowest=-1)
+    new_auc, old_auc = (estimate(auc, labels, scores[name]) for name in ("new", "old"))
+    lead = new_auc.minus(old_auc).with_interval(lowest=-1)
     result = Retraining(
-        in_use.model.name,
+        old.name,
         TrainingCommits(len(training), until=day(training[0].time)),
         HeldOutCommits(len(judged), later_fixed=int(labels.sum()), from_=day(start)),
         comparison,
@@ -102,7 +104,7 @@ def retrain(pipeline: Pipeline, fixes: FoundFixes, seed: int) -> Retrained:
         better=side_of(lead) == "better",
     )
     trained_on = [provenance("this repository", repository, training), *bundled.trained_on]
-    return Retrained(network, held_out, seed, len(fixes), trained_on, result, trouble)
+    return Retrained(network, held_out, seed, len(fixes), trained_on, result, old.trouble)
 
 
 def _split(repository: Repository, history: History, end: int) -> tuple[list[str], list[str]]:
@@ -112,6 +114,16 @@ def _split(repository: Repository, history: History, end: int) -> tuple[list[str
     mature = sorted((c for c in commits if times[c] <= end), key=lambda c: -times[c])[:MOST_COMMITS]
     cut = int(len(mature) * HELD_OUT)
     return mature[cut:], mature[:cut]
+
+
+def _old_scores(pipeline: Pipeline, examples: Sequence[Example]) -> _OldScores:
+    """By the model in use, or else the default: retraining is the way out of a broken model."""
+    try:
+        return _OldScores(pipeline.model.name, _scores_of(pipeline, examples))
+    except (JitguardError, OSError) as error:
+        settings = pipeline.settings._replace(model="default")
+        default = Pipeline(pipeline.repository, settings, budget=pipeline.budget)
+        return _OldScores(default.model.name, _scores_of(default, examples), str(error))
 
 
 def _scores_of(pipeline: Pipeline, examples: Sequence[Example]) -> np.ndarray:

@@ -1,4 +1,4 @@
-"""`python -m jitguard_train.studies.agreement DATA CLONES`: our labels by ApacheJIT's."""
+"""`python -m jitguard_train.studies.agreement DATA CLONES`: our labels beside ApacheJIT's."""
 
 import csv
 from collections.abc import Iterator, Set
@@ -6,8 +6,6 @@ from pathlib import Path
 
 import click
 
-from jitguard.git.diffs import parse_files
-from jitguard.git.process import Unreadable
 from jitguard.git.repository import Repository
 from jitguard.labels.fixes import find_fixes
 from jitguard.labels.log import Log
@@ -17,7 +15,7 @@ from jitguard.settings import Settings
 from jitguard.source.kinds import Kind, kind_of
 
 from ..clones import open_clone
-from .oracle import precision_recall_f1
+from .counting import changed_files, precision_recall_f1
 
 PROJECTS = {
     "apache/zookeeper": "53a78e36f99602162643303ab330377fc383b41f",
@@ -36,11 +34,14 @@ def compare(name: str, repository: Repository, data: Path) -> Iterator[str]:
     times = [history[fix].time for fix in listed]
     start, end = min(times), max(times)
     period = {each.id for each in history if not each.is_merge and start <= each.time <= end}
-    sizes = _source_lines_added(repository, sorted(labelled, key=history.position.__getitem__))
+    sizes = {
+        commit: sum(file.lines_added for file in files if kind_of(file.path) is Kind.CODE)
+        for commit, files in changed_files(repository, [c.id for c in history if c.id in labelled])
+    }
     found = set(find_fixes(repository, settings)) & period
 
     def largest(commits: Set[str], count: int) -> set[str]:
-        return set(sorted(commits, key=lambda each: (-sizes.get(each, 0), each))[:count])
+        return set(sorted(commits, key=lambda each: (-sizes[each], each))[:count])
 
     answers = label(repository, settings, listed | found, track=track)
     yield _heading(f"{name}: defective, {len(buggy):,} of {len(labelled):,} commits")
@@ -52,16 +53,6 @@ def compare(name: str, repository: Repository, data: Path) -> Iterator[str]:
         }.items():
             yield _row(f"{source}, {method}", guessed, buggy)
             yield _row("as many, by lines added", largest(labelled, len(guessed)), buggy)
-
-
-def _source_lines_added(repository: Repository, commits: list[str]) -> dict[str, int]:
-    """For the commits that touch source code."""
-    sizes = {}
-    for commit, diff in track(repository.diffs(commits, "-p", "-U0"), "Counting", len(commits)):
-        files = [] if isinstance(diff, Unreadable) else parse_files(diff)
-        if added := [file.lines_added for file in files if kind_of(file.path) is Kind.CODE]:
-            sizes[commit] = sum(added)
-    return sizes
 
 
 def _heading(title: str) -> str:

@@ -8,15 +8,11 @@ from typing import NamedTuple
 
 import click
 
-from jitguard.git.diffs import parse_files
-from jitguard.git.process import Unreadable
-from jitguard.git.repository import Repository
 from jitguard.history.fix_messages import is_fix
 from jitguard.labels.log import Commit, Log
-from jitguard.report.terminal import track
 
 from ..clones import open_clone
-from .oracle import precision_recall_f1
+from .counting import changed_files, precision_recall_f1
 
 
 class Project(NamedTuple):
@@ -67,7 +63,10 @@ def samples(project: Project, data: Path, clones: Path) -> list[Sample]:
         judged = list(_by_tracker(commits, data))[:_NEWEST]
     else:
         judged = list(_by_type(commits))[:_NEWEST]
-    sizes = _lines_added(repository, [commit.id for commit, _ in judged])
+    sizes = {
+        commit: sum(file.lines_added for file in files)
+        for commit, files in changed_files(repository, [commit.id for commit, _ in judged])
+    }
     return [Sample(commit.message, truth, sizes[commit.id]) for commit, truth in judged]
 
 
@@ -86,14 +85,6 @@ def _by_type(commits: list[Commit]) -> Iterator[tuple[Commit, bool]]:
         if stated := _TYPE.match(commit.message):
             hidden = _TYPE.sub(lambda match: f"{match[2]}: " if match[2] else "", commit.message)
             yield commit._replace(message=hidden), stated[1].lower() == "fix"
-
-
-def _lines_added(repository: Repository, commits: list[str]) -> dict[str, int]:
-    sizes = {}
-    for commit, diff in track(repository.diffs(commits, "-p", "-U0"), "Counting", len(commits)):
-        files = [] if isinstance(diff, Unreadable) else parse_files(diff)
-        sizes[commit] = sum(file.lines_added for file in files)
-    return sizes
 
 
 def row(name: str, commits: Sequence[Sample]) -> str:

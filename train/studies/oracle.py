@@ -10,7 +10,6 @@ from typing import TypedDict
 
 import click
 import numpy as np
-from numpy.typing import ArrayLike
 
 from jitguard.git.repository import Repository
 from jitguard.labels.log import Log
@@ -20,6 +19,7 @@ from jitguard.report.terminal import track
 from jitguard.settings import Settings
 
 from ..clones import open_clone
+from .counting import precision_recall_f1
 
 _MANIFEST = Path(__file__).with_name("oracle_repositories.csv")
 _RESAMPLES = 10_000
@@ -71,12 +71,6 @@ def answers(repository: Repository, case: OracleCase) -> dict[str, list[str]]:
         "B-SZZ": case["b_szz"],
         "PyDriller": case["pydriller"],
     }
-
-
-def precision_recall_f1(*counts: ArrayLike) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """From the counts of right, blamed and wanted commits, or from arrays of them."""
-    right, blamed, wanted = np.array(counts)
-    return right / np.maximum(blamed, 1), right / wanted, 2 * right / (blamed + wanted)
 
 
 @click.command()

@@ -6,7 +6,6 @@ CLONES holds a clone of each repository, as owner+name. Needs ruff, prettier, go
 clang-format on the PATH, and the tree-sitter grammars of the languages besides Python.
 """
 
-import argparse
 import random
 import subprocess
 from collections.abc import Iterator
@@ -14,13 +13,15 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
+import click
+
 from jitguard.source.edits import Edit, read_edits
 
 from .mutations import mutants, parse_tree
 from .texts import changed_file
 
 
-class Language(NamedTuple):
+class LanguageCase(NamedTuple):
     name: str
     suffixes: tuple[str, ...]
     formatter: tuple[str, ...]  # set to another style than the projects' own, so that it has work
@@ -28,7 +29,7 @@ class Language(NamedTuple):
     test: tuple[str, ...]
 
 
-class File(NamedTuple):
+class Reformatted(NamedTuple):
     path: Path
     text: bytes
     formatted: bytes
@@ -38,35 +39,35 @@ class File(NamedTuple):
 
 
 LANGUAGES = (
-    Language(
+    LanguageCase(
         "Python",
         (".py",),
         ("ruff", "format", "--isolated", "--no-cache", "--quiet", "--line-length=72"),
         ("mesonbuild/meson", "qutebrowser/qutebrowser", "spesmilo/electrum", "gentoo/portage"),
         ("celery/celery", "sphinx-doc/sphinx"),
     ),
-    Language(
+    LanguageCase(
         "JavaScript, TypeScript",
         (".js", ".ts"),
         ("prettier", "--no-config", "--no-editorconfig", "--log-level=silent", "--write"),
         ("expressjs/express", "vuejs/core", "fastify/fastify", "vitejs/vite"),
         ("nodejs/undici", "nuxt/nuxt"),
     ),
-    Language(
+    LanguageCase(
         "Go",
         (".go",),
         ("gofmt", "-w"),
         ("gin-gonic/gin", "caddyserver/caddy", "restic/restic", "syncthing/syncthing"),
         ("prometheus/prometheus", "gohugoio/hugo"),
     ),
-    Language(
+    LanguageCase(
         "Rust",
         (".rs",),
         ("rustfmt", "--edition=2021", "--config=max_width=72"),
         ("BurntSushi/ripgrep", "tokio-rs/tokio", "hyperium/hyper", "alacritty/alacritty"),
         ("clap-rs/clap", "starship/starship"),
     ),
-    Language(
+    LanguageCase(
         "C, C++",
         (".c", ".cc", ".cpp"),
         ("clang-format", "--style=LLVM", "-i"),
@@ -77,7 +78,7 @@ LANGUAGES = (
 _SIZES = range(1000, 40_000)  # bytes
 
 
-def sample(clone: Path, language: Language, count: int) -> list[tuple[str, bytes]]:
+def sample(clone: Path, language: LanguageCase, count: int) -> list[tuple[str, bytes]]:
     def git(*arguments: str) -> bytes:
         return subprocess.check_output(["git", "-C", clone, *arguments])
 
@@ -91,7 +92,7 @@ def sample(clone: Path, language: Language, count: int) -> list[tuple[str, bytes
     return [(suffix, git("cat-file", "blob", blob)) for suffix, blob in chosen]
 
 
-def reformatted(language: Language, files: list[tuple[str, bytes]]) -> list[File]:
+def reformatted(language: LanguageCase, files: list[tuple[str, bytes]]) -> list[Reformatted]:
     with TemporaryDirectory() as folder:
         paths = [Path(folder, f"file{n}{suffix}") for n, (suffix, _) in enumerate(files)]
         texts = [_untidy(text) if suffix == ".go" else text for suffix, text in files]
@@ -99,7 +100,8 @@ def reformatted(language: Language, files: list[tuple[str, bytes]]) -> list[File
             path.write_bytes(text)
         subprocess.run([*language.formatter, *paths], cwd=folder, capture_output=True, check=False)
         return [
-            File(path, text, path.read_bytes()) for path, text in zip(paths, texts, strict=True)
+            Reformatted(path, text, path.read_bytes())
+            for path, text in zip(paths, texts, strict=True)
         ]
 
 
@@ -118,7 +120,7 @@ def _untidy(go: bytes) -> bytes:
     return b"\n".join(lines)
 
 
-def try_mutants(file: File, count: int) -> Iterator[Edit | None]:
+def try_mutants(file: Reformatted, count: int) -> Iterator[Edit | None]:
     """For each mutant with another parse tree: None if it is logic, or else its first edit.
 
     Every fifth one hides among the formatter's hunks, if none of those is logic.
@@ -138,25 +140,26 @@ def try_mutants(file: File, count: int) -> Iterator[Edit | None]:
                     yield read_edits(changed_file(file.path.name, text, mutant))[0]
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("clones", type=Path)
-    parser.add_argument("--split", choices=["tuning", "test"], default="tuning")
-    parser.add_argument("--files", type=int, default=40, help="from each repository")
-    parser.add_argument("--mutants", type=int, default=40, help="of each file")
-    parser.add_argument("--only", default="", help="the start of a language's name")
-    parser.add_argument("--show", type=int, default=0, help="this many misread hunks of each kind")
-    options = parser.parse_args()
+@click.command(help=__doc__)
+@click.argument("clones", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.option("--split", type=click.Choice(["tuning", "test"]), default="tuning")
+@click.option("--files", "file_count", default=40, help="From each repository.")
+@click.option("--mutants", "mutant_count", default=40, help="Of each file.")
+@click.option("--only", default="", help="The start of a language's name.")
+@click.option("--show", default=0, help="This many misread hunks of each kind.")
+def main(
+    clones: Path, split: str, file_count: int, mutant_count: int, only: str, show: int
+) -> None:
     print("| Language | Mutants | Passed as layout | Formatter's hunks | Taken for logic |")
     print("|---|--:|--:|--:|--:|")
     for language in LANGUAGES:
-        if not language.name.startswith(options.only):
+        if not language.name.startswith(only):
             continue
-        names = language.test if options.split == "test" else language.tuning
-        clones = [options.clones / name.replace("/", "+") for name in names]
-        texts = [text for clone in clones for text in sample(clone, language, options.files)]
+        names = language.test if split == "test" else language.tuning
+        folders = [clones / name.replace("/", "+") for name in names]
+        texts = [text for folder in folders for text in sample(folder, language, file_count)]
         files = reformatted(language, texts)
-        tried = [result for file in files for result in try_mutants(file, options.mutants)]
+        tried = [result for file in files for result in try_mutants(file, mutant_count)]
         missed = [edit for edit in tried if edit]
         edits = [edit for file in files for edit in file.edits(file.formatted)]
         logic = [edit for edit in edits if edit.is_logic]
@@ -165,7 +168,7 @@ def main() -> None:
             f"| {len(logic)} ({len(logic) / len(edits):.2%}) |"
         )
         for group in missed, logic:
-            for edit in random.Random(0).sample(group, min(options.show, len(group))):
+            for edit in random.Random(0).sample(group, min(show, len(group))):
                 _show("missed" if group is missed else "logic", edit)
 
 

@@ -22,7 +22,7 @@ from jitguard.git.change import Change
 from jitguard.git.repository import Repository
 from jitguard.history.past import History
 from jitguard.labels.maturity import mature_until
-from jitguard.labels.result import Fix
+from jitguard.labels.result import TracedFix
 from jitguard.labels.szz import label
 from jitguard.settings import Settings
 
@@ -97,7 +97,7 @@ def read_revisions(
 
 
 def _in_language(
-    pipeline: Pipeline, history: History, classes: ClassHistory, labels: list[Fix]
+    pipeline: Pipeline, history: History, classes: ClassHistory, labels: list[TracedFix]
 ) -> Revisions | None:
     commits, recorder = classes.commits_behind(pipeline.repository.head), classes.recorder
     classes.read_all(pipeline.repository.head)
@@ -171,7 +171,7 @@ def _relations(records: Iterable[Record], keys: list[Key]) -> tuple[DisjointSet,
 
 
 def _blame(
-    fixes: list[Fix],
+    fixes: list[TracedFix],
     records: dict[str | None, Record],
     places: list[tuple[str, Key]],
     lineages: DisjointSet,

@@ -60,17 +60,16 @@ class Figures:
     """`commits` are in time order, and `fixed` says which of them a later fix changed."""
 
     def __init__(self, commits: Sequence[Replayed], fixed: Sequence[bool]) -> None:
-        def column(name: str) -> np.ndarray:
-            return np.array([getattr(commit, name) for commit in commits])
-
         self.fixed = np.array(fixed)
-        self.probability, self.sizes = column("probability"), column("lines_added")
-        self.effort = np.maximum(1, column("churn"))
+        self.probability = np.array([commit.probability for commit in commits])
+        self.sizes = np.array([commit.lines_added for commit in commits])
+        self.effort = np.array([max(1, commit.churn) for commit in commits])
         self._levels = np.array([LEVELS.index(commit.level) for commit in commits])
-        self._product_sizes = column("product_added")
-        self._touches_product = column("touches_product")
+        self._product_sizes = np.array([commit.product_added for commit in commits])
+        self._touches_product = np.array([commit.touches_product for commit in commits])
         # The id settles what size leaves open, so that neither time nor the model does.
-        self._by_size = np.lexsort((column("commit"), -self.sizes, -column("size_rank")))
+        order = [(-commit.size_rank, -commit.lines_added, commit.commit) for commit in commits]
+        self._by_size = sorted(range(len(commits)), key=order.__getitem__)
 
     @property
     def rankings(self) -> dict[str, np.ndarray]:
@@ -98,9 +97,8 @@ class Figures:
 
     def _verdict(self, level: str, difference: Measured) -> str:
         ours, theirs = self.alarms(level).values()
-        wins, losses = (
-            int((self.fixed & a & ~b).sum()) for a, b in ((ours, theirs), (theirs, ours))
-        )
+        wins = int((self.fixed & ours & ~theirs).sum())
+        losses = int((self.fixed & theirs & ~ours).sum())
         # McNemar's exact test too, for where the two differ on a handful of commits alone.
         if not wins + losses or stats.binomtest(wins, wins + losses).pvalue > 1 - CONFIDENCE:
             return "unclear"
@@ -108,8 +106,11 @@ class Figures:
 
     def _level(self, level: str) -> AtLevel:
         def catch(raised: np.ndarray) -> Catch:
-            shares = measured_share(raised, self.fixed), measured_share(self.fixed, raised)
-            return Catch(int((raised & self.fixed).sum()), *shares)
+            return Catch(
+                caught=int((raised & self.fixed).sum()),
+                recall=measured_share(raised, among=self.fixed),
+                precision=measured_share(self.fixed, among=raised),
+            )
 
         ours, theirs = self.alarms(level).values()
         lead = share(ours, self.fixed).minus(share(theirs, self.fixed))

@@ -32,14 +32,14 @@ class RuleRecord(NamedTuple):
     verdict: str | None  # better, worse or unclear, beside those; None if it fired too seldom
 
 
-class Period(NamedTuple):
+class GatedPeriod(NamedTuple):
     commits: int
     later_fixed: int
     months: int  # in which there were commits
 
 
 class Gating(NamedTuple):
-    period: Period
+    period: GatedPeriod
     gates: list[Gate]
     rules: dict[str, RuleRecord]
 
@@ -65,7 +65,7 @@ def gating(
     for rule in RULES:
         fired = _stopped(mature, "fail-on", rule.name)
         rules[rule.name] = _record(fired, fixed, by_size, rule.name in active)
-    return Gating(Period(len(mature), int(fixed.sum()), months), gates, rules)
+    return Gating(GatedPeriod(len(mature), int(fixed.sum()), months), gates, rules)
 
 
 def _stopped(commits: Sequence[Replayed], setting: str, value: str) -> np.ndarray:

@@ -6,22 +6,17 @@ import pickle
 import subprocess
 import sys
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple, Self
+from typing import Self
 
 from jitguard.budget import T, Track
 from jitguard.errors import JitguardError
 from jitguard.git.process import stop_all
 from jitguard.git.repository import Repository
+from jitguard.labels.result import TracedFix
 from jitguard.labels.szz import label
 from jitguard.settings import Settings
 
 _STEPS = 100  # so few reports of progress fit into the pipe while nobody reads it
-
-
-class Traced(NamedTuple):
-    fix: str
-    inducing: list[str]
-    complete: bool
 
 
 class Labelling:
@@ -47,13 +42,13 @@ class Labelling:
         with self._process:
             self._process.kill()
 
-    def result(self, track: Track) -> list[Traced]:
+    def result(self, track: Track) -> list[TracedFix]:
         *_, answer = track(self._messages(), "Tracing fixes", _STEPS + 1)
         if isinstance(answer, Exception):
             raise answer
-        return [Traced(*fix) for fix in answer or ()]
+        return answer or []
 
-    def _messages(self) -> Iterator[list[tuple[str, list[str], bool]] | Exception | None]:
+    def _messages(self) -> Iterator[list[TracedFix] | Exception | None]:
         """None for each step, and then the answer."""
         assert self._process.stdout
         try:
@@ -84,8 +79,7 @@ def _report_steps(items: Iterable[T], job: str, total: int | None = None) -> Ite
 def _serve() -> None:
     settings, fixes = pickle.load(sys.stdin.buffer)
     try:
-        labelled = label(Repository(), settings, fixes, track=_report_steps)
-        _send([(fix.commit, fix.inducing, fix.complete) for fix in labelled])
+        _send(label(Repository(), settings, fixes, track=_report_steps))
     except (JitguardError, OSError) as error:
         _send(error)
         sys.exit(1)

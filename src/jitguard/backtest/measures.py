@@ -17,7 +17,7 @@ EFFORT_BUDGET = 0.2
 
 
 @dataclass(frozen=True)
-class _Ranking:
+class _Totals:
     """Running totals from zero, after each group of equal scores."""
 
     changes: np.ndarray
@@ -62,40 +62,40 @@ def best_threshold(labels: ArrayLike, scores: ArrayLike) -> float:
 
 def recall_in_top(labels: ArrayLike, scores: ArrayLike, share: float = 0.1) -> float:
     """The share of the defective changes that lie in the top `share` of all changes."""
-    ranking = _rank(labels, scores)
-    return ranking.recall_after(share * ranking.changes[-1])
+    totals = _totals(labels, scores)
+    return totals.recall_after(share * totals.changes[-1])
 
 
 def recall_at_effort(
     labels: ArrayLike, scores: ArrayLike, effort: ArrayLike, budget: float = EFFORT_BUDGET
 ) -> float:
     """The share of the defective changes found in `budget` of the effort."""
-    ranking = _rank(labels, scores, effort)
-    return ranking.recall_after(ranking.opened_within(budget))
+    totals = _totals(labels, scores, effort)
+    return totals.recall_after(totals.opened_within(budget))
 
 
 def share_opened(scores: ArrayLike, effort: ArrayLike, budget: float = EFFORT_BUDGET) -> float:
     """The share of all changes that `budget` of the effort opens."""
-    ranking = _rank(np.zeros_like(scores), scores, effort)
-    return _ratio(ranking.opened_within(budget), ranking.changes[-1])
+    totals = _totals(np.zeros_like(scores), scores, effort)
+    return _ratio(totals.opened_within(budget), totals.changes[-1])
 
 
 def false_alarms(labels: ArrayLike, scores: ArrayLike) -> float:
     """Clean changes opened before the first defective one; within a tie, the expected number."""
-    ranking = _rank(labels, scores)
-    if not ranking.defects[-1]:
+    totals = _totals(labels, scores)
+    if not totals.defects[-1]:
         return math.nan
-    hit = int(np.argmax(ranking.defects > 0))
-    before, defective = ranking.changes[hit - 1], ranking.defects[hit]
-    return float(before + (ranking.changes[hit] - before - defective) / (defective + 1))
+    hit = int(np.argmax(totals.defects > 0))
+    before, defective = totals.changes[hit - 1], totals.defects[hit]
+    return float(before + (totals.changes[hit] - before - defective) / (defective + 1))
 
 
 def lift_curve(
     labels: ArrayLike, scores: ArrayLike, effort: ArrayLike
 ) -> tuple[np.ndarray, np.ndarray]:
     """The corners of the curve: shares of the effort spent, and of the defects found."""
-    ranking = _rank(labels, scores, effort)
-    return ranking.effort / (ranking.effort[-1] or 1), ranking.defects / (ranking.defects[-1] or 1)
+    totals = _totals(labels, scores, effort)
+    return totals.effort / (totals.effort[-1] or 1), totals.defects / (totals.defects[-1] or 1)
 
 
 def optimal_scores(labels: ArrayLike, effort: ArrayLike) -> np.ndarray:
@@ -124,13 +124,13 @@ def effort_aware(labels: ArrayLike, scores: ArrayLike, effort: ArrayLike) -> dic
     }
 
 
-def _rank(labels: ArrayLike, scores: ArrayLike, effort: ArrayLike | None = None) -> _Ranking:
+def _totals(labels: ArrayLike, scores: ArrayLike, effort: ArrayLike | None = None) -> _Totals:
     _, group = np.unique(-np.asarray(scores, float), return_inverse=True)
 
     def running(weights: ArrayLike | None) -> np.ndarray:
         return np.concatenate([[0.0], np.cumsum(np.bincount(group, weights))])
 
-    return _Ranking(running(None), running(np.asarray(labels, bool)), running(effort))
+    return _Totals(running(None), running(np.asarray(labels, bool)), running(effort))
 
 
 def _ratio(part: float, whole: float) -> float:

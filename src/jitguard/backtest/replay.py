@@ -8,7 +8,7 @@ import numpy as np
 from jitguard.assess.assessor import Assessor
 from jitguard.assess.levels import Ranking
 from jitguard.assess.reference import SIZE
-from jitguard.git.change import Skipped
+from jitguard.git.change import ChangedFile, Skipped
 from jitguard.source.kinds import is_source, kind_of
 
 
@@ -22,7 +22,7 @@ class Replayed(NamedTuple):
     level: str
     lines_added: int  # to the product and to its tests' code
     size_rank: float  # 0 to 1: the baseline's counterpart of `percentile`
-    churn: int
+    churn: int  # lines added and deleted, in all files
     touches_product: bool  # and not just its tests
     product_added: int
     rules: tuple[str, ...] = ()  # those that it has a finding of
@@ -44,11 +44,7 @@ def replay(
             continue
         prediction = predictor.predict(change)
         product = [file for file in change.files if kind_of(file.path, file.is_test).is_product]
-        source = [
-            file
-            for file in change.files
-            if kind_of(file.path, file.is_test).is_product or is_source(file.path, file.is_test)
-        ]
+        source = list(filter(_is_product_or_test_code, change.files))
         size = sum(file.lines_added for file in source)
         scores[number], sizes[number] = prediction.probability, size
         peers = _newest_ancestors(positions[:number], prediction.past.bounds)
@@ -56,20 +52,24 @@ def replay(
         ranking = Ranking(np.sort(scores[peers]).tolist(), fallback, predictor.model.usual_rate)
         findings = assessor.findings(assessor.inquiry(prediction)) if change.time >= start else []
         yield Replayed(
-            commits[number],
-            change.time,
-            change.subject,
-            bool(source),
-            prediction.probability,
-            ranking.percentile(prediction.probability),
-            ranking.level(prediction.probability) if prediction.is_scored else "low",
-            size,
-            (1 + int(np.count_nonzero(sizes[peers] < size))) / (1 + len(peers)),
-            prediction.metrics.la + prediction.metrics.ld,
-            bool(product),
-            sum(file.lines_added for file in product),
-            tuple(dict.fromkeys(finding.rule for finding in findings)),
+            commit=commits[number],
+            time=change.time,
+            subject=change.subject,
+            touches_source=bool(source),
+            probability=prediction.probability,
+            percentile=ranking.percentile(prediction.probability),
+            level=ranking.level(prediction.probability) if prediction.is_scored else "low",
+            lines_added=size,
+            size_rank=(1 + int(np.count_nonzero(sizes[peers] < size))) / (1 + len(peers)),
+            churn=prediction.metrics.la + prediction.metrics.ld,
+            touches_product=bool(product),
+            product_added=sum(file.lines_added for file in product),
+            rules=tuple(dict.fromkeys(finding.rule for finding in findings)),
         )
+
+
+def _is_product_or_test_code(file: ChangedFile) -> bool:
+    return kind_of(file.path, file.is_test).is_product or is_source(file.path, file.is_test)
 
 
 def _newest_ancestors(earlier: np.ndarray, bounds: list[int]) -> np.ndarray:

@@ -13,7 +13,7 @@ from jitguard.assess.reference import Reference
 from jitguard.assess.result import Report
 from jitguard.backtest.figures import Figures, Outcome
 from jitguard.backtest.gates import Gating, gating
-from jitguard.backtest.labelling import Labelling, Traced
+from jitguard.backtest.labelling import Labelling
 from jitguard.backtest.replay import Replayed, replay
 from jitguard.findings.rules import RULES, active_rules
 from jitguard.git.change import Skipped
@@ -22,6 +22,7 @@ from jitguard.git.revisions import list_commits
 from jitguard.history.past import History, within
 from jitguard.labels.fixes import FoundFixes
 from jitguard.labels.maturity import MONTHS, mature_until
+from jitguard.labels.result import TracedFix
 from jitguard.model.folder import Model
 from jitguard.source.reader import ChangeReader
 
@@ -42,13 +43,13 @@ class Period(NamedTuple):
 
 
 class Unjudged(NamedTuple):
-    months: int
-    too_new: int
+    months: int  # the newest, which are too new
+    too_new: int  # this and the rest count commits
     too_old: int
     no_source: int
 
 
-class Overlap(NamedTuple):
+class SeenInTraining(NamedTuple):
     commits: int
     unseen_since: str
 
@@ -57,7 +58,7 @@ class Coverage(NamedTuple):
     fixes: FixCounts
     judged: Period
     left_out: Unjudged
-    trained_on: Overlap | None
+    trained_on: SeenInTraining | None
     refusal: str | None  # why there is no verdict
 
 
@@ -88,7 +89,6 @@ def backtest(
 ) -> Backtest:
     """`pipeline` is that of the repository here. The last `months` of fixes label older commits."""
     repository, tips = pipeline.repository, pipeline.repository.tips
-    active = [rule.name for rule in active_rules(pipeline.settings)]
     with Labelling(pipeline.settings, fixes.commits) as labelling:
         assessor = _with_every_rule(pipeline)
         model, history = assessor.model, assessor.history
@@ -100,14 +100,13 @@ def backtest(
         replayed = list(replay(assessor, commits, start)) if len(fixes) >= FEWEST else []
         traced = labelling.result(pipeline.budget.track)
 
-    skipped = [each for each in replayed if isinstance(each, Skipped)]
     scored = [each for each in replayed if isinstance(each, Replayed) and each.time >= start]
     mature = [commit for commit in scored if commit.time <= end]
     judged = [commit for commit in mature if commit.touches_source]
     fixed_by = _fixes_by_culprit(traced)
     fixed = [commit.commit in fixed_by for commit in judged]
-    refusal = _refusal(len(fixes), sum(fixed), len(fixed) - sum(fixed))
-    figures = None if refusal else Figures(judged, fixed)
+
+    skipped = [each for each in replayed if isinstance(each, Skipped)]
     complete = history.are_complete(tips) and all(fix.complete for fix in traced)
     report = Report(model.name, model.network.provider, complete, model.usual_rate, 0, [], skipped)
     days = [day(commit.time) for commit in judged]
@@ -125,11 +124,15 @@ def backtest(
             no_source=len(mature) - len(judged),
         ),
         _trained_on(model, history, judged),
-        refusal,
+        _refusal(len(fixes), sum(fixed), len(fixed) - sum(fixed)),
     )
-    outcome = figures.outcome() if figures else None
-    gates = None if refusal else gating(scored, fixed_by, end, active)
-    return Backtest(report, coverage, _rows(judged, fixed_by, figures), figures, outcome, gates)
+    if coverage.refusal:
+        return Backtest(report, coverage, _rows(judged, fixed_by, None), None, None, None)
+
+    figures = Figures(judged, fixed)
+    gates = gating(scored, fixed_by, end, [rule.name for rule in active_rules(pipeline.settings)])
+    rows = _rows(judged, fixed_by, figures)
+    return Backtest(report, coverage, rows, figures, figures.outcome(), gates)
 
 
 def _with_every_rule(pipeline: Pipeline) -> Assessor:
@@ -140,11 +143,11 @@ def _with_every_rule(pipeline: Pipeline) -> Assessor:
     return Assessor(reader, predictor, Reference(repository), tips, None, pipeline.budget)
 
 
-def _fixes_by_culprit(traced: Iterable[Traced]) -> dict[str, list[str]]:
+def _fixes_by_culprit(traced: Iterable[TracedFix]) -> dict[str, list[str]]:
     fixed_by = defaultdict(list)
     for fix in traced:
         for culprit in fix.inducing:
-            fixed_by[culprit].append(fix.fix)
+            fixed_by[culprit].append(fix.commit)
     return dict(fixed_by)
 
 
@@ -159,7 +162,9 @@ def _refusal(fixes: int, fixed: int, others: int) -> str | None:
     return None
 
 
-def _trained_on(model: Model, history: History, judged: Sequence[Replayed]) -> Overlap | None:
+def _trained_on(
+    model: Model, history: History, judged: Sequence[Replayed]
+) -> SeenInTraining | None:
     """The judged commits that lie in a history which the model was trained on."""
     positions = history.positions(commit.commit for commit in judged)
     times, index = history.index.time[positions], history.index
@@ -175,7 +180,7 @@ def _trained_on(model: Model, history: History, judged: Sequence[Replayed]) -> O
         raise model.damaged("its trained_on is not a list of commits and times") from error
     if not seen.any():
         return None
-    return Overlap(int(seen.sum()), day(int(times[seen].max()) + DAY))
+    return SeenInTraining(int(seen.sum()), day(int(times[seen].max()) + DAY))
 
 
 def _rows(

@@ -75,6 +75,7 @@ def _present_outlines(pipeline: Pipeline, files: list[TreeFile]) -> dict[str, li
     """The functions of the product's files, where a reader will find them on disk."""
     outlines = tree.outlines(pipeline.repository, tree.of_the_product(pipeline.reader, files))
     for file in files:
-        if file.path in outlines and (edited := edited_content(pipeline.repository, file)):
+        edited = edited_content(pipeline.repository, file) if file.path in outlines else None
+        if edited is not None:
             outlines[file.path] = functions_in(edited, file.path)
     return outlines

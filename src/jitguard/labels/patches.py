@@ -33,12 +33,15 @@ class Patches:
         return self._paths is not None
 
     def touching(self, commit: Commit, paths: Set[str]) -> list[ChangedFile] | None:
-        """At least what the commit did to `paths`. None if git cannot even name its files."""
+        """At least what the commit did to `paths`. None if git cannot even name its files.
+
+        Commits must be asked about in the order of the log.
+        """
         if self._paths is not None and not paths <= self._paths:
             self._paths |= paths
             if len(self._paths) > _MOST_PATHS:
                 self._paths = None
-            self.close()
+            self.close()  # git starts anew from here, with the wider list
         if self._stream is None:
             remaining = self._log.commits[self._log.position[commit.id] :]
             self._stream = self._repository.diffs(

@@ -64,6 +64,7 @@ def believed(candidates: list[Candidate]) -> list[str]:
 
 
 def gather(fix: str, traces: list[Trace], history: Log) -> dict[str, Evidence]:
+    """What speaks against each candidate, newest first."""
     by_commit = _by_commit(traces)
     depth = history.depth
     support, changed = _support(traces), _changed(traces)

@@ -20,7 +20,7 @@ class Candidate:
 
 
 @dataclass(frozen=True)
-class Fix:
+class TracedFix:
     commit: str
     time: int  # the author date
     subject: str

@@ -27,7 +27,7 @@ class Reverts:
         for name, mainline in _BY_HASH.findall(commit.message[:_LONGEST_MESSAGE])[:_MOST_UNDONE]:
             undone = self._history.expand(name)
             if undone and self._history.is_ancestor(undone, commit.id):
-                parents = self._history[undone].parents
+                parents = self._history[undone].parents  # a merge's revert names the one it keeps
                 restored += [each for each in parents if each.startswith(mainline)][:1]
         return restored or self._by_subject(commit)
 

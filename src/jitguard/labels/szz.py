@@ -8,7 +8,7 @@ from jitguard.git.repository import Repository
 from jitguard.labels.culprits import culprits_of
 from jitguard.labels.log import Log
 from jitguard.labels.ranking import believed, rank
-from jitguard.labels.result import Candidate, Fix
+from jitguard.labels.result import Candidate, TracedFix
 from jitguard.labels.tracing import Tracer
 from jitguard.settings import Settings
 
@@ -23,7 +23,7 @@ def label(
     use_messages: bool = True,
     by_file: bool = False,
     track: Track = silent,
-) -> list[Fix]:
+) -> list[TracedFix]:
     """One answer for each fix (a full id), newest first.
 
     `use_messages` lets a culprit that a fix's message names overrule the search. `by_file` reads
@@ -40,7 +40,7 @@ def label(
             candidates = _with_named(candidates, culprits_of(fix, history), history)
         complete = fix.id not in tracer.incomplete
         answers.append(
-            Fix(fix.id, fix.time, fix.subject, believed(candidates), candidates, complete)
+            TracedFix(fix.id, fix.time, fix.subject, believed(candidates), candidates, complete)
         )
     return answers
 

@@ -111,9 +111,8 @@ class Tracer:
             self.incomplete.add(commit.id)
             return
         rewrites = Rewrites()
-        added = self._step_back(commit, held, files)
-        if added := self._return_borrowed(commit, added):
-            self._answer(commit, added, files, rewrites)
+        if added := self._step_back(commit, held, files):
+            self._answer(commit, self._return_borrowed(commit, added), files, rewrites)
         if is_fix:
             self._start(commit, files, rewrites)
 
@@ -158,7 +157,7 @@ class Tracer:
 
     def _return_borrowed(self, commit: Commit, added: list[_Added]) -> list[_Added]:
         """Hands on the lines that a merge or a revert took from another commit. Gives the rest."""
-        commits = added and (commit.parents[1:] or self._reverts.restored_by(commit))
+        commits = commit.parents[1:] or self._reverts.restored_by(commit)
         if not commits:
             return added
         lenders = Lenders(self._repository, self._patches, commit.id, commits)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, TextIO
 
 from jitguard.git.dates import moment
-from jitguard.labels.result import Candidate, Fix
+from jitguard.labels.result import Candidate, TracedFix
 from jitguard.report import terminal
 from jitguard.report.phrases import name_of
 from jitguard.report.plain import write_json
@@ -19,7 +19,7 @@ _MOST_CANDIDATES = 5
 _LONGEST_SUBJECT = 500
 
 
-def write_table(fixes: Sequence[Fix], stream: TextIO) -> None:
+def write_table(fixes: Sequence[TracedFix], stream: TextIO) -> None:
     console = terminal.console(stream)
     ellipsis = "..." if console.options.ascii_only else "…"
     for fix in fixes:
@@ -35,7 +35,7 @@ def write_table(fixes: Sequence[Fix], stream: TextIO) -> None:
     console.print(f"\n{summary} A percentage is the weight of the evidence.", style="dim")
 
 
-def _lines(fix: Fix, in_full: bool) -> Iterator["Text"]:
+def _lines(fix: TracedFix, in_full: bool) -> Iterator["Text"]:
     subject = terminal.text(f"  {fix.subject[:_LONGEST_SUBJECT]}")
     yield terminal.text("").append(name_of(fix.commit), "bold").append(subject)
     for candidate in fix.candidates[:_MOST_CANDIDATES]:
@@ -60,11 +60,11 @@ def _where(candidate: Candidate) -> str:
     return f"{path.rpartition('/')[2]}:{number}  "
 
 
-def write_document(fixes: Sequence[Fix], stream: TextIO) -> None:
+def write_document(fixes: Sequence[TracedFix], stream: TextIO) -> None:
     write_json({"schema": 1, "fixes": [_fix_fields(fix) for fix in fixes]}, stream)
 
 
-def _fix_fields(fix: Fix) -> dict[str, object]:
+def _fix_fields(fix: TracedFix) -> dict[str, object]:
     return {
         "commit": fix.commit,
         "date": moment(fix.time),
@@ -86,13 +86,13 @@ def _fix_fields(fix: Fix) -> dict[str, object]:
     }
 
 
-def write_links(fixes: Sequence[Fix], stream: TextIO) -> None:
+def write_links(fixes: Sequence[TracedFix], stream: TextIO) -> None:
     """A row for each believed link, so that any commit under `inducing` counts as defective."""
     header = ("fix", "fix_date", "fix_subject", "inducing", "weight", "named", "lines")
     write_csv(header, (row for fix in fixes for row in _rows(fix)), stream)
 
 
-def _rows(fix: Fix) -> Iterator[tuple[object, ...]]:
+def _rows(fix: TracedFix) -> Iterator[tuple[object, ...]]:
     about_fix = fix.commit, moment(fix.time), fix.subject
     for candidate in fix.candidates:
         if candidate.commit in fix.inducing:
