@@ -1,4 +1,3 @@
-import csv
 import json
 import re
 import shutil
@@ -172,15 +171,3 @@ def test_bad_input_is_refused(repo, invoke, tmp_path):
     result = repo.clone(tmp_path / "shallow", "--depth", "3").jitguard("backtest")
     assert (result.returncode, result.stderr.count("\n")) == (2, 1)
     assert "git fetch --unshallow" in result.stderr
-
-
-def test_the_documented_data_set(repo):
-    planted = plant(repo, 3)
-    for name, *args in (("changes", "score", "--all"), ("links", "label")):
-        repo.write({f"{name}.csv": repo.jitguard(*args, "--format", "csv").stdout})
-    manual = (Path(__file__).parents[2] / "docs" / "backtest.md").read_text()
-    script = re.search(r"```python\n(.*?)```", manual, re.DOTALL)[1]
-    assert run([sys.executable, "-c", script], repo.path).returncode == 0
-    rows = list(csv.DictReader((repo.path / "dataset.csv").read_text().splitlines()))
-    assert len(rows) == 12 and {"ns", "entropy", "sexp"} <= set(rows[0])
-    assert {row["commit"] for row in rows if row["bug"] == "1"} == set(planted.culprit_of.values())

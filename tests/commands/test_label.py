@@ -1,9 +1,13 @@
 import csv
 import io
+import re
+import sys
+from pathlib import Path
 
 import pytest
 
-from tests.repos import jitguard
+from tests.buggy_history import plant
+from tests.repos import jitguard, run
 
 SUBJECT = "=Fix [b]the[/b] crash \x1b[31m" + " again" * 20
 
@@ -88,3 +92,15 @@ def test_several_lists_of_fixes_add_up(repo, tmp_path):
         "label", "--fixes", tmp_path / "1.txt", "--fixes", tmp_path / "2.txt", "--format", "csv"
     )
     assert [row["fix"] for row in csv.DictReader(found.stdout.splitlines())] == [fixes[2], fixes[1]]
+
+
+def test_the_documented_data_set(repo):
+    planted = plant(repo, 3)
+    for name, *args in (("changes", "score", "--all"), ("links", "label")):
+        repo.write({f"{name}.csv": repo.jitguard(*args, "--format", "csv").stdout})
+    manual = (Path(__file__).parents[2] / "docs" / "labels.md").read_text()
+    script = re.search(r"```python\n(.*?)```", manual, re.DOTALL)[1]
+    assert run([sys.executable, "-c", script], repo.path).returncode == 0
+    rows = list(csv.DictReader((repo.path / "dataset.csv").read_text().splitlines()))
+    assert len(rows) == 12 and {"ns", "entropy", "sexp"} <= set(rows[0])
+    assert {row["commit"] for row in rows if row["bug"] == "1"} == set(planted.culprit_of.values())
