@@ -4,12 +4,12 @@ from jitguard.assess import levels, reference
 from jitguard.assess.pipeline import Pipeline
 from jitguard.assess.selection import Selection
 from jitguard.backtest import replay
-from jitguard.backtest.labelling import Labelling
-from jitguard.budget import silent
+from jitguard.backtest.labelling import label_here
 from jitguard.errors import JitguardError
 from jitguard.git.repository import Repository
 from jitguard.git.revisions import list_commits
 from jitguard.settings import Settings
+from jitguard.workers import in_worker
 from tests.buggy_history import plant
 from tests.findings.shop import BUGGY, FIXED, with_fix
 from tests.scoring import assessor_of, logic
@@ -69,18 +69,13 @@ def test_a_message_silences_a_finding_as_it_does_in_score(repo):
     assert (replayed[2], replayed[4]) == (("undoes-fix",), ())
 
 
-def test_labelling_passes_on_progress_errors_and_its_death(repo, monkeypatch):
+def test_labels_and_errors_come_from_the_second_process(repo, monkeypatch):
     planted = plant(repo, 3)
     monkeypatch.chdir(repo.path)
-    steps = []
-    with Labelling(Settings(), planted.culprit_of) as labelling:
-        traced = labelling.result(lambda items, *_: (steps.append(1) or item for item in items))
-    assert {fix.commit: fix.inducing for fix in traced} == {
-        fix: [culprit] for fix, culprit in planted.culprit_of.items()
-    }
-    assert len(steps) > 3
-    with Labelling(Settings(), ["1" * 40]) as wrong, pytest.raises(JitguardError, match="bad obj"):
-        wrong.result(silent)
-    with Labelling(Settings(), []) as killed, pytest.raises(JitguardError, match="stopped"):
-        killed._process.kill()
-        killed.result(silent)
+    with in_worker(label_here, Settings(), list(planted.culprit_of)) as traced:
+        assert {fix.commit: fix.inducing for fix in traced} == {
+            fix: [culprit] for fix, culprit in planted.culprit_of.items()
+        }
+    wrong = in_worker(label_here, Settings(), ["1" * 40])
+    with wrong as traced, pytest.raises(JitguardError, match="bad obj"):
+        list(traced)

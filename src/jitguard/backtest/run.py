@@ -13,7 +13,7 @@ from jitguard.assess.reference import Reference
 from jitguard.assess.result import Report
 from jitguard.backtest.figures import Figures, Outcome
 from jitguard.backtest.gates import Gating, gating
-from jitguard.backtest.labelling import Labelling
+from jitguard.backtest.labelling import label_here
 from jitguard.backtest.replay import Replayed, replay
 from jitguard.findings.rules import RULES, active_rules
 from jitguard.git.change import Skipped
@@ -25,6 +25,7 @@ from jitguard.labels.maturity import MONTHS, mature_until
 from jitguard.labels.result import TracedFix
 from jitguard.model.folder import Model
 from jitguard.source.reader import ChangeReader
+from jitguard.workers import in_worker
 
 FEWEST = 20  # fixes, later-fixed commits and other commits that a verdict needs
 
@@ -89,7 +90,7 @@ def backtest(
 ) -> Backtest:
     """`pipeline` is that of the repository here. The last `months` of fixes label older commits."""
     repository, tips = pipeline.repository, pipeline.repository.tips
-    with Labelling(pipeline.settings, fixes.commits) as labelling:
+    with in_worker(label_here, pipeline.settings, fixes.commits) as labelled:
         assessor = _with_every_rule(pipeline)
         model, history = assessor.model, assessor.history
         commits = list_commits(repository, tips, "--no-merges", "--date-order", "--reverse")
@@ -98,7 +99,7 @@ def backtest(
         times = history.index.time[history.positions(commits)]
         # Too few fixes are refused without the wait for scores.
         replayed = list(replay(assessor, commits, start)) if len(fixes) >= FEWEST else []
-        traced = labelling.result(pipeline.budget.track)
+        traced = list(pipeline.budget.track(labelled, "Tracing fixes", len(fixes)))
 
     scored = [each for each in replayed if isinstance(each, Replayed) and each.time >= start]
     mature = [commit for commit in scored if commit.time <= end]
