@@ -56,6 +56,19 @@ def test_first_parent_gives_a_merge_for_its_branch(monorepo):
     assert subjects(monorepo, "--all", "--first-parent") == ["Merge topic", "Blog", "Start"]
 
 
+@pytest.mark.parametrize(
+    ("message", "subject"),
+    [
+        ("Merge pull request #12 from ada/topic\n\nFix a crash\n\nDetails", "Fix a crash (#12)"),
+        ("Merge pull request #12 from ada/topic", "Merge pull request #12 from ada/topic"),
+    ],
+)
+def test_first_parent_names_a_pull_request_by_its_title(monorepo, message, subject):
+    monorepo.git("commit", "-q", "--amend", "-m", message)
+    [merge] = jitguard.open(monorepo.path).score("HEAD", first_parent=True).changes
+    assert (merge.subject, merge.metrics.fix) == (subject, "Fix" in message)
+
+
 def test_paths_keep_the_changes_that_touch_them(monorepo):
     assert subjects(monorepo, "v1..HEAD", "--", "shop") == ["Step 2", "Step 1"]
     assert subjects(monorepo, "v1..", "--first-parent", "--", "shop/") == ["Merge topic"]

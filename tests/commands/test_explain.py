@@ -5,6 +5,7 @@ import pytest
 from jitguard.assess.excerpts import CodeLine, Gap
 from jitguard.assess.explanation import explain
 from jitguard.features.metrics import Metrics
+from tests.findings.shop import BUGGY, FIXED, SUBJECT
 from tests.scoring import assessor_of, logic
 
 PLAIN = "".join(f"int v{number} = {number};\n" for number in range(1, 11))
@@ -165,3 +166,48 @@ def test_a_path_or_a_reversed_range_gets_advice(repo):
     repo.commit({"a.c": logic(2)})
     assert "'a.c' is a path" in repo.jitguard("explain", "a.c").stderr
     assert repo.jitguard("explain", "..HEAD~").stderr.endswith("as in HEAD~..HEAD\n")
+
+
+@pytest.mark.parametrize(
+    ("path", "preamble", "code"),
+    [
+        ("m.go", '// Package m.\npackage m\n\nimport (\n\t"fmt"\n)\n\n', "func F() {}\n"),
+        ("M.java", "package a.b;\n\nimport java.util.List;\n", "class M {}\n"),
+        ("M.cs", "using System;\nnamespace A.B\n{\n", "class M {}\n}\n"),
+        ("m.php", "<?php\ndeclare(strict_types=1);\nnamespace A\\B;\n", "f();\n"),
+        ("m.h", "#ifndef M_H\n#define M_H\n#include <a.h>\n", "int f(void);\n#endif\n"),
+        ("m.js", '"use strict";\n', "f();\n"),
+        ("m.sh", "#!/bin/sh\n", "rm a\n"),
+        ("m.py", "", "package = f()\ng()\n"),
+        ("doc.go", "", "package m\n"),
+    ],
+)
+def test_a_new_file_is_read_from_its_own_code_on(repo, path, preamble, code):
+    [place] = explained(repo, {path: preamble + code}).assessment.places
+    assert place.line == preamble.count("\n") + 1
+
+
+def test_a_new_name_alone_shows_no_changed_line(repo):
+    repo.commit({"a.c": PLAIN})
+    assert explained(repo, {"a.c": None, "b.c": PLAIN}).excerpts == [[]]
+    assert "b.c:1\n" in repo.jitguard("explain").stdout
+    assert "```" not in repo.jitguard("explain", "--format", "markdown").stdout
+
+
+def test_a_merge_in_progress_shows_what_its_resolution_lost(repo):
+    repo.commit({"shop.py": BUGGY})
+    repo.git("checkout", "-qb", "side")
+    fix = repo.commit({"shop.py": FIXED}, SUBJECT)
+    repo.git("checkout", "-q", "main")
+    repo.commit({"a.c": PLAIN})
+    repo.git("merge", "-q", "--no-commit", "side")
+    repo.stage({"shop.py": BUGGY})
+    if "skipped" in (result := repo.jitguard("explain")).stderr:
+        pytest.skip("git cannot redo a merge before 2.38")
+    assert result.stdout.startswith("undoes-fix  shop.py:")
+    assert "A merge gets no score; the findings are in how it was resolved." in result.stdout
+    assert "Where to look first" not in result.stdout
+    [change] = repo.json("explain")["changes"]
+    assert ([each["commits"] for each in change["findings"]], change["hunks"]) == ([[fix]], [])
+    brief = repo.jitguard("explain", "--format", "markdown").stdout
+    assert "**undoes-fix**" in brief and "A merge gets no score" in brief

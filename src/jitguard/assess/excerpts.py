@@ -29,6 +29,8 @@ Excerpt = list[CodeLine | Gap]
 
 def excerpt_of(file: ChangedFile, hunk: Hunk, focus: int) -> Excerpt:
     """Of a long hunk, the added lines from just before line `focus` on."""
+    if hunk not in file.hunks:  # it stands for the whole file, such as for its new name
+        return []
     content = file.content_after() or b""
     lines = content.removesuffix(b"\n").split(b"\n") if content else []
     added = {n for each in file.hunks for n in range(each.start, each.start + len(each.added))}

@@ -6,7 +6,7 @@ Docs, tests, comments, formatting and definitions that only move are none of the
 import re
 from collections import Counter
 from dataclasses import dataclass
-from itertools import chain, filterfalse
+from itertools import chain, filterfalse, takewhile
 from typing import NamedTuple
 
 from jitguard.git.change import Change, ChangedFile, Hunk
@@ -21,6 +21,11 @@ BYTE_LIMIT = 8 << 20  # the same, for files of long lines
 
 _RUST_TEST = rb"[\s}]*#\[(?:cfg\(test\)|(?:\w+::)?test\b)"
 _RUST_TEST_MODULE = rb"mod tests?(?:_\w+)? *\{"
+# What a file opens with before its own code. Strings stand between null characters.
+_PREAMBLE = (
+    rb"(?:package|namespace|module) [\w.:\\]++ *+[;{]?|import ?\(|<\?php|declare ?\(strict_types.*"
+    rb"|\0?#!.*|\0.use.strict.*|use (?:strict|warnings);|#pragma once|#(?:ifndef|define) \w*_H\w*+"
+)
 _BRACKETS_ALONE = frozenset(
     a + b + c for a in (b"", b"(", b")", b"[", b"]") for b in (b"", b")", b"]") for c in (b"", b")")
 )
@@ -46,7 +51,13 @@ class Logic:
     @property
     def first_line(self) -> int:
         """Where to start reading."""
-        return max(1, self.hunk.start + (self.added.index(self.new[0]) if self.new else 0))
+        new = self.new
+        if self.hunk.old_start == 0:  # the top of a file
+            lines = zip(self.added, map(bytes.strip, self.added_code.split()), strict=True)
+            opening = takewhile(lambda pair: _is_preamble(*pair), lines)
+            preamble = {key for key, _ in opening}
+            new = [key for key in new if key not in preamble] or new
+        return max(1, self.hunk.start + (self.added.index(new[0]) if new else 0))
 
 
 class Content(NamedTuple):
@@ -83,6 +94,10 @@ def find_logic(change: Change) -> Content:
         found = [logic for logic in found if logic.edit not in moved]
     found = found or _names_and_modes(change)
     return Content(found, Counter(chain(*(logic.new for logic in found))), unread_files)
+
+
+def _is_preamble(key: bytes, line: bytes) -> bool:
+    return key in _BRACKETS_ALONE or re.fullmatch(_PREAMBLE, line) is not None
 
 
 def _is_product(file: ChangedFile, path: str) -> bool:
