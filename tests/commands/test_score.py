@@ -94,6 +94,7 @@ def test_fail_at(repo):
     [
         (["nope"], "unknown revision 'nope'"),
         (["HEAD", "src"], "'src' is a path, and no revision: put it last, after --"),
+        (["src/../a.c"], "'src/../a.c' is a path, and no revision"),
         (["HEAD~9..HEAD"], "unknown revision 'HEAD~9'"),
         (["--", "--output=written"], "unknown path '--output=written'"),
         (["HEAD", "--", "../elsewhere"], "outside the repository"),

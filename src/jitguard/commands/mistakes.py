@@ -4,22 +4,23 @@ import os
 from collections.abc import Sequence
 
 from jitguard.git.repository import Repository
-from jitguard.git.revisions import expand, is_range
+from jitguard.git.revisions import expand, is_range, split_range
 
 
 def is_path(repository: Repository, revision: str) -> bool:
     """A branch may share its name with a folder, and is then what was meant."""
-    if is_range(revision) or not os.path.lexists(revision):
+    if not os.path.lexists(revision):
         return False
-    return repository.commit_id(revision) is None
+    ends = split_range(revision)[::2] if is_range(revision) else [revision]
+    return not all(map(repository.commit_id, ends))
 
 
 def if_reversed(repository: Repository, revisions: Sequence[str]) -> str:
     """Advice to add for a range that holds no commits, but would with its ends swapped."""
-    if len(revisions) != 1 or not is_range(revisions[0]) or "..." in revisions[0]:
+    if len(revisions) != 1 or not is_range(revisions[0]):
         return ""
-    start, _, end = revisions[0].partition("..")
-    swapped = f"{end or 'HEAD'}..{start or 'HEAD'}"
+    start, dots, end = split_range(revisions[0])
+    swapped = f"{end}{dots}{start}"
     if expand(repository, revisions, "-1") or not expand(repository, [swapped], "-1"):
         return ""
     return f"; the older end comes first, as in {swapped}"

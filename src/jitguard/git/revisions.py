@@ -1,25 +1,35 @@
 """From what users type, and what git tells a hook, to commit ids."""
 
-import re
 from collections.abc import Iterable, Sequence
 from itertools import compress
 
 from jitguard.errors import JitguardError
 from jitguard.git.repository import Repository
 
-_RANGE = re.compile(r"(.*?)(\.\.\.?)(.*)", re.DOTALL)
 
-
-def resolve(repository: Repository, revision: str) -> str:
+def resolve(repository: Repository, revision: str, within: str = "") -> str:
+    """`within` is the range that it is one end of."""
     commit = repository.commit_id(revision)
     if commit is None:
-        advice = _if_shallow(repository, "; this clone is shallow")
-        raise JitguardError(f"unknown revision '{revision}'{advice}")
+        from jitguard.git.misspellings import advice_on
+
+        where = f" in '{within}'" if within else ""
+        raise JitguardError(
+            f"unknown revision '{revision}'{where}{advice_on(repository, revision)}"
+        )
     return commit
 
 
 def is_range(revision: str) -> bool:
-    return bool(_RANGE.fullmatch(revision))
+    return ".." in revision
+
+
+def split_range(revision: str) -> tuple[str, str, str]:
+    """Its start, its two or three dots, and its end."""
+    start, dots, end = revision.partition("..")
+    if end.startswith("."):
+        dots, end = "...", end[1:]
+    return start or "HEAD", dots, end or "HEAD"
 
 
 def list_commits(repository: Repository, revisions: Sequence[str], *options: str) -> list[str]:
@@ -32,8 +42,9 @@ def expand(repository: Repository, revisions: Iterable[str], *options: str) -> l
     """Each commit once. A revision means that commit; `A..B` and `A...B` are git's ranges."""
     commits: list[str] = []
     for revision in revisions:
-        if ends := _range_ends(repository, revision):
-            commits += list_commits(repository, ["".join(ends)], *options)
+        if is_range(revision):
+            resolved = "".join(_resolve_range(repository, revision))
+            commits += list_commits(repository, [resolved], *options)
         else:
             commits.append(resolve(repository, revision))
     return list(dict.fromkeys(commits))
@@ -47,17 +58,18 @@ def parents_of(repository: Repository, commits: Sequence[str]) -> dict[str, list
 
 def branch_of(repository: Repository, revision: str) -> tuple[str, str, str]:
     """For `A..B`: A, the merge base, and B."""
-    ends = _range_ends(repository, revision)
-    if ends is None:
+    if not is_range(revision):
         raise JitguardError(
             f"--squash takes a range, and '{revision}' is one revision: write '{revision}..HEAD' "
             f"for the work since it, or 'BASE..{revision}' for the branch that ends in it"
         )
-    target, _, tip = ends
+    target, _, tip = _resolve_range(repository, revision)
     base = repository.attempt("merge-base", target, tip)
     if base is None:
-        advice = _if_shallow(repository, " in this shallow clone")
-        raise JitguardError(f"'{revision}' has no merge base{advice}")
+        advice = " in this shallow clone: git fetch --unshallow"
+        raise JitguardError(
+            f"'{revision}' has no merge base{advice if repository.shallow_boundary else ''}"
+        )
     return target, base, tip
 
 
@@ -93,12 +105,6 @@ def pushed_commits(
     return list_commits(repository, wanted, *options)
 
 
-def _if_shallow(repository: Repository, words: str) -> str:
-    return f"{words}: git fetch --unshallow" if repository.shallow_boundary else ""
-
-
-def _range_ends(repository: Repository, revision: str) -> tuple[str, str, str] | None:
-    if not (match := _RANGE.fullmatch(revision)):
-        return None
-    start, dots, end = match.groups()
-    return resolve(repository, start or "HEAD"), dots, resolve(repository, end or "HEAD")
+def _resolve_range(repository: Repository, revision: str) -> tuple[str, str, str]:
+    start, dots, end = split_range(revision)
+    return resolve(repository, start, revision), dots, resolve(repository, end, revision)
