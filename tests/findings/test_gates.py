@@ -84,3 +84,20 @@ def test_leaving_a_watched_folder_is_touching_it(watched):
     watched.stage({"auth/login.c": None, "login.c": logic(3)})
     [finding] = watched.json("score")["changes"][0]["findings"]
     assert (finding["path"], finding["message"]) == ("login.c", "renames a watched file")
+
+
+@pytest.mark.parametrize(
+    ("options", "rules", "status"),
+    [
+        (["--depth=2"], "watched-path,still-referenced", 0),
+        (["--depth=2"], "watched-path,undoes-fix", 2),
+        (["--depth=3", "--filter=blob:none"], "watched-path", 0),
+        (["--depth=3", "--filter=blob:none"], "still-referenced", 2),
+    ],
+)
+def test_partial_history_fails_only_the_rules_that_need_it(repo, tmp_path, options, rules, status):
+    for number in range(4):
+        repo.commit({f"f{number}.c": logic(2, f"f{number}")})
+    result = repo.clone(tmp_path / "clone", *options).jitguard("score", "HEAD", "--fail-on", rules)
+    assert result.returncode == status
+    assert (f"no answer for {rules.split(',')[-1]} while" in result.stderr) == bool(status)

@@ -1,8 +1,9 @@
 """`jitguard score`."""
 
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import replace
+from operator import attrgetter
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -15,9 +16,7 @@ from jitguard.git.pathspecs import from_root
 from jitguard.hooks.startup import start_imports
 from jitguard.report.plain import note
 from jitguard.report.terminal import track
-from jitguard.settings import Options, Settings
-from jitguard.source.reader import MERGE
-from jitguard.wording import counted
+from jitguard.settings import Options
 
 if TYPE_CHECKING:
     from jitguard.assess.result import Assessment, Report
@@ -104,36 +103,17 @@ def score(
         if sort != "time" or not sys.stdout.isatty():
             selected = selected._replace(changes=track(selected.changes, "Scoring", selected.size))
         report = pipeline.score(selected, with_anchors=output == "sarif")
-        gate = _Gate(pipeline.settings)
+        from jitguard.commands.gate import Gate
+
+        gate = Gate(pipeline.settings, repository)
         rows: Iterable[Assessment] = gate.watch(report.changes)
         if sort in _SORT_KEYS:
-            rows = sorted(rows, key=lambda row: -getattr(row, _SORT_KEYS[sort]))
+            rows = sorted(rows, key=attrgetter(_SORT_KEYS[sort]), reverse=True)
         try:
             _write(replace(report, changes=rows), output, metrics or selected.size == 1)
-        except BrokenPipeError:  # nobody reads on, but a gate still needs its answer
-            gate.finish(rows)
-    unread = [skip for skip in report.skipped if skip.reason != MERGE]
-    if unread and gate.is_set and not gate.is_reached:
-        raise JitguardError(f"the gate has no answer: {counted(len(unread), 'change')} went unread")
-    if pipeline.settings.fail_on and not report.complete and not gate.is_reached:
-        raise JitguardError("fail-on has no answer while history is partial: fetch the rest of it")
-    return int(gate.is_reached)
-
-
-class _Gate:
-    def __init__(self, settings: Settings) -> None:
-        self._settings = settings
-        self.is_set, self.is_reached = settings.has_gate, False
-
-    def watch(self, rows: Iterable["Assessment"]) -> Iterator["Assessment"]:
-        for row in rows:
-            self.is_reached |= row.reaches_gate(self._settings)
-            yield row
-
-    def finish(self, unread: Iterable["Assessment"]) -> None:
-        for _ in unread if self.is_set else ():
-            if self.is_reached:
-                return
+        except BrokenPipeError:
+            gate.read_on(rows)
+        return gate.status(report)
 
 
 def _write(report: "Report", output: str, with_metrics: bool) -> None:
