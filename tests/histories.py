@@ -2,6 +2,7 @@
 
 import random
 
+from jitguard.assess.levels import FEWEST
 from tests.repos import DAY, START
 
 AUTHORS = [
@@ -44,9 +45,14 @@ def generate(repo, seed, length=25):
 
 
 def quiet_start(repo):
-    """Enough harmless commits that any logic after them ranks high, whatever the weights."""
-    commit = f"commit refs/heads/main\ncommitter Eve <eve@x.org> {START} +0000\n{_data('Wait')}\n"
-    repo.git("fast-import", "--quiet", input=commit * 100)
+    """Enough trivial commits to rank among, so that any real logic after them ranks high."""
+    script = [
+        f"commit refs/heads/main\ncommitter Eve <eve@x.org> {START} +0000\n{_data('Tune')}\n"
+        f"M 644 inline limit.py\n{_data(f'LIMIT = {number}')}\n"
+        for number in range(FEWEST + 5)
+    ]
+    repo.git("fast-import", "--quiet", input="".join(script))
+    repo.git("reset", "-q", "--hard")
 
 
 def _edit(tree, rng):

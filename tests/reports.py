@@ -1,26 +1,16 @@
-"""Reports made to order, and a history in which any real logic ranks high."""
+"""Reports made to order."""
 
-from jitguard.assess.levels import FEWEST, Scale
+from jitguard.assess.levels import Scale
 from jitguard.assess.result import Assessment, Place, Report
 from jitguard.features.metrics import Metrics
 from jitguard.findings.finding import Finding
 from tests.repos import START
 
+SCALE = Scale(0.1, 0.2, 0.4)
 LOGIC = "".join(
     f"def step_{n}(pool):\n    if pool.size > {n}:\n        return pool.take({n}) + 1\n"
     for n in range(30)
 )
-
-
-def quiet_history(repo):
-    """Enough commits to rank among, none of which has any logic."""
-    stream = "".join(
-        f"commit refs/heads/main\ncommitter Ada <ada@example.org> {START - 100 + n} +0000\n"
-        f"data <<.\nNote\n.\nM 644 inline notes.md\ndata <<.\nNote {n}\n.\n"
-        for n in range(FEWEST + 5)
-    )
-    repo.git("fast-import", "--quiet", input=stream)
-    repo.git("reset", "-q", "--hard")
 
 
 def change(number=0, subject="Change", path="pool.py", **fields):
@@ -41,17 +31,9 @@ def change(number=0, subject="Change", path="pool.py", **fields):
     return Assessment(**usual | fields)
 
 
-def report(changes, complete=True, skipped=()):
-    return Report(
-        "default",
-        "CPUExecutionProvider",
-        complete,
-        0.1,
-        300,
-        iter(changes),
-        [*skipped],
-        scale=Scale(0.1, 0.2, 0.4),
-    )
+def report(changes, complete=True, skipped=(), scale=SCALE):
+    provider = "CPUExecutionProvider"
+    return Report("default", provider, complete, 0.1, 300, iter(changes), [*skipped], scale=scale)
 
 
 def finding(text, path="pool.py", line=7):

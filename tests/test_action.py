@@ -13,7 +13,8 @@ import yaml
 import jitguard_models
 from tests import recipes
 from tests.findings.shop import BUGGY, FIXED, SUBJECT
-from tests.reports import LOGIC, quiet_history
+from tests.histories import quiet_start
+from tests.reports import LOGIC
 from tests.repos import Repo, run
 
 ROOT = Path(__file__).parents[1]
@@ -24,7 +25,7 @@ class PullRequest:
     def __init__(self, origin, folder, base_files=None, own_files=None, shared_files=None):
         """`base_files` reach the base branch only after the pull request has left it."""
         self.origin, self.folder = origin, folder
-        quiet_history(origin)
+        quiet_start(origin)
         self.stale_base = origin.git("rev-parse", "HEAD")
         origin.commit({"other.md": "Not this branch's work\n" * 7, **(shared_files or {})})
         origin.git("switch", "-qc", "topic")

@@ -5,7 +5,8 @@ import sys
 import pytest
 
 from tests import recipes
-from tests.reports import LOGIC, quiet_history
+from tests.histories import quiet_start
+from tests.reports import LOGIC
 from tests.repos import Repo, run
 
 PLAIN_LINE = "jitguard hook pre-push --stop-status 42 || [ $? -ne 42 ]\n"
@@ -16,7 +17,7 @@ pytestmark = pytest.mark.usefixtures("jitguard_on_the_path")
 @linux_only
 def test_lfs_uploads_after_it_and_the_gate_holds(repo, tmp_path):
     remote = Repo.create(tmp_path / "remote", "--bare")
-    quiet_history(repo)
+    quiet_start(repo)
     repo.git("remote", "add", "origin", remote.path.as_uri())
     recipes.call(repo, "git-lfs", "install", "--skip-repo")
     repo.write({".git/info/attributes": "*.bin filter=lfs -text\n"})

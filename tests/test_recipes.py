@@ -8,7 +8,8 @@ import pytest
 import yaml
 
 from tests import recipes
-from tests.reports import LOGIC, quiet_history
+from tests.histories import quiet_start
+from tests.reports import LOGIC
 from tests.repos import Repo, run
 
 pytestmark = pytest.mark.usefixtures("jitguard_on_the_path")
@@ -17,7 +18,7 @@ SKIP = {"SKIP": "jitguard,jitguard-push"}
 
 @pytest.fixture
 def risky(repo):
-    quiet_history(repo)
+    quiet_start(repo)
     repo.stage({"pool.py": LOGIC, ".jitguard.toml": 'fail-at = "high"\n'})
     assert repo.jitguard("score").returncode == 1  # and the hooks now find the history read
     return repo
@@ -31,7 +32,7 @@ def remote(tmp_path):
 @pytest.fixture
 def project(repo, remote):
     """With a gate, a subfolder and Git LFS, and no hooks yet."""
-    quiet_history(repo)
+    quiet_start(repo)
     repo.git("remote", "add", "origin", remote.path.as_uri())
     repo.git("push", "-qu", "origin", "main")
     repo.commit({".jitguard.toml": 'fail-at = "high"\n', "web/README.md": "words\n"})

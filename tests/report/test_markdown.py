@@ -9,7 +9,8 @@ from jitguard.classes.result import ClassRisk
 from jitguard.git.change import Skipped
 from jitguard.report.markdown import MOST_ROWS, code, prose, write_markdown
 from jitguard.report.plain import visible
-from tests.reports import LOGIC, change, finding, quiet_history, report
+from tests.histories import quiet_start
+from tests.reports import LOGIC, change, finding, report
 
 COMMENT_LIMIT = 65_536
 PARSER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
@@ -93,7 +94,7 @@ def test_the_riskiest_classes_are_listed_and_the_rest_counted():
 
 
 def test_the_command_names_places_and_gates(repo):
-    quiet_history(repo)
+    quiet_start(repo)
     repo.commit({"pool.py": LOGIC}, "Ask @ada about #12")
     result = repo.jitguard("score", "HEAD", "--format", "markdown", "--fail-at", "high")
     assert result.returncode == 1

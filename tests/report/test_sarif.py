@@ -9,7 +9,8 @@ from jitguard.assess.result import Place
 from jitguard.git.process import encode
 from jitguard.git.repository import Repository
 from jitguard.report import sarif
-from tests.reports import LOGIC, change, finding, quiet_history, report
+from tests.histories import quiet_start
+from tests.reports import LOGIC, change, finding, report
 
 
 @pytest.fixture
@@ -55,7 +56,7 @@ def notes(run):
 
 @pytest.mark.parametrize("staged", [True, False])
 def test_the_command_gives_hunks_as_locations(repo, staged):
-    quiet_history(repo)
+    quiet_start(repo)
     (repo.stage if staged else repo.commit)({"my pool.py": LOGIC.replace("\n", "\r\n")})
     repo.write({"my pool.py": "an unstaged edit"})
     output = repo.jitguard("score", *["HEAD"] * (not staged), "--format", "sarif").stdout

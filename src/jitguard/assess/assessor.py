@@ -49,7 +49,7 @@ class Assessor:
     @cached_property
     def ranking(self) -> Ranking:
         scores = [row[0] for row in self._recent]
-        return Ranking(scores, self.model.reference, self.model.usual_rate)
+        return Ranking(scores, self.model.norms)
 
     @cached_property
     def _usual(self) -> dict[str, Usual]:
@@ -98,7 +98,7 @@ class Assessor:
             self.model.name,
             self.model.network.provider,
             self.history.are_complete(self._tips) and not lacks_something,
-            scale.usual if scale else None,
+            scale.usual,
             ranked_among,
             changes=assess_each(),
             skipped=[],

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, NamedTuple
 
-from jitguard.assess.levels import Scale
+from jitguard.assess.levels import NO_LEVELS, Scale
 from jitguard.assess.usual import Unusual
 from jitguard.errors import JitguardError
 from jitguard.features.metrics import Metrics
@@ -98,7 +98,7 @@ class Report:
     changes: Iterable[Assessment]
     skipped: list[Skipped]
     notes: list[str] = field(default_factory=list)  # what the rows of classes do not show
-    scale: Scale | None = None  # beside `usual_rate`, where the levels begin
+    scale: Scale = NO_LEVELS  # beside `usual_rate`, where the levels begin
 
     def read_whole(self) -> "FullReport":
         return FullReport(**vars(replace(self, changes=list(self.changes))))

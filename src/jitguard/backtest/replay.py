@@ -36,7 +36,7 @@ def replay(
     Those from before the time `start` only serve to rank others among, and get no findings.
     """
     reader, predictor, track = assessor.reader, assessor.predictor, assessor.budget.track
-    positions, fallback = predictor.history.positions(commits), predictor.model.reference
+    positions, norms = predictor.history.positions(commits), predictor.model.norms
     scores, sizes = np.full(len(commits), np.nan), np.zeros(len(commits), np.int64)
     for number, change in enumerate(track(reader.commits(commits), "Scoring", len(commits))):
         if isinstance(change, Skipped):
@@ -53,7 +53,7 @@ def replay(
         scores[number], sizes[number] = prediction.probability, size
         peers = _newest_ancestors(positions[:number], prediction.past.bounds)
         peers = peers[~np.isnan(scores[peers])]
-        ranking = Ranking(np.sort(scores[peers]).tolist(), fallback, predictor.model.usual_rate)
+        ranking = Ranking(np.sort(scores[peers]).tolist(), norms)
         findings = assessor.findings(assessor.inquiry(prediction)) if change.time >= start else []
         yield Replayed(
             commits[number],

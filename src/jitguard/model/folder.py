@@ -29,6 +29,14 @@ class Provenance(NamedTuple):
     until: int  # the time of the newest
 
 
+class Norms(NamedTuple):
+    """What a model knows of its own probabilities."""
+
+    reference: list[float]  # those of typical changes
+    usual_rate: float | None  # None where they are not calibrated
+    without_logic: float  # what it gives a change that has nothing to score
+
+
 class Model(NamedTuple):
     name: str  # as the user gave it
     kind: str
@@ -59,6 +67,11 @@ class Model(NamedTuple):
     def usual_rate(self) -> float | None:
         """How often a change is later fixed. None where the probability is not calibrated."""
         return self.share("usual_rate") if self.kind == "hunks" else None
+
+    @property
+    def norms(self) -> Norms:
+        without_logic = self.share("rate_without_logic") if self.kind == "hunks" else 0.0
+        return Norms(self.reference, self.usual_rate, without_logic)
 
     @property
     def trained_on(self) -> list[Provenance]:

@@ -7,7 +7,7 @@ from typing import TextIO
 from jitguard.assess.excerpts import CodeLine, Excerpt
 from jitguard.assess.explanation import Explanation
 from jitguard.git.dates import day
-from jitguard.report import phrases
+from jitguard.report import chances, phrases
 from jitguard.report.markdown import code, prose
 from jitguard.report.plain import visible
 from jitguard.wording import counted, percent
@@ -48,7 +48,7 @@ def _verdict(explanation: Explanation) -> Iterator[str]:
     change, report = explanation.assessment, explanation.report
     yield "## Risk"
     size = f"It changes {counted(change.metrics.nf, 'file')} ({phrases.size_of(change)} lines)."
-    yield " ".join([*phrases.verdict_of(report, change), size, *phrases.unusual_phrases(change)])
+    yield " ".join([*chances.verdict_of(report, change), size, *phrases.unusual_phrases(change)])
     yield from map(_data, phrases.remarks(change))
     yield from (f"Note: {prose(caveat)}." for caveat in phrases.caveats(report))
 
@@ -60,7 +60,8 @@ def _places(explanation: Explanation) -> Iterator[str]:
     for place, excerpt in zip(change.places, explanation.excerpts, strict=True):
         yield f"### {code(f'{place.path}:{place.line}')}, with {percent(place.share)} of the risk"
         yield "\n".join(f"- {_data(reason)}" for reason in place.reasons)
-        yield _fenced(excerpt)
+        if excerpt:
+            yield _fenced(excerpt)
     if others := len(change.hunks) - len(change.places):
         yield f"Not shown: {counted(others, 'other hunk')} of logic."
 

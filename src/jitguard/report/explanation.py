@@ -12,7 +12,7 @@ from jitguard.assess.excerpts import CodeLine, Excerpt
 from jitguard.assess.explanation import Explanation
 from jitguard.assess.result import Report
 from jitguard.assess.usual import Usual
-from jitguard.report import phrases, table, terminal
+from jitguard.report import chances, phrases, table, terminal
 from jitguard.report.document import change_as_json, report_header
 from jitguard.report.findings import print_findings
 from jitguard.report.plain import visible, write_json
@@ -85,7 +85,7 @@ def _verdict(report: Report, explanation: Explanation) -> Iterator[RenderableTyp
     if len(subject) > _LONGEST_SUBJECT:  # a branch has all its commits' subjects in a row
         subject = f"{subject[:_LONGEST_SUBJECT]}..."
     yield text(f"{phrases.title_of(change)}  {subject}", "bold")
-    first, *others = map(text, phrases.verdict_of(report, change))
+    first, *others = map(text, chances.verdict_of(report, change))
     if change.is_scored:
         first.stylize(table.LEVEL_STYLES[change.level], 0, first.plain.index(":"))
     yield from (first, *others, *map(text, phrases.remarks(change)))
@@ -111,7 +111,8 @@ def _places(report: Report, explanation: Explanation, console: Console) -> Itera
         yield ""
         yield _path(f"{place.path}:{place.line}", console)
         yield text(f"{percent(place.share)} of the risk: {'; '.join(place.reasons)}")
-        yield from _code(place.path, excerpt, console)
+        if excerpt:
+            yield from _code(place.path, excerpt, console)
     if others := change.hunks[len(change.places) :]:
         share = percent(sum(hunk.share for hunk in others))
         yield ""

@@ -12,7 +12,7 @@ from typing import NamedTuple, TextIO
 
 from jitguard.assess.result import Assessment, Report
 from jitguard.findings.finding import Finding
-from jitguard.report import phrases
+from jitguard.report import chances, phrases
 from jitguard.report.plain import visible
 from jitguard.settings import LEVELS
 from jitguard.wording import counted, percent
@@ -58,7 +58,7 @@ def write_markdown(report: Report, stream: TextIO, with_metrics: bool = False) -
     blocks = [f"### jitguard: {found}{_verdict(levels)}", *first_blocks]
     if entries:
         header = (
-            f"| Change | Level | Rank | {phrases.chance_heading(report)} | Lines | Subject |\n"
+            f"| Change | Level | Rank | {chances.heading(report)} | Lines | Subject |\n"
             "|---|---|--:|--:|--:|---|"
         )
         blocks.append("\n".join([header, *(entry.row for entry in entries)]))
@@ -70,7 +70,7 @@ def write_markdown(report: Report, stream: TextIO, with_metrics: bool = False) -
         )
     blocks += [f"Note: {prose(caveat)}." for caveat in phrases.caveats(report)]
     if entries:
-        blocks.append(f"<sub>{' '.join(phrases.legend(report))}</sub>")
+        blocks.append(f"<sub>{' '.join(chances.legend(report))}</sub>")
     print("\n\n".join(blocks), file=stream)
 
 
@@ -132,7 +132,7 @@ def _row(report: Report, change: Assessment) -> str:
         phrases.title_of(change),
         f"**{change.level}**" if change.reaches("elevated") else phrases.level_of(change),
         phrases.rank_of(change),
-        phrases.chance_of(report, change),
+        chances.chance_of(report, change),
         phrases.size_of(change).replace(" ", "&nbsp;"),
         code_in_cell(change.subject, _LONGEST_SUBJECT),
     )

@@ -3,11 +3,9 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from jitguard.assess.levels import Scale
 from jitguard.assess.result import Assessment, Report
 from jitguard.features.metrics import Metrics
 from jitguard.git.process import Unreadable
-from jitguard.wording import percent
 
 _SHORT_ID = 8
 _UNUSUAL = {
@@ -29,10 +27,6 @@ def title_of(change: Assessment) -> str:
 
 def size_of(change: Assessment) -> str:
     return f"+{change.metrics.la} -{change.metrics.ld}"
-
-
-def chance_heading(report: Report) -> str:
-    return "Score" if report.usual_rate is None else "Chance"
 
 
 def level_of(change: Assessment) -> str:
@@ -59,46 +53,11 @@ def why_unscored(changes: Sequence[Assessment]) -> str:
     return "nothing to score: only docs, tests, data, comments or layout changed"
 
 
-def chance_of(report: Report, change: Assessment) -> str:
-    if not change.is_scored:
-        return "-"
-    return f"{change.probability:.2f}" if report.usual_rate is None else percent(change.probability)
-
-
 def peers(report: Report) -> str:
     """What a rank is measured against."""
     if report.ranked_among:
         return f"the last {report.ranked_among} changes here"
     return "the model's reference changes"
-
-
-def verdict_of(report: Report, change: Assessment) -> Iterator[str]:
-    """In sentences."""
-    if not change.is_scored:
-        yield f"{why_unscored([change]).capitalize()}."
-        return
-    level = change.level.capitalize()
-    yield f"{level} risk: riskier than {change.percentile}% of {peers(report)}."
-    if report.scale is None:
-        yield f"Score {change.probability:.2f}: the network's output, not a calibrated chance."
-    else:
-        yield f"The chance that a later fix changes these lines is {percent(change.probability)}."
-        yield scale_of(report, report.scale)
-
-
-def legend(report: Report) -> Iterator[str]:
-    yield f"Rank: riskier than this share of {peers(report)}."
-    if report.scale is None:
-        yield "Score: the network's output, not a calibrated chance."
-    else:
-        yield "Chance: that a later fix changes these lines."
-        yield scale_of(report, report.scale)
-
-
-def scale_of(report: Report, scale: Scale) -> str:
-    where = "Here" if report.ranked_among else "In the model's own data"
-    usual, elevated, high = (f"{each:.1%}" if each < 0.01 else percent(each) for each in scale)
-    return f"{where} it is usually {usual}; elevated above {elevated}, and high above {high}."
 
 
 def unusual_phrases(change: Assessment) -> Iterator[str]:

@@ -11,7 +11,7 @@ from rich.segment import Segment, Segments
 from rich.style import Style
 
 from jitguard.assess.result import Assessment, Report
-from jitguard.report import phrases, terminal
+from jitguard.report import chances, phrases, terminal
 from jitguard.report.findings import print_findings
 from jitguard.report.plain import visible
 
@@ -59,7 +59,7 @@ class _RiskTable:
             is_first = False
         if not is_first:
             lines.append(Segment(self._rule * min(self._width, 80) + "\n", _DIM))
-            for sentence in phrases.legend(report):
+            for sentence in chances.legend(report):
                 lines += self._wrapped(sentence, "", _DIM)
             self._flush(lines)
 
@@ -68,7 +68,7 @@ class _RiskTable:
         lines.clear()
 
     def _header(self, report: Report) -> Iterator[Segment]:
-        chance = phrases.chance_heading(report)
+        chance = chances.heading(report)
         yield from self._cells("Change", "Level", "Rank", chance, "Lines", "Subject", _BOLD, _BOLD)
         yield Segment(self._rule * min(self._width, 80) + "\n", _DIM)
 
@@ -77,7 +77,7 @@ class _RiskTable:
             phrases.title_of(change),
             phrases.level_of(change),
             phrases.rank_of(change),
-            phrases.chance_of(report, change),
+            chances.chance_of(report, change),
             phrases.size_of(change),
             visible(change.subject[:500]),
             LEVEL_STYLES[change.level] if change.is_scored else _DIM,

@@ -1,0 +1,72 @@
+"""A change's probability as it is shown, and the sentences that make sense of it."""
+
+import math
+from collections.abc import Iterator
+
+from jitguard.assess.levels import Scale
+from jitguard.assess.result import Assessment, Report
+from jitguard.report.phrases import peers, why_unscored
+
+_DIGITS = (2, 3, 4)  # whole per cent, unless the level "elevated" is narrower than that
+
+
+def heading(report: Report) -> str:
+    return "Score" if report.scale.usual is None else "Chance"
+
+
+def chance_of(report: Report, change: Assessment) -> str:
+    return rounded(change.probability, report.scale) if change.is_scored else "-"
+
+
+def verdict_of(report: Report, change: Assessment) -> Iterator[str]:
+    """In sentences."""
+    if not change.is_scored:
+        yield f"{why_unscored([change]).capitalize()}."
+        return
+    level, chance = change.level.capitalize(), chance_of(report, change)
+    yield f"{level} risk: riskier than {change.percentile}% of {peers(report)}."
+    if report.scale.usual is None:
+        yield f"Score {chance}: the network's output, not a calibrated chance."
+    else:
+        yield f"The chance that a later fix changes these lines is {chance}."
+        yield _where_levels_begin(report, report.scale.usual)
+
+
+def legend(report: Report) -> Iterator[str]:
+    yield f"Rank: riskier than this share of {peers(report)}."
+    if report.scale.usual is None:
+        yield "Score: the network's output, not a calibrated chance."
+    else:
+        yield "Chance: that a later fix changes these lines."
+        yield _where_levels_begin(report, report.scale.usual)
+
+
+def rounded(probability: float, scale: Scale) -> str:
+    """Next to where a level begins it rounds away from there, so no two levels share a figure."""
+    bounds = scale.elevated_above, scale.high_above
+    digits = next((each for each in _DIGITS if _tells_apart(*bounds, each)), _DIGITS[-1])
+    units = round(probability * 10**digits)
+    for bound in bounds:
+        last_below = math.floor(bound * 10**digits)
+        units = max(units, last_below + 1) if probability > bound else min(units, last_below)
+    if scale.usual is None:
+        return f"{units / 10**digits:.{digits}f}"
+    percentage = f"{max(units, 1) / 10**digits:.{digits - 2}%}"
+    return percentage if units else f"<{percentage}"
+
+
+def _tells_apart(lower: float, upper: float, digits: int) -> bool:
+    return lower == upper or math.floor(lower * 10**digits) < math.floor(upper * 10**digits)
+
+
+def _where_levels_begin(report: Report, usual: float) -> str:
+    scale = report.scale
+    elevated, high = (
+        rounded(math.nextafter(bound, math.inf), scale)
+        for bound in (scale.elevated_above, scale.high_above)
+    )
+    where = "Here" if report.ranked_among else "In the model's own data"
+    levels = f"high from {high}"
+    if elevated != high:
+        levels = f"elevated from {elevated}, and {levels}"
+    return f"{where} it is usually {rounded(usual, scale)}; {levels}."
