@@ -10,7 +10,7 @@ import sys
 
 from jitguard.git.repository import Repository
 from jitguard.report.plain import visible
-from jitguard.settings import LEVELS, Options, Settings, load_settings
+from jitguard.settings import LEVELS, Options, Settings, load_settings, rule_names
 
 _IN_MESSAGE = {"%": "%25", "\r": "%0D", "\n": "%0A"}
 _IN_PROPERTY = _IN_MESSAGE | {":": "%3A", ",": "%2C"}
@@ -27,7 +27,7 @@ def _escaped(text: str, escapes: dict[str, str]) -> str:
 
 
 def _settings() -> Settings:
-    rules = tuple(os.environ["FAIL_ON"].lower().replace(",", " ").split())
+    rules = rule_names([os.environ["FAIL_ON"]])
     options = Options(fail_at=os.environ["FAIL_AT"].lower(), fail_on=rules)
     with contextlib.closing(Repository()) as repository:
         return load_settings(repository.files).overruled_by(options)

@@ -2,7 +2,7 @@
 
 import re
 import reprlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 from jitguard.errors import JitguardError
@@ -60,6 +60,11 @@ class Settings(NamedTuple):
             fail_on=options.fail_on or self.fail_on,
             classes=self.classes if options.classes is None else options.classes,
         )
+
+
+def rule_names(texts: Iterable[str]) -> tuple[str, ...]:
+    """Each text may name several, with commas or spaces between them."""
+    return tuple(" ".join(texts).lower().replace(",", " ").split())
 
 
 def load_settings(files: Folder) -> Settings:
@@ -129,7 +134,7 @@ def _texts(value: object, example: str) -> tuple[str, ...]:
 
 
 def _rules(value: object) -> tuple[str, ...]:
-    return tuple(name.strip().lower() for name in _texts(value, 'rules, such as ["undoes-fix"]'))
+    return rule_names(_texts(value, 'rules, such as ["undoes-fix"]'))
 
 
 def _paths(value: object) -> tuple[str, ...]:

@@ -6,7 +6,7 @@ import pytest
 from jitguard.backtest.figures import Figures
 from jitguard.backtest.intervals import estimate, measured_share
 from jitguard.backtest.replay import Replayed
-from jitguard.report.backtest import _other_rows
+from jitguard.report.backtest.parts import _other_rows
 from jitguard.report.plain import as_json
 
 FIXED = np.arange(400) % 5 == 0

@@ -5,7 +5,7 @@ import pytest
 from jitguard.backtest.gates import gating
 from jitguard.backtest.replay import Replayed
 from jitguard.git.dates import DAY, YEAR
-from jitguard.report.backtest_gates import advice
+from jitguard.report.backtest.gates import advice
 
 RULE = "watched-path"
 END = 50 * YEAR

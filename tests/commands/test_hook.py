@@ -60,7 +60,7 @@ def test_a_harmless_change_gets_one_line_and_a_risky_one_the_table(hooked):
     assert risky.returncode == 0
     assert re.search(r"staged +(high|elevated) .*\+202 -0", risky.stderr)
     assert "src/pool.c:1" in risky.stderr
-    assert "202 lines added; usually 0." in risky.stderr
+    assert "202 lines added; usually 1." in risky.stderr
     assert "REXP" not in risky.stderr
 
 
@@ -96,7 +96,7 @@ def test_fail_at_stops_and_skip_goes_ahead(hooked):
 
 def test_partial_history_never_stops_a_commit(hooked, tmp_path):
     unseen(hooked, {".jitguard.toml": 'fail-at = "elevated"'})
-    clone = hooked.clone(tmp_path / "clone", "--depth=80")
+    clone = hooked.clone(tmp_path / "clone", "--depth=54")
     clone.jitguard("install")
     result = commit(clone, RISKY)
     assert result.returncode == 0

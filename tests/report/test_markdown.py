@@ -7,8 +7,9 @@ from markdown_it import MarkdownIt
 
 from jitguard.classes.result import ClassRisk
 from jitguard.git.change import Skipped
-from jitguard.report.markdown import MOST_ROWS, code, prose, write_markdown
+from jitguard.report.markdown import code, prose
 from jitguard.report.plain import visible
+from jitguard.report.score.markdown import MOST_ROWS, write_markdown
 from tests.histories import quiet_start
 from tests.reports import LOGIC, change, finding, report
 

@@ -8,7 +8,7 @@ from jitguard.assess.anchors import anchors_of, line_hash
 from jitguard.assess.result import Place
 from jitguard.git.process import encode
 from jitguard.git.repository import Repository
-from jitguard.report import sarif
+from jitguard.report.score import sarif
 from tests.histories import quiet_start
 from tests.reports import LOGIC, change, finding, report
 

@@ -12,8 +12,6 @@ from jitguard.errors import needing_extra
 from jitguard.report.plain import note
 from jitguard.settings import Options
 
-_PATH = click.Path(path_type=Path)
-
 
 @click.command()
 @options.fixes
@@ -31,7 +29,7 @@ _PATH = click.Path(path_type=Path)
     metavar="YYYY-MM-DD",
     help="Judge commits from this day on.",
 )
-@click.option("--html", type=_PATH, metavar="FILE", help="Also write a page with plots.")
+@options.html("Also write a page with plots.")
 @options.output_format("table", "json")
 @options.model
 @options.provider
@@ -58,19 +56,18 @@ def backtest(
         fixes = find_fixes(pipeline.repository, pipeline.settings, fixes_files)
         with needing_extra("backtest"):
             from jitguard.backtest import run
-            from jitguard.report.backtest import write_backtest, write_backtest_json
+            from jitguard.report.backtest.formats import WRITERS
 
             if html:
-                from jitguard.report.backtest_page import write_backtest_page
+                from jitguard.report.backtest.page import write_backtest_page
                 from jitguard.report.pages import check_page_path
 
                 check_page_path(html)
         if fixes_files:
             note(fixes.summary)
         result = run.backtest(pipeline, fixes, skip_months, since.date() if since else None)
-    write = write_backtest_json if output == "json" else write_backtest
     with contextlib.suppress(BrokenPipeError):  # nobody reads on, but the page is still due
-        write(result, sys.stdout)
+        WRITERS[output](result, sys.stdout)
         sys.stdout.flush()
     for caveat in phrases.caveats(result.report):
         note(caveat)

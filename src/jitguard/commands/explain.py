@@ -1,6 +1,7 @@
 """`jitguard explain`."""
 
 import sys
+from typing import TYPE_CHECKING
 
 import click
 
@@ -8,8 +9,12 @@ from jitguard.assess.selection import Request
 from jitguard.commands import mistakes, options
 from jitguard.errors import JitguardError
 from jitguard.hooks.startup import start_imports
-from jitguard.report.plain import note
+from jitguard.report.plain import note, note_after_results
 from jitguard.settings import Options
+
+if TYPE_CHECKING:
+    from jitguard.assess.explanation import Explanation
+    from jitguard.assess.result import Report
 
 
 @click.command()
@@ -55,22 +60,26 @@ def explain(
             if output != "json":
                 return
         report, explanation = pipeline.explain(selected)
+    _write(report, explanation, output)
 
+
+def _write(report: "Report", explanation: "Explanation | None", output: str) -> None:
     from jitguard.report import phrases
-    from jitguard.report.explanation import write_explanation, write_explanation_json
 
     if output == "json":
-        write_explanation_json(report, explanation, sys.stdout)
-    elif explanation and output == "markdown":
-        from jitguard.report.brief import write_brief
+        from jitguard.report.explain.document import write_explanation_json
 
-        write_brief(explanation, sys.stdout)
+        write_explanation_json(report, explanation, sys.stdout)
     elif output == "line":
-        from jitguard.report.lines import write_lines
+        from jitguard.report.score.lines import write_lines
 
         write_lines(report, sys.stdout)
+    elif explanation and output == "markdown":
+        from jitguard.report.explain.brief import write_brief
+
+        write_brief(explanation, sys.stdout)
     elif explanation:
+        from jitguard.report.explain.screen import write_explanation
+
         write_explanation(explanation, sys.stdout)
-    sys.stdout.flush()
-    for line in (*phrases.caveats(report), *report.notes):
-        note(line)
+    note_after_results([*phrases.caveats(report), *report.notes])

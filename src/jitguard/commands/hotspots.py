@@ -7,7 +7,8 @@ import click
 
 from jitguard.commands import options
 from jitguard.errors import JitguardError, needing_extra
-from jitguard.report.plain import note
+from jitguard.git.repository import Repository
+from jitguard.report.plain import note, note_after_results
 
 _USUAL_ROWS = 10
 
@@ -24,12 +25,7 @@ _USUAL_ROWS = 10
     "--classes", is_flag=True, help="Instead, list the classes whose design is decaying fastest."
 )
 @options.fixes
-@click.option(
-    "--html",
-    type=click.Path(path_type=Path),
-    metavar="FILE",
-    help="Also write a page with a treemap.",
-)
+@options.html("Also write a page with a treemap.")
 @options.output_format("table", "json", "csv", "markdown", "line")
 def hotspots(
     path: str | None,
@@ -53,47 +49,49 @@ def hotspots(
     """
     if output not in ("json", "csv"):
         top = top or _USUAL_ROWS
-    if classes:
-        if html or fixes_files:
-            raise JitguardError("--classes reads no fixes and draws no page: use it alone")
+    if not classes:
+        _show_fixes(path, top, fixes_files, html, output)
+    elif html or fixes_files:
+        raise JitguardError("--classes reads no fixes and draws no page: use it alone")
+    else:
         _show_classes(path, top, output)
-        return
 
+
+def _show_fixes(
+    path: str | None, top: int | None, fixes_files: tuple[Path, ...], html: Path | None, output: str
+) -> None:
     from jitguard.hotspots.search import find_hotspots
-    from jitguard.report.hotspots import WRITERS
-    from jitguard.report.hotspots_phrases import why_empty
+    from jitguard.report.hotspots.formats import WRITERS
+    from jitguard.report.hotspots.phrases import why_empty
 
     if html:
         with needing_extra("hotspots"):
-            from jitguard.report.hotspots_page import write_hotspots_page
+            from jitguard.report.hotspots.page import write_hotspots_page
             from jitguard.report.pages import check_page_path
         check_page_path(html)
     with options.pipeline() as pipeline:
         repository = pipeline.repository
-        start = Path.cwd() if path and repository.has_work_tree else repository.root
-        found = find_hotspots(pipeline, start, path or ".", None, fixes_files)
+        found = find_hotspots(pipeline, _start(repository, path), path or ".", None, fixes_files)
     if html and found.standing is not None:
         raise JitguardError(f"--html draws a folder, and '{found.path}' is a file")
     if html:  # first, as a reader such as `head` may end the run
         write_hotspots_page(html, found, repository.root.name)
-
     WRITERS[output](found, top, sys.stdout)
-    sys.stdout.flush()
-    for line in (*found.notes, *why_empty(found)):
-        note(line)
+    note_after_results([*found.notes, *why_empty(found)])
     if html:
         note(f"the page is {html}")
 
 
 def _show_classes(path: str | None, top: int | None, output: str) -> None:
     from jitguard.hotspots.decaying import decaying_classes
-    from jitguard.report.decay import WRITERS
+    from jitguard.report.hotspots.decay import WRITERS
 
     with options.pipeline() as pipeline:
-        repository = pipeline.repository
-        start = Path.cwd() if path and repository.has_work_tree else repository.root
-        found = decaying_classes(pipeline, start, path or ".")
+        found = decaying_classes(pipeline, _start(pipeline.repository, path), path or ".")
     WRITERS[output](found, top, sys.stdout)
-    sys.stdout.flush()
-    for line in found.notes:
-        note(line)
+    note_after_results(found.notes)
+
+
+def _start(repository: Repository, path: str | None) -> Path:
+    """Without a path, the answer is for the whole repository, from any folder."""
+    return options.start_of_paths(repository) if path else repository.root

@@ -12,8 +12,9 @@ import click
 from jitguard.api import Repo
 from jitguard.assess.pipeline import Pipeline
 from jitguard.budget import Budget
+from jitguard.git.repository import Repository
 from jitguard.report.terminal import track
-from jitguard.settings import LEVELS, Options
+from jitguard.settings import LEVELS, Options, rule_names
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -21,6 +22,11 @@ F = TypeVar("F", bound=Callable[..., Any])
 def pipeline(options: Options | None = None) -> AbstractContextManager[Pipeline]:
     """That of the repository here, with progress bars."""
     return Repo(options or Options()).pipeline(Budget(track=track))
+
+
+def start_of_paths(repository: Repository) -> Path:
+    """The folder that the paths on the command line are relative to."""
+    return Path.cwd() if repository.has_work_tree else repository.root
 
 
 def _complete_model(_: click.Context, __: click.Parameter, typed: str) -> list[Any]:
@@ -48,7 +54,7 @@ fail_on = click.option(
     "--fail-on",
     metavar="RULE",
     multiple=True,
-    callback=lambda _, __, rules: tuple(",".join(rules).lower().replace(",", " ").split()),
+    callback=lambda _, __, rules: rule_names(rules),
     help="Exit with 1 on a finding of this rule, such as undoes-fix. May be repeated.",
 )
 classes = click.option(
@@ -71,10 +77,15 @@ worktree = click.option(
 message = click.option("-m", "--message", help="The message that the staged change will have.")
 
 
+def html(description: str) -> Callable[[F], F]:
+    return click.option("--html", type=click.Path(path_type=Path), metavar="FILE", help=description)
+
+
 def output_format(*formats: str) -> Callable[[F], F]:
     choice = click.Choice(formats, case_sensitive=False)
     return click.option(
-        *("--format", "output"),
+        "--format",
+        "output",
         type=choice,
         default=formats[0],
         show_default=True,

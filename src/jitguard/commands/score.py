@@ -4,7 +4,6 @@ import sys
 from collections.abc import Iterable
 from dataclasses import replace
 from operator import attrgetter
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
@@ -14,7 +13,7 @@ from jitguard.commands import mistakes, options
 from jitguard.errors import JitguardError
 from jitguard.git.pathspecs import from_root
 from jitguard.hooks.startup import start_imports
-from jitguard.report.plain import note
+from jitguard.report.plain import note, note_after_results
 from jitguard.report.terminal import track
 from jitguard.settings import Options
 
@@ -91,7 +90,7 @@ def score(
         for rev in revs:
             if mistakes.is_path(repository, rev):
                 raise JitguardError(f"'{rev}' is a path, and no revision: put it last, after --")
-        start = Path.cwd() if repository.has_work_tree else repository.root
+        start = options.start_of_paths(repository)
         paths = [from_root(repository.root, path, start) for path in paths]
         request = Request(revs, everything, squash, first_parent, worktree, message, paths)
         selected = pipeline.select(request)
@@ -103,7 +102,7 @@ def score(
         if sort != "time" or not sys.stdout.isatty():
             selected = selected._replace(changes=track(selected.changes, "Scoring", selected.size))
         report = pipeline.score(selected, with_anchors=output == "sarif")
-        from jitguard.commands.gate import Gate
+        from jitguard.commands.gate import Gate  # it needs numpy, which has loaded by now
 
         gate = Gate(pipeline.settings, repository)
         rows: Iterable[Assessment] = gate.watch(report.changes)
@@ -117,28 +116,28 @@ def score(
 
 
 def _write(report: "Report", output: str, with_metrics: bool) -> None:
-    from jitguard.report import document, phrases
+    """A format is imported only if it is asked for, as some take long to load."""
+    from jitguard.report import phrases
+    from jitguard.report.score import document
 
     if output == "table":
-        from jitguard.report.table import write_table
+        from jitguard.report.score.table import write_table
 
         write_table(report, sys.stdout, with_metrics)
     elif output == "markdown":
-        from jitguard.report.markdown import write_markdown
+        from jitguard.report.score.markdown import write_markdown
 
         write_markdown(report, sys.stdout, with_metrics)
     elif output == "sarif":
-        from jitguard.report.sarif import write_sarif
+        from jitguard.report.score.sarif import write_sarif
 
         write_sarif(report, sys.stdout)
     elif output == "line":
-        from jitguard.report.lines import write_lines
+        from jitguard.report.score.lines import write_lines
 
         write_lines(report, sys.stdout)
     elif output == "json":
         document.write_report_json(report, sys.stdout)
     else:
         document.write_report_csv(report, sys.stdout)
-    sys.stdout.flush()
-    for line in (*phrases.caveats(report), *report.notes):
-        note(line)
+    note_after_results([*phrases.caveats(report), *report.notes])

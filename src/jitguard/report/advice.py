@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple, TextIO
 
 from jitguard.assess.result import Assessment, FullReport
-from jitguard.report import phrases, terminal
+from jitguard.report import phrases
 from jitguard.report.plain import say
 from jitguard.settings import Settings
 from jitguard.source.reader import MERGE
@@ -18,16 +18,16 @@ class Advice(NamedTuple):
     still_reading: bool  # history is partial for lack of time, which the report's notes say
 
     @property
-    def at_fail_at(self) -> bool:
+    def reaches_fail_at(self) -> bool:
         return any(row.reaches(self.settings.fail_at) for row in self.report.changes)
 
     @property
     def gates_reached(self) -> list[str]:
-        """As settings. A level rests on the whole history, while a finding is true on any part."""
+        """Each as its setting. A level needs the whole history; a finding is true on any part."""
         rows, settings = self.report.changes, self.settings
         rules = dict.fromkeys(rule for row in rows for rule in row.rules_among(settings.fail_on))
         gates = [f"fail-on = {rule}" for rule in rules]
-        if self.at_fail_at and self.report.complete:
+        if self.reaches_fail_at and self.report.complete:
             gates.append(f"fail-at = {settings.fail_at}")
         return gates
 
@@ -43,7 +43,8 @@ class Advice(NamedTuple):
     def write(self, stream: TextIO) -> None:
         shown, risky = self.shown, self.risky
         if any(row.findings for row in self.report.changes):
-            from jitguard.report.findings import print_findings
+            from jitguard.report import terminal
+            from jitguard.report.score.findings import print_findings
 
             print_findings(self.report.changes, terminal.console(stream))
         if risky:
@@ -52,44 +53,45 @@ class Advice(NamedTuple):
             self._write_line(shown, stream)
         for row in self.report.changes:
             # Silence must not pass for "low" where a limit kept something from being read.
-            is_due = row not in risky and (row in shown or row.unread)
-            for remark in phrases.remarks(row) if is_due else ():
-                say(f"{phrases.name_of(row.commit)}: {remark}" if row.commit else remark, stream)
+            if row not in risky and (row in shown or row.unread):
+                origin = f"{phrases.name_of(row.commit)}: " if row.commit else ""
+                for remark in phrases.remarks(row):
+                    say(origin + remark, stream)
 
     def caveats(self) -> Iterator[str]:
         """The lines for stderr."""
-        unread = any(skip.reason != MERGE for skip in self.report.skipped)
-        if self.shown or unread or self.settings.show_at == "low":
-            partial_was_said = self.still_reading or not self.risky
-            yield from phrases.caveats(self.report, partial=not partial_was_said)
+        skipped_a_change = any(skip.reason != MERGE for skip in self.report.skipped)
+        if self.shown or skipped_a_change or self.settings.show_at == "low":
+            # The line for a low change says "partial history" itself.
+            mention_partial = bool(self.risky) and not self.still_reading
+            yield from phrases.caveats(self.report, partial=mention_partial)
         yield from self.report.notes
         if gates := self.gates_reached:
             yield f"stopped by {' and '.join(gates)}. To go ahead, run it again with SKIP=jitguard"
-        elif self.at_fail_at:
+        elif self.reaches_fail_at:
             yield "fail-at stops nothing while history is partial"
 
     def _write_table(self, risky: list[Assessment], stream: TextIO) -> None:
-        from jitguard.report.table import write_table
+        from jitguard.report.score.table import write_table
 
         count = sum(not row.is_merge for row in self.report.changes)
         if count > 1:
             say(f"{len(risky)} of {counted(count, 'commit')} worth a second look", stream)
-        rows = [replace(row, findings=[]) for row in risky]  # which have been shown
+        rows = [replace(row, findings=[]) for row in risky]  # the findings have been shown
         write_table(replace(self.report, changes=rows), stream)
 
     def _write_line(self, rows: list[Assessment], stream: TextIO) -> None:
         count = sum(not row.is_merge for row in rows)
         scope = f" in {counted(count, 'commit')}" if rows[0].commit else ""
+        if any(row.unread for row in rows):
+            scope = " in what was read"
         partial = "" if self.report.complete else ", partial history"
-        rank = max(row.percentile for row in rows)
+        rank = f"(rank {max(row.percentile for row in rows)} of 100{partial})"
         if not any(row.is_scored for row in rows):
             say(phrases.why_unscored(rows), stream)
-        elif any(row.findings for row in rows):
-            say(f"apart from that, low risk{scope} (rank {rank} of 100{partial})", stream)
-        elif any(row.unread for row in rows):
-            say(f"low risk in what was read (rank {rank} of 100{partial})", stream)
         else:
-            say(f"low risk{scope} (rank {rank} of 100{partial})", stream)
+            opening = "apart from that, " if any(row.findings for row in rows) else ""
+            say(f"{opening}low risk{scope} {rank}", stream)
         if classes := [risk for row in rows for risk in row.classes or ()]:
             from jitguard.report.classes import write_classes
 

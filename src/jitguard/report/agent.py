@@ -4,16 +4,15 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, TextIO
+from typing import TextIO
 
 from jitguard.assess.result import Assessment, FullReport
 from jitguard.git.dates import day
+from jitguard.hotspots.result import Fix, Hotspot, Hotspots, StandingFix
 from jitguard.report import phrases
-from jitguard.report.plain import describe_error
+from jitguard.report.hotspots import phrases as words
+from jitguard.report.plain import abridged, describe_error
 from jitguard.settings import Settings
-
-if TYPE_CHECKING:
-    from jitguard.hotspots.result import Fix, Hotspot, Hotspots, StandingFix
 
 _MOST_ROWS, _MOST_HOTSPOTS = 10, 5
 _LONGEST = 500
@@ -24,9 +23,7 @@ _MISLEADING = re.compile(r"[^\w -~]|[<\u02b9-\u02ff]")
 
 def data(text: str, longest: int = _LONGEST) -> str:
     """On one line and in quotes, which nothing in the text can close."""
-    if len(text) > longest:
-        text = f"{text[:longest]}..."
-    return _MISLEADING.sub(_escape, json.dumps(text, ensure_ascii=False))
+    return _MISLEADING.sub(_escape, json.dumps(abridged(text, longest), ensure_ascii=False))
 
 
 def error_line(error: Exception) -> str:
@@ -47,10 +44,8 @@ def write_check(report: FullReport, settings: Settings, stream: TextIO) -> None:
     print(*lines, sep="\n", file=stream)
 
 
-def write_hotspots(found: "Hotspots", stream: TextIO) -> None:
-    from jitguard.report import hotspots_phrases as words
-
-    def record(spot: "Hotspot") -> str:
+def write_hotspots(found: Hotspots, stream: TextIO) -> None:
+    def record(spot: Hotspot) -> str:
         name = data(spot.path)
         if spot.function:
             name = f"{data(spot.function)} at {_place(spot.path, spot.line)}"
@@ -105,7 +100,7 @@ def _place(path: str, line: int) -> str:
     return data(f"{path}:{line}")
 
 
-def _fix(fix: "Fix | StandingFix") -> str:
+def _fix(fix: Fix | StandingFix) -> str:
     return f"{phrases.name_of(fix.commit)} {data(fix.subject, _LONGEST_SUBJECT)} ({day(fix.time)})"
 
 

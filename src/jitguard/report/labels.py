@@ -9,6 +9,7 @@ from jitguard.report import terminal
 from jitguard.report.phrases import name_of
 from jitguard.report.plain import write_json
 from jitguard.report.spreadsheet import write_csv
+from jitguard.report.terminal import cut_to_width
 from jitguard.wording import counted, percent
 
 if TYPE_CHECKING:
@@ -21,14 +22,9 @@ _LONGEST_SUBJECT = 500
 
 def write_table(fixes: Sequence[Fix], stream: TextIO) -> None:
     console = terminal.console(stream)
-    ellipsis = "..." if console.options.ascii_only else "…"
     for fix in fixes:
-        lines = list(_lines(fix, in_full=len(fixes) <= _IN_FULL))
-        for line in lines:
-            if line.cell_len > console.width:
-                line.truncate(console.width - len(ellipsis))
-                line.append(ellipsis)
-        console.print(*lines, sep="\n", soft_wrap=True)
+        lines = _lines(fix, in_full=len(fixes) <= _IN_FULL)
+        console.print(*(cut_to_width(line, console) for line in lines), sep="\n", soft_wrap=True)
     traced = sum(bool(fix.inducing) for fix in fixes)
     culprits = counted(len({commit for fix in fixes for commit in fix.inducing}), "commit")
     summary = f"Traced {traced:,} of {counted(len(fixes), 'fix', 'fixes')} to {culprits}."

@@ -66,21 +66,25 @@ def unusual_phrases(change: Assessment) -> Iterator[str]:
 
 
 def metric_phrases(metrics: Metrics) -> list[str]:
-    return [
-        f"{'Entropy' if name == 'entropy' else name.upper()} {metric_value(name, value)}"
-        for name, value in metrics._asdict().items()
-    ]
+    values = metrics._asdict().items()
+    return [f"{metric_name(name)} {metric_value(name, value)}" for name, value in values]
+
+
+def metric_name(name: str) -> str:
+    return "Entropy" if name == "entropy" else name.upper()
 
 
 def metric_value(name: str, value: float | None) -> str:
-    if name == "fix" or value is None:
-        return "?" if value is None else "yes" if value else "no"
+    if value is None:
+        return "?"
+    if name == "fix":
+        return "yes" if value else "no"
     decimals = {"entropy": 2, "age": 1, "rexp": 1}.get(name, 0)
     return f"{value:,.{decimals}f}"
 
 
 def remarks(change: Assessment) -> Iterator[str]:
-    """What is said at any level."""
+    """What was left out, which is said at any level."""
     for part in change.left_out:
         yield f"Left out {part}."
 

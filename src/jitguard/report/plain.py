@@ -5,7 +5,7 @@ import errno
 import json
 import math
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple, TextIO, cast
 
 from jitguard.errors import JitguardError
@@ -20,6 +20,10 @@ def visible(text: str) -> str:
     return "".join(letter if letter.isprintable() else _escape(letter) for letter in text)
 
 
+def abridged(text: str, longest: int) -> str:
+    return text if len(text) <= longest else f"{text[:longest]}..."
+
+
 def say(text: str, stream: TextIO) -> None:
     print(f"jitguard: {visible(text)}", file=stream, flush=True)
 
@@ -28,6 +32,18 @@ def note(text: str) -> None:
     """One line on stderr. If that is full or closed, there is nowhere left to say so."""
     with contextlib.suppress(OSError):
         say(text, sys.stderr)
+
+
+def note_after_results(lines: Iterable[str]) -> None:
+    """So that they come last where stdout and stderr go to one place."""
+    sys.stdout.flush()
+    for line in lines:
+        note(line)
+
+
+def write_diagnostic(path: str, line: int, level: str, message: str, stream: TextIO) -> None:
+    """A line as compilers print them. Editors are set up for the levels "warning" and "note"."""
+    print(visible(f"{path}:{line}: {level}: {message}"), file=stream)
 
 
 def write_json(document: Mapping[str, object], stream: TextIO) -> None:

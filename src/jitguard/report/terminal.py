@@ -38,6 +38,17 @@ def text(words: str, style: str = "") -> "Text":
     return Text(visible(words), style=style)
 
 
+def ellipsis(console: "Console") -> str:
+    return "..." if console.options.ascii_only else "…"
+
+
+def cut_to_width(line: "Text", console: "Console") -> "Text":
+    if line.cell_len > console.width:
+        line.truncate(console.width - len(ellipsis(console)))
+        line.append(ellipsis(console))
+    return line
+
+
 def figures_table(first: str, *headings: str) -> "Table":
     """A column of names, and then columns of numbers."""
     from rich import box

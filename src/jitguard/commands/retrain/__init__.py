@@ -51,7 +51,7 @@ _KAMEI_OPTIONS = ["--protocol", "--target", "--html"]
     "--out", type=_PATH, metavar="FOLDER", help="Write the model here, and leave it inactive."
 )
 @options.fixes
-@click.option("--html", type=_PATH, metavar="FILE", help="With --kamei: a page with plots.")
+@options.html("With --kamei: a page with plots.")
 @options.output_format("table", "json")
 def retrain(
     sources: tuple[Path, ...],

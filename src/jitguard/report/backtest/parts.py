@@ -1,16 +1,12 @@
-"""A backtest as JSON, and in the words and tables that the terminal and the page share."""
+"""A backtest in the words and tables that the terminal and the page share."""
 
 from collections.abc import Iterator
-from typing import TextIO
 
 from jitguard.backtest.figures import AtLevel, Contest, Outcome
 from jitguard.backtest.intervals import Measured, side_of
 from jitguard.backtest.run import Backtest, Coverage, Period
-from jitguard.report import terminal
-from jitguard.report.backtest_gates import advice, gates_section, rules_section
-from jitguard.report.document import report_header
-from jitguard.report.figures import Part, Section, listed, shown
-from jitguard.report.plain import as_json, write_json
+from jitguard.report.backtest.figures import Part, Section, listed, shown
+from jitguard.report.backtest.gates import advice, gates_section, rules_section
 from jitguard.settings import FILE_NAME
 from jitguard.wording import counted
 
@@ -76,31 +72,6 @@ def _scope(backtest: Backtest) -> Iterator[str]:
         )
 
 
-def write_backtest_json(backtest: Backtest, stream: TextIO) -> None:
-    header = report_header(backtest.report)
-    del header["ranked_among"]  # it differs from commit to commit
-    outcome = as_json(backtest.gating or {}) | as_json(backtest.outcome or {"verdict": None})
-    lists = as_json({"skipped": backtest.report.skipped, "commits": backtest.commits})
-    write_json(header | as_json(backtest.coverage) | outcome | lists, stream)
-
-
-def write_backtest(backtest: Backtest, stream: TextIO) -> None:
-    console = terminal.console(stream)
-    console.width = min(console.width, 100)
-    plus_or_minus = "+-" if console.options.ascii_only else "±"
-    for number, (headline, paragraphs, sections) in enumerate(parts(backtest)):
-        if number:
-            console.print()
-        console.print(terminal.text(headline, "bold"))
-        for paragraph in paragraphs:
-            console.print("", terminal.text(paragraph.replace("±", plus_or_minus)), sep="\n")
-        for headings, rows, note in sections:
-            table = terminal.figures_table(*headings)
-            for row in rows:
-                table.add_row(*(cell.replace("±", plus_or_minus) for cell in row))
-            console.print("", table, terminal.text(note, "dim"), sep="\n")
-
-
 def _catches(judged: Period, outcome: Outcome) -> str:
     total, fixed, level = judged.commits, judged.later_fixed, outcome.levels["elevated"]
     alarms, caught = level.alarms, level.model.caught
@@ -140,9 +111,9 @@ def _coverage(coverage: Coverage, model: str) -> Iterator[str]:
         "before --since": left_out.too_old,
         "without source code": left_out.no_source,
     }
-    parts = [f"{count:,} {reason}" for reason, count in reasons.items() if count]
-    if parts and fixes.commits:
-        yield f"Commits left out: {', '.join(parts)}."
+    counts = [f"{count:,} {reason}" for reason, count in reasons.items() if count]
+    if counts and fixes.commits:
+        yield f"Commits left out: {', '.join(counts)}."
 
 
 def _levels(levels: dict[str, AtLevel]) -> Section:

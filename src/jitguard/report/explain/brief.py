@@ -1,15 +1,15 @@
 """One change as Markdown that stands alone, for a reviewer or a language model."""
 
-import re
 from collections.abc import Iterator
 from typing import TextIO
 
 from jitguard.assess.excerpts import CodeLine, Excerpt
 from jitguard.assess.explanation import Explanation
 from jitguard.git.dates import day
-from jitguard.report import chances, phrases
-from jitguard.report.markdown import code, prose
-from jitguard.report.plain import visible
+from jitguard.report import phrases
+from jitguard.report.explain.code import readable
+from jitguard.report.markdown import bullets, code, code_block, notes, write_blocks
+from jitguard.report.score import chances
 from jitguard.wording import counted, percent
 
 _LONGEST_SENTENCE = 1000
@@ -26,7 +26,7 @@ def write_brief(explanation: Explanation, stream: TextIO) -> None:
         *_places(explanation),
         *_history(explanation),
     ]
-    print("\n\n".join(blocks), file=stream)
+    write_blocks(blocks, stream)
 
 
 def _data(sentence: str) -> str:
@@ -38,8 +38,8 @@ def _findings(explanation: Explanation) -> Iterator[str]:
     change = explanation.assessment
     if change.findings:
         yield "## Findings"
-        yield "\n".join(
-            f"- **{each.rule}** at {code(f'{each.path}:{each.line}')}: {_data(each.message)}"
+        yield bullets(
+            f"**{each.rule}** at {code(f'{each.path}:{each.line}')}: {_data(each.message)}"
             for each in change.findings
         )
 
@@ -50,7 +50,7 @@ def _verdict(explanation: Explanation) -> Iterator[str]:
     size = f"It changes {counted(change.metrics.nf, 'file')} ({phrases.size_of(change)} lines)."
     yield " ".join([*chances.verdict_of(report, change), size, *phrases.unusual_phrases(change)])
     yield from map(_data, phrases.remarks(change))
-    yield from (f"Note: {prose(caveat)}." for caveat in phrases.caveats(report))
+    yield from notes(phrases.caveats(report))
 
 
 def _places(explanation: Explanation) -> Iterator[str]:
@@ -59,23 +59,21 @@ def _places(explanation: Explanation) -> Iterator[str]:
         yield "## Where to look first"
     for place, excerpt in zip(change.places, explanation.excerpts, strict=True):
         yield f"### {code(f'{place.path}:{place.line}')}, with {percent(place.share)} of the risk"
-        yield "\n".join(f"- {_data(reason)}" for reason in place.reasons)
+        yield bullets(map(_data, place.reasons))
         if excerpt:
-            yield _fenced(excerpt)
+            yield _diff(excerpt)
     if others := len(change.hunks) - len(change.places):
         yield f"Not shown: {counted(others, 'other hunk')} of logic."
 
 
-def _fenced(excerpt: Excerpt) -> str:
+def _diff(excerpt: Excerpt) -> str:
     lines = [
-        f"{line.sign}{visible(line.text.expandtabs(4))}{' ...' if line.cut else ''}"
+        line.sign + readable(line)
         if isinstance(line, CodeLine)
         else f"@@ {counted(line.lines, 'line')} not shown @@"
         for line in excerpt
     ]
-    longest = max(map(len, re.findall("`+", "\n".join(lines))), default=0)
-    fence = "`" * max(3, longest + 1)
-    return "\n".join([f"{fence}diff", *lines, fence])
+    return code_block(lines, "diff")
 
 
 def _history(explanation: Explanation) -> Iterator[str]:
@@ -83,8 +81,8 @@ def _history(explanation: Explanation) -> Iterator[str]:
         yield "## The history of these files"
     for path, commits in explanation.history.items():
         yield f"The newest commits and fixes of {code(path)}:"
-        yield "\n".join(
-            f"- {phrases.name_of(each.commit)} ({day(each.time)}{', a fix' if each.is_fix else ''})"
+        yield bullets(
+            f"{phrases.name_of(each.commit)} ({day(each.time)}{', a fix' if each.is_fix else ''})"
             f" {code(each.subject)}"
             for each in commits
         )

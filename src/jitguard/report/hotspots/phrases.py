@@ -8,21 +8,18 @@ from jitguard.hotspots.result import Hotspot, Hotspots
 from jitguard.wording import counted
 
 LEGEND = "Fixes span two years. The trend compares the last year with the one before."
-
-
-def fixes_in_words(count: int) -> str:
-    return counted(count, "fix", "fixes")
+_MOST_RUNS = 6
 
 
 def summary(found: Hotspots) -> str:
-    fixes, files = fixes_in_words(len(found.fixes)), counted(len(found.files), "file")
+    fixes, files = _fixes(len(found.fixes)), counted(len(found.files), "file")
     return f"{fixes} changed {files} in the two years to {day(found.time)}."
 
 
 def standing_summary(found: Hotspots) -> str:
     if found.line is not None:
         return f"Line {found.line} is as a fix wrote it."
-    return f"Lines of {fixes_in_words(len(found.standing or []))} still stand in this file."
+    return f"Lines of {_fixes(len(found.standing or []))} still stand in this file."
 
 
 def why_empty(found: Hotspots) -> Iterator[str]:
@@ -44,17 +41,28 @@ def why_empty(found: Hotspots) -> Iterator[str]:
 
 
 def record_of(spot: Hotspot) -> str:
-    fixes = fixes_in_words(len(spot.fixes))
+    fixes = _fixes(len(spot.fixes))
     return f"{fixes} in two years, {spot.last_year:,} in the last ({spot.trend})"
 
 
-def runs_of(lines: list[int]) -> list[str]:
-    """Such as ["3-5", "9"]."""
+def runs_of(lines: list[int]) -> list[list[int]]:
+    """Of consecutive numbers."""
     groups = groupby(enumerate(lines), lambda pair: pair[1] - pair[0])
-    runs = [[line for _, line in group] for _, group in groups]
-    return [f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in runs]
+    return [[line for _, line in group] for _, group in groups]
 
 
-def lines_in_brief(lines: list[int], most: int = 6) -> str:
-    runs = runs_of(lines)
-    return ", ".join(runs[:most]) + (f" and {len(runs) - most:,} more" if runs[most:] else "")
+def lines_in_brief(lines: list[int]) -> str:
+    """Such as "3-5, 9"."""
+    runs = [f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in runs_of(lines)]
+    others = len(runs[_MOST_RUNS:])
+    return ", ".join(runs[:_MOST_RUNS]) + (f" and {others:,} more" if others else "")
+
+
+def beyond_top(count: int, top: int | None) -> Iterator[str]:
+    """One line, if `top` leaves out some of `count` rows."""
+    if top and count > top:
+        yield f"and {count - top:,} more: see --top"
+
+
+def _fixes(count: int) -> str:
+    return counted(count, "fix", "fixes")

@@ -3,10 +3,11 @@
 from typing import TextIO
 
 from jitguard.classes.decay import Decay, Decaying
-from jitguard.report import terminal
+from jitguard.report import markdown, terminal
 from jitguard.report.classes import indented, sparkline, title
-from jitguard.report.markdown import code_in_cell, prose
-from jitguard.report.plain import as_json, visible, write_json
+from jitguard.report.hotspots.phrases import beyond_top
+from jitguard.report.markdown import code_in_cell
+from jitguard.report.plain import as_json, write_diagnostic, write_json
 from jitguard.report.spreadsheet import write_csv
 
 _LEGEND = "Branches, Links: the complexity and the dependencies that it gained in the last year."
@@ -23,8 +24,8 @@ def write_table(found: Decaying, top: int | None, stream: TextIO) -> None:
         row.append(f"  {sparkline(one.complexity, console.encoding)}")
         place = terminal.text(f"    {one.path}:{one.line}", "dim")
         console.print(row, *indented(one.summary, console.width), place, sep="\n", soft_wrap=True)
-    if top and found.classes[top:]:
-        console.print(f"    and {len(found.classes) - top:,} more: see --top", style="dim")
+    for line in beyond_top(len(found.classes), top):
+        console.print(f"    {line}", style="dim")
     console.print(f"\n{_LEGEND}", style="dim")
 
 
@@ -38,23 +39,28 @@ def write_rows(found: Decaying, top: int | None, stream: TextIO) -> None:
 
 
 def write_markdown(found: Decaying, top: int | None, stream: TextIO) -> None:
-    rows = [
-        f"| {code_in_cell(title(one.name, one.path))} in {code_in_cell(f'{one.path}:{one.line}')} "
-        f"| {one.complexity_gained:+,} | {one.links_gained:+,} | {one.summary} |"
-        for one in found.classes[:top]
-    ]
     blocks = ["### jitguard: decaying classes"]
-    if rows:
-        header = "| Class | Branches | Links | What happened |\n|---|--:|--:|---|"
-        blocks += "\n".join([header, *rows]), f"<sub>{_LEGEND}</sub>"
-    blocks += (f"Note: {prose(note)}." for note in found.notes)
-    print("\n\n".join(blocks), file=stream)
+    if found.classes:
+        figures, rows = ("Branches", "Links"), map(_cells, found.classes[:top])
+        blocks.append(markdown.table(("Class", *figures, "What happened"), figures, rows))
+        blocks.append(markdown.small_print(_LEGEND))
+    markdown.write_blocks(blocks + markdown.notes(found.notes), stream)
+
+
+def _cells(one: Decay) -> tuple[str, ...]:
+    name, place = map(code_in_cell, (title(one.name, one.path), f"{one.path}:{one.line}"))
+    return (
+        f"{name} in {place}",
+        f"{one.complexity_gained:+,}",
+        f"{one.links_gained:+,}",
+        one.summary,
+    )
 
 
 def write_lines(found: Decaying, top: int | None, stream: TextIO) -> None:
     for one in found.classes[:top]:
         message = f"{title(one.name, one.path)}: {one.summary}"
-        print(visible(f"{one.path}:{one.line}: info: {message}"), file=stream)
+        write_diagnostic(one.path, one.line, "note", message, stream)
 
 
 WRITERS = {

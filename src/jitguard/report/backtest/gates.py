@@ -3,7 +3,7 @@
 import math
 
 from jitguard.backtest.gates import FEWEST_FIRINGS, Gate, Gating, RuleRecord
-from jitguard.report.figures import Section, listed, shown
+from jitguard.report.backtest.figures import Section, listed, shown
 
 _BORNE_OUT = {"better": "yes", "worse": "no", "unclear": "unclear", None: "too few"}
 

@@ -10,7 +10,7 @@ from plotly.offline import get_plotlyjs
 
 from jitguard.git.dates import YEAR, day
 from jitguard.hotspots.result import Hotspots
-from jitguard.report import hotspots_phrases as words
+from jitguard.report.hotspots import phrases as words
 from jitguard.report.pages import COLOURS, plot, write_page
 from jitguard.report.phrases import name_of
 from jitguard.report.plain import visible

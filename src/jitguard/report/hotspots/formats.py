@@ -4,17 +4,17 @@ from typing import TextIO
 
 from jitguard.git.dates import day, moment
 from jitguard.hotspots.result import Fix, Hotspot, Hotspots, StandingFix
-from jitguard.report import hotspots_phrases as words
-from jitguard.report.hotspots_markdown import write_markdown
-from jitguard.report.hotspots_table import write_table
+from jitguard.report.hotspots import phrases as words
+from jitguard.report.hotspots.markdown import write_markdown
+from jitguard.report.hotspots.table import write_table
 from jitguard.report.phrases import name_of
-from jitguard.report.plain import visible, write_json
+from jitguard.report.plain import write_diagnostic, write_json
 from jitguard.report.spreadsheet import write_csv
 
 
-def hotspots_as_json(found: Hotspots, top: int | None = None) -> dict[str, object]:
+def write_document(found: Hotspots, top: int | None, stream: TextIO) -> None:
     standing = [_fix_fields(fix) | {"lines": fix.lines} for fix in found.standing or []]
-    return {
+    document = {
         "schema": 1,
         "commit": found.commit,
         "date": moment(found.time),
@@ -25,6 +25,7 @@ def hotspots_as_json(found: Hotspots, top: int | None = None) -> dict[str, objec
         "standing": None if found.standing is None else standing,
         "notes": found.notes,
     }
+    write_json(document, stream)
 
 
 def _spot_fields(spot: Hotspot) -> dict[str, object]:
@@ -41,10 +42,6 @@ def _spot_fields(spot: Hotspot) -> dict[str, object]:
 
 def _fix_fields(fix: Fix | StandingFix) -> dict[str, object]:
     return {"commit": fix.commit, "date": moment(fix.time), "subject": fix.subject}
-
-
-def write_document(found: Hotspots, top: int | None, stream: TextIO) -> None:
-    write_json(hotspots_as_json(found, top), stream)
 
 
 def write_rows(found: Hotspots, top: int | None, stream: TextIO) -> None:
@@ -66,24 +63,15 @@ def _spot_row(spot: Hotspot) -> tuple[object, ...]:
 
 
 def write_lines(found: Hotspots, top: int | None, stream: TextIO) -> None:
-    """For a file, a line wherever a run of one fix's lines starts."""
     if found.standing is None:
-        messages = [
-            (spot.path, spot.line, f"{spot.function or 'this file'} had {words.record_of(spot)}")
-            for spot in (*found.files[:top], *found.functions[:top])
-        ]
-    else:
-        messages = sorted(
-            (
-                found.path,
-                line,
-                f'written by {name_of(fix.commit)}: "{fix.subject}" ({day(fix.time)})',
-            )
-            for fix in found.standing
-            for line in set(fix.lines) - {line + 1 for line in fix.lines}
-        )
-    for path, line, message in messages:
-        print(visible(f"{path}:{line}: note: {message}"), file=stream)
+        for spot in (*found.files[:top], *found.functions[:top]):
+            message = f"{spot.function or 'this file'} had {words.record_of(spot)}"
+            write_diagnostic(spot.path, spot.line, "note", message, stream)
+        return
+    starts = [(run[0], fix) for fix in found.standing for run in words.runs_of(fix.lines)]
+    for line, fix in sorted(starts):
+        message = f'written by {name_of(fix.commit)}: "{fix.subject}" ({day(fix.time)})'
+        write_diagnostic(found.path, line, "note", message, stream)
 
 
 WRITERS = {

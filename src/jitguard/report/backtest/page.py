@@ -11,8 +11,8 @@ from matplotlib.ticker import PercentFormatter
 from jitguard.backtest.figures import Figures, Tenth
 from jitguard.backtest.measures import EFFORT_BUDGET, lift_curve
 from jitguard.backtest.run import Backtest
-from jitguard.report import backtest as words
 from jitguard.report import pages
+from jitguard.report.backtest import parts as words
 from jitguard.report.phrases import caveats, name_of
 
 _COLOURS = dict(zip(words.METHODS, pages.COLOURS, strict=False))

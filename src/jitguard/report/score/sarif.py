@@ -2,7 +2,6 @@
 
 import heapq
 import re
-from collections import Counter
 from collections.abc import Iterator
 from importlib.metadata import version
 from typing import NamedTuple, TextIO
@@ -20,8 +19,8 @@ MOST_RESULTS = 5_000  # GitHub shows no more, and refuses a run with over 25,000
 _SCHEMA = (
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 )
-_RISKY_CHANGE = (  # its id, a summary, a description and advice
-    "risky-change",
+_RISKY_CHANGE = "risky-change"
+_RISKY_CHANGE_TEXTS = (  # a summary, a description and advice
     "A place to look first in a risky change",
     "The change ranks above most recent ones in this repository for the chance that a later "
     "fix changes its lines, and this hunk is among those that carry most of that risk.",
@@ -41,26 +40,7 @@ class _Result(NamedTuple):
 
 def write_sarif(report: Report, stream: TextIO) -> None:
     """The report's changes must have their anchors."""
-    notes: list[str] = []
-    counts: Counter[str] = Counter()
-
-    def results() -> Iterator[_Result]:
-        for change in report.changes:
-            name = phrases.title_of(change)
-            notes.extend(f"{name}: {prose(f'left out {part}')}" for part in change.left_out)
-            # GitHub refuses a result that has no location.
-            counts["placeless"] += change.reaches("elevated") and not change.places
-            for result in _results(report, change):
-                counts["found"] += 1
-                yield result
-
-    kept = heapq.nlargest(MOST_RESULTS, results(), _importance)
-    if dropped := counts["found"] - len(kept):
-        notes.append(f"left out {counted(dropped, 'result')}: these are the {len(kept):,} riskiest")
-    if counts["placeless"]:
-        changes = counted(counts["placeless"], "elevated or high change")
-        notes.append(f"left out {changes}: the model names no lines to look at")
-    notes += phrases.caveats(report)
+    kept, notes = _most_important(report)
     notifications = [{"level": "warning", "message": _message(note)} for note in notes]
     run = {
         "tool": {"driver": {"name": "jitguard", "version": version("jitguard"), "rules": _rules()}},
@@ -72,12 +52,38 @@ def write_sarif(report: Report, stream: TextIO) -> None:
     write_json({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}, stream)
 
 
+def _most_important(report: Report) -> tuple[list[_Result], list[str]]:
+    """As many results as GitHub shows, and notes on all that is not among them."""
+    notes: list[str] = []
+    found = placeless = 0
+
+    def results() -> Iterator[_Result]:
+        nonlocal found, placeless
+        for change in report.changes:
+            name = phrases.title_of(change)
+            notes.extend(f"{name}: {prose(f'left out {part}')}" for part in change.left_out)
+            # GitHub refuses a result that has no location.
+            placeless += change.reaches("elevated") and not change.places
+            for result in _results(report, change):
+                found += 1
+                yield result
+
+    kept = heapq.nlargest(MOST_RESULTS, results(), _importance)
+    if dropped := found - len(kept):
+        notes.append(f"left out {counted(dropped, 'result')}: these are the {len(kept):,} riskiest")
+    if placeless:
+        changes = counted(placeless, "elevated or high change")
+        notes.append(f"left out {changes}: the model names no lines to look at")
+    return kept, [*notes, *phrases.caveats(report)]
+
+
 def _importance(result: _Result) -> tuple[bool, float]:
-    return result.rule != _RISKY_CHANGE[0], result.change.probability
+    return result.rule != _RISKY_CHANGE, result.change.probability
 
 
 def _rules() -> list[dict[str, object]]:
-    rules = [(rule.name, rule.summary, rule.description, rule.advice) for rule in RULES]
+    texts = {_RISKY_CHANGE: _RISKY_CHANGE_TEXTS}
+    texts |= {rule.name: (rule.summary, rule.description, rule.advice) for rule in RULES}
     return [
         {
             "id": name,
@@ -86,7 +92,7 @@ def _rules() -> list[dict[str, object]]:
             "help": _message(advice),
             "properties": {"precision": "low", "problem.severity": "recommendation"},
         }
-        for name, summary, description, advice in (_RISKY_CHANGE, *rules)
+        for name, (summary, description, advice) in texts.items()
     ]
 
 
@@ -98,7 +104,7 @@ def _results(report: Report, change: Assessment) -> Iterator[_Result]:
             f"{change.level.capitalize()} risk: {prose('; '.join(place.reasons))}. "
             f"The change is riskier than {change.percentile}% of {phrases.peers(report)}."
         )
-        yield _Result("risky-change", level, message, place, change, [])
+        yield _Result(_RISKY_CHANGE, level, message, place, change, [])
     for finding in change.findings:
         message = f"{prose(finding.message)}."
         level = "warning" if finding.commits else "note"

@@ -1,4 +1,4 @@
-"""One change in full, for a terminal and as JSON."""
+"""One change in full, for a terminal."""
 
 from collections.abc import Iterator
 from typing import TextIO
@@ -10,16 +10,16 @@ from rich.text import Text
 
 from jitguard.assess.excerpts import CodeLine, Excerpt
 from jitguard.assess.explanation import Explanation
-from jitguard.assess.result import Report
 from jitguard.assess.usual import Usual
-from jitguard.report import chances, phrases, table, terminal
-from jitguard.report.document import change_as_json, report_header
-from jitguard.report.findings import print_findings
-from jitguard.report.plain import visible, write_json
+from jitguard.report import phrases, terminal
+from jitguard.report.explain.code import readable
+from jitguard.report.plain import abridged, visible
+from jitguard.report.score import chances, table
+from jitguard.report.score.findings import print_findings
 from jitguard.report.terminal import text
 from jitguard.wording import counted, percent
 
-MEANINGS = {
+_MEANINGS = {
     "ns": "top-level folders changed",
     "nd": "folders changed",
     "nf": "files changed",
@@ -36,42 +36,18 @@ MEANINGS = {
     "sexp": "those in these top-level folders",
 }
 _SIGN_STYLES = {"+": "green", "-": "red", " ": "dim"}
-_LONGEST_SUBJECT = 140
-
-
-def write_explanation_json(report: Report, explanation: Explanation | None, stream: TextIO) -> None:
-    """What `score` prints for the change, and more."""
-    changes = [_as_json(explanation)] if explanation else []
-    skipped = [skip._asdict() for skip in report.skipped]
-    write_json({**report_header(report), "changes": changes, "skipped": skipped}, stream)
-
-
-def _as_json(explanation: Explanation) -> dict[str, object]:
-    hunks = [hunk._asdict() for hunk in explanation.assessment.hunks]
-    for hunk, excerpt in zip(hunks, explanation.excerpts, strict=False):
-        hunk["code"] = [line._asdict() for line in excerpt]
-    return change_as_json(explanation.assessment) | {
-        "hunks": hunks,
-        "usual": {name: usual._asdict() for name, usual in explanation.usual.items()},
-        "usual_among": explanation.usual_among,
-        "history": {
-            path: [each._asdict() for each in commits]
-            for path, commits in explanation.history.items()
-        },
-        "familiar": [file._asdict() for file in explanation.familiar],
-    }
+_LONGEST_SUBJECT = 140  # a branch has all its commits' subjects in a row
 
 
 def write_explanation(explanation: Explanation, stream: TextIO) -> None:
-    report, console = explanation.report, terminal.console(stream)
-    print_findings(report.changes, console)
-    sections = (
-        _verdict(report, explanation),
-        *([] if explanation.assessment.is_merge else [_places(report, explanation, console)]),
-        *([_classes(explanation, console)] if explanation.assessment.classes else []),
-        _metrics(explanation),
-        _people(explanation, console),
-    )
+    change, console = explanation.assessment, terminal.console(stream)
+    print_findings([change], console)
+    sections = [_verdict(explanation)]
+    if not change.is_merge:
+        sections.append(_places(explanation, console))
+    if change.classes:
+        sections.append(_classes(explanation, console))
+    sections += _metrics(explanation), _people(explanation, console)
     for number, section in enumerate(sections):
         if number:
             console.print()
@@ -79,13 +55,11 @@ def write_explanation(explanation: Explanation, stream: TextIO) -> None:
             console.print(part)
 
 
-def _verdict(report: Report, explanation: Explanation) -> Iterator[RenderableType]:
+def _verdict(explanation: Explanation) -> Iterator[RenderableType]:
     change = explanation.assessment
-    subject = change.subject
-    if len(subject) > _LONGEST_SUBJECT:  # a branch has all its commits' subjects in a row
-        subject = f"{subject[:_LONGEST_SUBJECT]}..."
-    yield text(f"{phrases.title_of(change)}  {subject}", "bold")
-    first, *others = map(text, chances.verdict_of(report, change))
+    heading = f"{phrases.title_of(change)}  {abridged(change.subject, _LONGEST_SUBJECT)}"
+    yield text(heading.rstrip(), "bold")
+    first, *others = map(text, chances.verdict_of(explanation.report, change))
     if change.is_scored:
         first.stylize(table.LEVEL_STYLES[change.level], 0, first.plain.index(":"))
     yield from (first, *others, *map(text, phrases.remarks(change)))
@@ -99,11 +73,12 @@ def _classes(explanation: Explanation, console: Console) -> Iterator[RenderableT
     yield from map(text, class_lines(rows, console.width, console.encoding, most=len(rows)))
 
 
-def _places(report: Report, explanation: Explanation, console: Console) -> Iterator[RenderableType]:
+def _places(explanation: Explanation, console: Console) -> Iterator[RenderableType]:
     change = explanation.assessment
     yield text("Where to look first", "bold")
     if not explanation.reads_hunks:
-        yield text(f"The model {report.model} has no hunks: it scores the change as a whole.")
+        model = explanation.report.model
+        yield text(f"The model {model} has no hunks: it scores the change as a whole.")
         yield "For places and reasons, use --model default."
     elif not change.hunks:
         yield "Nowhere: no hunk that was read changes the product's logic."
@@ -125,8 +100,7 @@ def _path(path: str, console: Console) -> Text:
 
 def _code(path: str, excerpt: Excerpt, console: Console) -> Iterator[Text]:
     lines = [line for line in excerpt if isinstance(line, CodeLine)]
-    plain = [visible(line.text.expandtabs(4)).rstrip() for line in lines]
-    plain = [f"{each} ..." if line.cut else each for each, line in zip(plain, lines, strict=True)]
+    plain = [readable(line).rstrip() for line in lines]
     indent = min((len(line) - len(line.lstrip()) for line in plain if line), default=0)
     code = "".join(f"{line[indent:]}\n" for line in plain)
     syntax = Syntax(code, Syntax.guess_lexer(path), theme="ansi_dark")
@@ -155,8 +129,8 @@ def _metrics(explanation: Explanation) -> Iterator[RenderableType]:
         usual = explanation.usual.get(name)
         stands_out = usual is not None and usual.high is not None and value > usual.high
         grid.add_row(
-            name.capitalize() if name == "entropy" else name.upper(),
-            MEANINGS[name],
+            phrases.metric_name(name),
+            _MEANINGS[name],
             phrases.metric_value(name, value),
             _usual_value(name, usual),
             "*" if stands_out else "",
@@ -180,7 +154,6 @@ def _usual_value(name: str, usual: Usual | None) -> str:
 
 def _people(explanation: Explanation, console: Console) -> Iterator[RenderableType]:
     yield text("Who knows these files", "bold")
-    known = [file for file in explanation.familiar if file.people]
     for file in explanation.familiar:
         yield _path(file.path, console)
         yield text(f"  {', '.join(file.people) or 'nobody else has changed it'}")
@@ -188,5 +161,5 @@ def _people(explanation: Explanation, console: Console) -> Iterator[RenderableTy
         yield "Nobody yet: no earlier commit changed them."
     if explanation.other_files:
         yield text(f"Not shown: {counted(explanation.other_files, 'other file')}.", "dim")
-    if known:
+    if any(file.people for file in explanation.familiar):
         yield text("The last few others to work on each, in alphabetical order.", "dim")

@@ -8,8 +8,8 @@ from rich.text import Text
 
 from jitguard.git.dates import day
 from jitguard.hotspots.result import Fix, Hotspot, Hotspots, StandingFix
-from jitguard.report import hotspots_phrases as words
 from jitguard.report import terminal
+from jitguard.report.hotspots import phrases as words
 from jitguard.report.phrases import name_of
 
 _LATEST = 2  # fixes shown under a file
@@ -23,13 +23,12 @@ def write_table(found: Hotspots, top: int | None, stream: TextIO) -> None:
     blocks = []
     if found.standing:
         blocks.append([Text(words.standing_summary(found))])
-        blocks.append(list(_standing(console, found.standing, found.line is None)))
+        blocks.append(list(_standing(found.standing, found.line is None)))
     elif is_folder and found.files:
         blocks.append([Text(words.summary(found))])
     for title, spots in ("File", found.files), ("Function", found.functions):
         if spots:
-            latest = _LATEST if is_folder and title == "File" else 0
-            blocks.append(list(_ranked(console, title, spots, top, latest, is_folder)))
+            blocks.append(list(_ranked(console, title, spots, top, is_folder)))
     for number, lines in enumerate(blocks):
         if number:
             console.print()
@@ -39,42 +38,33 @@ def write_table(found: Hotspots, top: int | None, stream: TextIO) -> None:
 
 
 def _ranked(
-    console: Console,
-    title: str,
-    spots: Sequence[Hotspot],
-    top: int | None,
-    latest: int,
-    with_paths: bool,
+    console: Console, title: str, spots: Sequence[Hotspot], top: int | None, is_folder: bool
 ) -> Iterator[Text]:
     yield Text(f"Fixes  Last year  Trend    {title}", "bold")
     for spot in spots[:top]:
         row = Text(f"{len(spot.fixes):>5,}  {spot.last_year:>9,}  ")
         row.append(f"{spot.trend:<9}", _TREND_STYLES.get(spot.trend, ""))
         row.append(terminal.text(spot.function or spot.path, "cyan"))
-        if spot.function and not with_paths:
+        if spot.function and not is_folder:
             row.append(f"  line {spot.line}", "dim")
         yield row
-        if spot.function and with_paths:
+        if is_folder and spot.function:
             yield terminal.text(f"{_INDENT}{spot.path}:{spot.line}", "dim")
-        for fix in spot.fixes[:latest]:
-            yield _fix(console, fix, _INDENT)
-    if top and spots[top:]:
-        yield Text(f"{_INDENT}and {len(spots) - top:,} more: see --top", "dim")
+        elif is_folder:
+            for fix in spot.fixes[:_LATEST]:
+                yield terminal.cut_to_width(Text(_INDENT) + _fix(fix), console)
+    for line in words.beyond_top(len(spots), top):
+        yield Text(_INDENT + line, "dim")
 
 
-def _standing(console: Console, fixes: list[StandingFix], with_lines: bool) -> Iterator[Text]:
+def _standing(fixes: list[StandingFix], with_lines: bool) -> Iterator[Text]:
     for fix in fixes:
-        yield _fix(console, fix)
+        yield _fix(fix)
         if with_lines:
             noun = "lines" if fix.lines[1:] else "line"
             yield Text(f"          {noun} {words.lines_in_brief(fix.lines)}", "cyan")
 
 
-def _fix(console: Console, fix: Fix | StandingFix, indent: str = "") -> Text:
-    line = Text(indent).append(name_of(fix.commit), "yellow")
-    line.append(f"  {day(fix.time)}  ", "dim").append(terminal.text(fix.subject))
-    if indent and line.cell_len > console.width:
-        ellipsis = "..." if console.options.ascii_only else "…"
-        line.truncate(console.width - len(ellipsis))
-        line.append(ellipsis)
-    return line
+def _fix(fix: Fix | StandingFix) -> Text:
+    name, date = (name_of(fix.commit), "yellow"), (f"  {day(fix.time)}  ", "dim")
+    return Text.assemble(name, date, terminal.text(fix.subject))

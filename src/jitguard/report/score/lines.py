@@ -4,15 +4,15 @@ from typing import TextIO
 
 from jitguard.assess.result import Assessment, Report
 from jitguard.report import phrases
-from jitguard.report.plain import visible
+from jitguard.report.plain import write_diagnostic
 
 
 def write_lines(report: Report, stream: TextIO) -> None:
+    """What belongs to no line joins the report's notes, as silence must not pass for "low"."""
     for change in report.changes:
         origin = f" (in {phrases.name_of(change.commit)})" if change.commit else ""
         for path, line, level, message in _entries(change):
-            print(visible(f"{path}:{line}: {level}: {message}{origin}"), file=stream)
-        # These belong to no line, and silence must not pass for "low".
+            write_diagnostic(path, line, level, message + origin, stream)
         report.notes.extend(f"left out {part}{origin}" for part in change.unread)
         if change.reaches("elevated") and not change.places:
             report.notes.append(f"{change.level} risk{origin}, but the model names no lines")

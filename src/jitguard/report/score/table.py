@@ -11,9 +11,10 @@ from rich.segment import Segment, Segments
 from rich.style import Style
 
 from jitguard.assess.result import Assessment, Report
-from jitguard.report import chances, phrases, terminal
-from jitguard.report.findings import print_findings
+from jitguard.report import phrases, terminal
 from jitguard.report.plain import visible
+from jitguard.report.score import chances
+from jitguard.report.score.findings import print_findings
 
 LEVEL_STYLES = {
     "low": Style(color="green"),
@@ -22,6 +23,7 @@ LEVEL_STYLES = {
 }
 _BOLD, _DIM, _PATH = Style(bold=True), Style(dim=True), Style(color="cyan")
 _INDENT = "  "
+_LONGEST_SUBJECT = 500
 _PAGE = 200  # rows; a longer table comes in parts, each after its own findings
 
 
@@ -32,45 +34,47 @@ def write_table(report: Report, stream: TextIO, with_metrics: bool = False) -> N
 
 def shortened(path: str, console: Console) -> str:
     """Without as many leading folders as it takes to fit."""
-    prefix, ellipsis = "", "..." if console.options.ascii_only else "…"
+    prefix = ""
     while cell_len(_INDENT + prefix + path) > console.width and "/" in path:
-        prefix, path = f"{ellipsis}/", path.partition("/")[2]
+        prefix, path = f"{terminal.ellipsis(console)}/", path.partition("/")[2]
     return prefix + path
 
 
 class _RiskTable:
     def __init__(self, console: Console) -> None:
-        self._console = console
-        self._width = self._console.width
-        self._rule, self._ellipsis = ("-", "...") if self._console.options.ascii_only else "─…"
+        self._console, self._width = console, console.width
+        self._ellipsis = terminal.ellipsis(console)
+        dash = "-" if console.options.ascii_only else "─"
+        self._rule = Segment(dash * min(self._width, 80) + "\n", _DIM)
 
     def write(self, report: Report, with_metrics: bool) -> None:
-        changes, is_first, lines = iter(report.changes), True, list[Segment]()
+        changes, has_begun = iter(report.changes), False
         while page := list(islice(changes, _PAGE)):
-            if not is_first and any(change.findings for change in page):
+            has_findings = any(change.findings for change in page)
+            if has_begun and has_findings:
                 self._console.print()
             print_findings(page, self._console)
-            if is_first or any(change.findings for change in page):
-                lines += self._header(report)
+            lines = list(self._header(report)) if has_findings or not has_begun else []
             for change in page:
                 lines += self._row(report, change)
                 lines += self._details(change, with_metrics)
-            self._flush(lines)
-            is_first = False
-        if not is_first:
-            lines.append(Segment(self._rule * min(self._width, 80) + "\n", _DIM))
-            for sentence in chances.legend(report):
-                lines += self._wrapped(sentence, "", _DIM)
-            self._flush(lines)
+            self._print(lines)
+            has_begun = True
+        if has_begun:
+            self._print(self._footer(report))
 
-    def _flush(self, lines: list[Segment]) -> None:
+    def _print(self, lines: Iterable[Segment]) -> None:
         self._console.print(Segments(lines), crop=False)
-        lines.clear()
 
     def _header(self, report: Report) -> Iterator[Segment]:
         chance = chances.heading(report)
         yield from self._cells("Change", "Level", "Rank", chance, "Lines", "Subject", _BOLD, _BOLD)
-        yield Segment(self._rule * min(self._width, 80) + "\n", _DIM)
+        yield self._rule
+
+    def _footer(self, report: Report) -> Iterator[Segment]:
+        yield self._rule
+        for sentence in chances.legend(report):
+            yield from self._wrapped(sentence, "", _DIM)
 
     def _row(self, report: Report, change: Assessment) -> Iterator[Segment]:
         return self._cells(
@@ -79,7 +83,7 @@ class _RiskTable:
             phrases.rank_of(change),
             chances.chance_of(report, change),
             phrases.size_of(change),
-            visible(change.subject[:500]),
+            visible(change.subject[:_LONGEST_SUBJECT]),
             LEVEL_STYLES[change.level] if change.is_scored else _DIM,
         )
 
@@ -94,14 +98,14 @@ class _RiskTable:
         level_style: Style,
         style: Style | None = None,
     ) -> Iterator[Segment]:
-        numbers = f" {rank:>4} {chance:>6} {size:>11}"
-        room = self._width - len(numbers) - 19
+        name, level, numbers = f"{name:<9}", f"{level:<8}", f" {rank:>4} {chance:>6} {size:>11}  "
+        room = self._width - len(name + level + numbers)
         if cell_len(subject) > room:
             kept = room - len(self._ellipsis)
             subject = set_cell_size(subject, kept).rstrip() + self._ellipsis if kept > 0 else ""
-        yield Segment(f"{name:<9}", style)
-        yield Segment(f"{level:<8}", level_style)
-        yield Segment(f"{numbers}  {subject}".rstrip() + "\n", style)
+        yield Segment(name, style)
+        yield Segment(level, level_style)
+        yield Segment((numbers + subject).rstrip() + "\n", style)
 
     def _details(self, change: Assessment, with_metrics: bool) -> Iterator[Segment]:
         for place in change.places:

@@ -1,0 +1,1 @@
+"""What `backtest` prints, in each format."""

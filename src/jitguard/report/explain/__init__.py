@@ -1,0 +1,1 @@
+"""What `explain` prints, in each format."""

@@ -1,0 +1,1 @@
+"""What `hotspots` prints, in each format."""

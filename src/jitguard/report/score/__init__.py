@@ -1,0 +1,1 @@
+"""What `score` prints, in each format."""

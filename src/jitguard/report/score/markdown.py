@@ -1,0 +1,124 @@
+"""A report as Markdown, for a pull request's comment or a job summary."""
+
+import heapq
+from collections import Counter
+from collections.abc import Iterator
+from itertools import accumulate
+from typing import NamedTuple, TextIO
+
+from jitguard.assess.result import Assessment, Report
+from jitguard.findings.finding import Finding
+from jitguard.report import markdown, phrases
+from jitguard.report.markdown import code, prose
+from jitguard.report.score import chances
+from jitguard.settings import LEVELS
+from jitguard.wording import counted, percent
+
+MOST_ROWS = 100
+MOST_CLASSES = 3  # of one change
+SIZE_LIMIT = 60_000  # bytes of rows and details; a GitHub comment holds 65,536 characters
+_UNSCORED = {"unread": "not assessed", "no logic": "no logic to score", "merge": "a merge"}
+
+
+class _Entry(NamedTuple):
+    position: int  # in the report
+    cells: tuple[str, ...]
+    details: str
+
+
+def write_markdown(report: Report, stream: TextIO, with_metrics: bool = False) -> None:
+    levels: Counter[str] = Counter()
+    findings: list[str] = []
+
+    def tallied() -> Iterator[tuple[int, Assessment]]:
+        for position, change in enumerate(report.changes):
+            levels[phrases.level_of(change)] += 1
+            findings.extend(_finding(finding, change) for finding in change.findings)
+            yield position, change
+
+    riskiest = heapq.nlargest(MOST_ROWS, tallied(), lambda pair: pair[1].probability)
+    first_blocks = _findings(findings)
+    entries, room = [], SIZE_LIMIT - len("".join(first_blocks).encode())
+    for position, change in riskiest:
+        entry = _Entry(position, _cells(report, change), _details(change, with_metrics))
+        room -= len(f"{markdown.row(entry.cells)}\n{entry.details}\n\n".encode())
+        if room < 0:
+            break
+        entries.append(entry)
+    entries.sort()
+
+    found = f"{counted(len(findings), 'finding')}; " if findings else ""
+    blocks = [f"### jitguard: {found}{_verdict(levels)}", *first_blocks]
+    if entries:
+        figures = "Rank", chances.heading(report), "Lines"
+        headings = "Change", "Level", *figures, "Subject"
+        blocks.append(markdown.table(headings, figures, (entry.cells for entry in entries)))
+        blocks += [entry.details for entry in entries if entry.details]
+    if unshown := levels.total() - len(entries):
+        blocks.append(
+            f"Left out {counted(unshown, 'change')} to fit a comment: these are the "
+            f"{len(entries)} riskiest. `--format json` has them all."
+        )
+    blocks += markdown.notes(phrases.caveats(report))
+    if entries:
+        blocks.append(markdown.small_print(" ".join(chances.legend(report))))
+    markdown.write_blocks(blocks, stream)
+
+
+def _finding(finding: Finding, change: Assessment) -> str:
+    origin = f" in {phrases.name_of(change.commit)}" if change.commit else ""
+    place = code(f"{finding.path}:{finding.line}")
+    return f"- **{finding.rule}** at {place}{origin}: {prose(finding.message)}"
+
+
+def _findings(items: list[str]) -> list[str]:
+    """As many as fit in half of a comment."""
+    sizes = accumulate(len(item.encode()) + 1 for item in items)
+    fitting = sum(size <= SIZE_LIMIT // 2 for size in sizes)
+    blocks = ["\n".join(items[:fitting])] if fitting else []
+    if rest := len(items) - fitting:
+        blocks.append(f"Left out {counted(rest, 'finding')}: `--format json` has them all.")
+    return blocks
+
+
+def _verdict(levels: Counter[str]) -> str:
+    if not levels:
+        return "nothing was scored"
+    if levels.total() == 1:
+        [level] = levels
+        return _UNSCORED.get(level, f"{level} risk")
+    ordered = [level for level in (*reversed(LEVELS), *_UNSCORED) if levels[level]]
+    return ", ".join(f"{levels[level]:,} {level}" for level in ordered)
+
+
+def _cells(report: Report, change: Assessment) -> tuple[str, ...]:
+    return (
+        phrases.title_of(change),
+        f"**{change.level}**" if change.reaches("elevated") else phrases.level_of(change),
+        phrases.rank_of(change),
+        chances.chance_of(report, change),
+        phrases.size_of(change).replace(" ", "&nbsp;"),
+        markdown.subject_in_cell(change.subject),
+    )
+
+
+def _details(change: Assessment, with_metrics: bool) -> str:
+    items = [
+        f"{code(f'{place.path}:{place.line}')}: {'; '.join(map(prose, place.reasons))}"
+        for place in change.places
+    ]
+    items += map(prose, phrases.remarks(change))
+    if change.unusual:
+        items.append(" ".join(phrases.unusual_phrases(change)))
+    classes = change.classes or []
+    for risk in classes[:MOST_CLASSES]:
+        chance = "" if risk.probability is None else f"{percent(risk.probability)}; "
+        items.append(f"Class {code(risk.name)}: {chance}{risk.summary}")
+    if others := len(classes[MOST_CLASSES:]):
+        items.append(counted(others, "more class", "more classes"))
+    if with_metrics:
+        items.append(", ".join(phrases.metric_phrases(change.metrics)))
+    if not items:
+        return ""
+    title = f"**{phrases.title_of(change)}** ({phrases.level_of(change)})"
+    return f"{title}\n\n{markdown.bullets(items)}"
