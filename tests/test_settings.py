@@ -24,6 +24,11 @@ def test_a_file_saved_on_windows_reads_the_same(tmp_path):
     assert load(tmp_path, content) == Settings(fail_at="high", ignore=("docs/",))
 
 
+@pytest.mark.parametrize("rules", ['"undoes-fix, drops-test"', '["Undoes-Fix ", "drops-test"]'])
+def test_rules_are_written_as_in_a_list_or_as_in_the_option(tmp_path, rules):
+    assert load(tmp_path, f"fail-on = {rules}").fail_on == ("undoes-fix", "drops-test")
+
+
 @pytest.mark.parametrize(
     ("content", "cause"),
     [

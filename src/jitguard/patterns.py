@@ -19,6 +19,7 @@ _POSIX_CLASSES = {
     "xdigit": "0-9A-Fa-f",
 }
 _MOST_UNICODE_CLASSES = 2000  # RE2 takes some 30 KB for each, before it looks at its own limit
+# An escaped character, or else a set in brackets, which is the group.
 _BRACKETS = r"\\.|(\[[!^]?\]?(?:\[:[a-z]+:\]|[^\]])*+\]?)"
 
 

@@ -40,6 +40,11 @@ def test_every_format_has_the_words_and_keeps_to_top(aged, output):
     assert "Slow" not in shown
 
 
+def test_a_line_has_a_level_that_editors_are_set_up_for(aged):
+    shown = aged.jitguard("hotspots", "--classes", "--format", "line").stdout
+    assert {line.split(": ")[1] for line in shown.splitlines()} == {"note"}
+
+
 def test_a_path_narrows_the_list_and_an_empty_one_says_why(aged):
     result = aged.jitguard("hotspots", "--classes", "src/old")
     assert (result.returncode, result.stdout) == (0, "")

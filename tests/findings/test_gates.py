@@ -101,3 +101,9 @@ def test_partial_history_fails_only_the_rules_that_need_it(repo, tmp_path, optio
     result = repo.clone(tmp_path / "clone", *options).jitguard("score", "HEAD", "--fail-on", rules)
     assert result.returncode == status
     assert (f"no answer for {rules.split(',')[-1]} while" in result.stderr) == bool(status)
+
+
+def test_a_finding_does_not_make_the_hook_call_unread_code_low(watched):
+    watched.stage({"big.c": "f();\n" * (1 << 20)})
+    shown = watched.jitguard("hook", "pre-commit").stdout
+    assert "apart from that, low risk in what was read" in shown

@@ -15,9 +15,10 @@ from jitguard.git.change import Change, subject_of
 from jitguard.history.index import FIX
 from jitguard.history.past import Past
 from jitguard.model.prediction import Prediction
+from jitguard.source.logic import Logic
 
-FILES = 5  # for which people are named
-PEOPLE = 5  # for each file
+_MOST_FILES = 5  # for which people are named
+_MOST_PEOPLE = 5  # for each file
 _EARLIER = 3  # commits of a file, and as many fixes
 _SWEEPING = 50  # files in a commit; its author need not know any of them
 
@@ -58,28 +59,33 @@ def explain(assessor: Assessor, change: Change) -> Explanation:
     report.notes.extend(assessor.classes.notes if assessor.classes else ())
     files, features = change.files, prediction.features
     logic = [features.logic[number] for number in prediction.riskiest_first] if features else []
-    excerpts = [
-        excerpt_of(files[each.file_number], each.hunk, each.first_line)
-        for each in logic[: len(assessment.places)]
-    ]
-    predictor, reader, budget = assessor.predictor, assessor.reader, assessor.budget
-    recent = assessor.reference.values("metrics", _metrics_of, predictor, reader, budget)
-    by_size = sorted(
-        range(len(files)), key=lambda n: -files[n].lines_added - files[n].lines_deleted
+    shown = logic[: len(assessment.places)]
+    recent = assessor.reference.values(
+        "metrics", _metrics_of, assessor.predictor, assessor.reader, assessor.budget
     )
-    ordered = dict.fromkeys([*(each.file_number for each in logic), *by_size])
-    old = [number for number in ordered if len(prediction.past.by_file[number])]
-    shown = {each.file_number for each in logic[: len(assessment.places)]}
+    known = _files_with_a_past(prediction, logic)
     return Explanation(
-        report,
-        features is not None,
-        excerpts,
-        usual_values(Metrics._fields, recent),
-        len(recent),
-        [Familiar(files[number].path, _people(prediction, number)) for number in old[:FILES]],
-        len(old[FILES:]),
-        {files[n].path: _earlier(assessor, prediction.past, n) for n in old if n in shown},
+        report=report,
+        reads_hunks=features is not None,
+        excerpts=[excerpt_of(files[one.file_number], one.hunk, one.first_line) for one in shown],
+        usual=usual_values(Metrics._fields, recent),
+        usual_among=len(recent),
+        familiar=[Familiar(files[n].path, _people(prediction, n)) for n in known[:_MOST_FILES]],
+        other_files=len(known[_MOST_FILES:]),
+        history={
+            files[number].path: _earlier(assessor, prediction.past, number)
+            for number in known
+            if any(one.file_number == number for one in shown)
+        },
     )
+
+
+def _files_with_a_past(prediction: Prediction, riskiest_first: list[Logic]) -> list[int]:
+    """Their numbers: the riskiest first, and those without logic by their size."""
+    sizes = [file.lines_added + file.lines_deleted for file in prediction.change.files]
+    largest_first = sorted(range(len(sizes)), key=lambda number: -sizes[number])
+    ordered = dict.fromkeys([*(one.file_number for one in riskiest_first), *largest_first])
+    return [number for number in ordered if len(prediction.past.by_file[number])]
 
 
 def _metrics_of(prediction: Prediction) -> list[float]:
@@ -118,7 +124,8 @@ def _latest(past: Past, commits: np.ndarray, without: str) -> list[str]:
         name = _name(history.people.mapped[index.author[commit]])
         by_person.setdefault(history.person[commit], name)
     names = dict.fromkeys(by_person.values())
-    return [name for name in names if name not in ("", without) and "[bot]" not in name][:PEOPLE]
+    others = [name for name in names if name not in ("", without) and "[bot]" not in name]
+    return others[:_MOST_PEOPLE]
 
 
 def _name(author: str) -> str:

@@ -7,7 +7,8 @@ import click
 
 from jitguard.commands import options
 from jitguard.git.repository import Repository
-from jitguard.hooks.scripts import STAGES, hook_path, install_hooks, uninstall_hook
+from jitguard.hooks.installing import install_hooks, uninstall_hook
+from jitguard.hooks.scripts import STAGES, hook_path
 from jitguard.report.plain import note, say
 
 

@@ -61,6 +61,7 @@ def how_to_join(hook: Path, shell_line: str) -> str:
 
 
 def _writers(files: list[Path]) -> list[str]:
+    """The managers whose signatures are in these files."""
     starts = [_start_of(file) for file in files if file.is_file()]
     return [
         manager

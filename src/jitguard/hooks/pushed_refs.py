@@ -18,6 +18,9 @@ from jitguard.hooks.scripts import hook_path
 _PIPE = "/proc/self/fd/0"
 _ALWAYS_FITS = 4096  # bytes
 _COPY = "import sys; sys.stdout.buffer.write(sys.stdin.buffer.read())"
+_JITGUARD, _LFS = "jitguard hook", "lfs"
+# A `cat` that saves the list, or one of those two at a push.
+_READER = rf"\b(cat(?= *[>)])|(?:{_LFS}|{_JITGUARD})(?= pre-push))"
 _ADVICE = "Start the pre-push hook with husky's lines from jitguard's docs/hook-managers.md"
 
 
@@ -26,14 +29,14 @@ def read_pushed_refs(repository: Repository) -> bytes:
         return b""
     is_pipe = stat.S_ISFIFO(os.fstat(sys.stdin.fileno()).st_mode)
     can_refill = is_pipe and os.access(_PIPE, os.W_OK)
-    if is_pipe and not can_refill and _readers(repository)[:2] == ["jitguard hook", "lfs"]:
+    if is_pipe and not can_refill and _readers(repository)[:2] == [_JITGUARD, _LFS]:
         raise JitguardError(f"Git LFS needs git's list of refs too. {_ADVICE}")
     refs = sys.stdin.buffer.read()
     if can_refill:
         _refill(refs)
     if not refs:  # as when there is nothing to push
         readers = _readers(repository)
-        if readers[:1] == ["lfs"] and "jitguard hook" in readers:
+        if readers[:1] == [_LFS] and _JITGUARD in readers:
             raise JitguardError(f"Git LFS has taken git's list of refs. {_ADVICE}")
     return refs
 
@@ -46,7 +49,7 @@ def _readers(repository: Repository) -> list[str]:
     if not script.is_file():
         return []
     commands = re.sub(r"(?m)^\s*#.*", "", script.read_text(errors="replace"))
-    return re.findall(r"\b(cat(?= *[>)])|(?:lfs|jitguard hook)(?= pre-push))", commands)
+    return re.findall(_READER, commands)
 
 
 def _refill(refs: bytes) -> None:

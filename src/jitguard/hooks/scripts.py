@@ -1,33 +1,19 @@
-"""Native hooks: the scripts, where they go, and how to call jitguard from anywhere."""
+"""Where git's hook scripts are, and how a script or a person calls this jitguard."""
 
 import os
-import shlex
 import sys
 from pathlib import Path
 
-from jitguard.errors import JitguardError
 from jitguard.git.repository import Repository
-from jitguard.storage import replacing
 
 STAGES = ("pre-commit", "pre-push")
-_MARK = "# Written by `jitguard install`; `jitguard uninstall` removes it."
 # Python itself exits with 1 when it is broken, and that must not stop a commit.
 STOP_STATUS = 42
-# Installed hooks are recognised by this exact text, so a change needs an upgrade step.
-_SCRIPT = """#!/bin/sh
-{mark}
-python={python}
-if [ ! -x "$python" ]; then
-    echo "jitguard: not scored: $python is gone; install jitguard again, or delete $0" >&2
-    exit 0
-fi
-"$python" -P -m jitguard hook --stop-status {stop} {stage} -- "$@" >&2
-[ $? -ne {stop} ]
-"""
 
 
 def own_command() -> str:
     """What starts this jitguard in the user's shell."""
+    import shlex
     import shutil
 
     script = shutil.which("jitguard", path=Path(sys.executable).parent)
@@ -42,66 +28,3 @@ def own_command() -> str:
 
 def hook_path(repository: Repository, stage: str) -> Path:
     return Path(repository.path("--git-path", "hooks"), stage)
-
-
-def install_hooks(repository: Repository, stages: list[str]) -> list[Path]:
-    """All of them or none."""
-    paths = [hook_path(repository, stage) for stage in stages]
-    for path in paths:
-        if not _is_ours(path, path.name):
-            _refuse_if_taken(repository, path)
-    for path in paths:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with replacing(path) as file:
-            file.write(
-                os.fsencode(_script(path.name, shlex.quote(Path(sys.executable).as_posix())))
-            )
-            os.chmod(file.name, 0o755)
-    return paths
-
-
-def uninstall_hook(repository: Repository, stage: str) -> Path | None:
-    path = hook_path(repository, stage)
-    if not _is_ours(path, stage):
-        return None
-    path.unlink()
-    return path
-
-
-def _refuse_if_taken(repository: Repository, path: Path) -> None:
-    from jitguard.hooks.other_hooks import how_to_join, manager_of, manager_of_folder, recipe_for
-
-    if path.parent.exists() and not path.parent.is_dir():
-        raise JitguardError(f"git runs no hooks, as {path.parent} is no folder: see core.hooksPath")
-    stage, exists = path.name, os.path.lexists(path)
-    manager = manager_of(path)
-    if not manager and not exists and repository.attempt("config", "core.hooksPath"):
-        manager = manager_of_folder(path.parent)
-    if manager:
-        raise JitguardError(
-            f"{path} belongs to {manager}, so nothing was installed. {recipe_for(manager, stage)}"
-        )
-    if exists:
-        advice = how_to_join(path, _shell_line(stage))
-        raise JitguardError(f"{path} is not as jitguard writes it, so it stays. {advice}")
-
-
-def _shell_line(stage: str) -> str:
-    run = f"{own_command()} hook {stage} --stop-status {STOP_STATUS}"
-    gate = f"|| [ $? -ne {STOP_STATUS} ] || exit 1"
-    if stage == "pre-commit":
-        return f"{run} {gate}"
-    # The rest of the hook needs git's list of refs too.
-    return f'refs=$(mktemp); cat >"$refs"; exec <"$refs" 3<"$refs"; rm "$refs"; {run} <&3 {gate}'
-
-
-def _script(stage: str, python: str) -> str:
-    return _SCRIPT.format(mark=_MARK, python=python, stage=stage, stop=STOP_STATUS)
-
-
-def _is_ours(path: Path, stage: str) -> bool:
-    """Only if nobody has added to it: their lines would be lost."""
-    if not path.is_file():
-        return False
-    content = os.fsdecode(path.read_bytes())
-    return content == _script(stage, content.partition("\npython=")[2].partition("\n")[0])

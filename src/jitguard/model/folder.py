@@ -46,7 +46,7 @@ class Model(NamedTuple):
     network: Network
 
     def columns_among(self, computed: Sequence[str]) -> list[int]:
-        """Where each of its inputs stands. So it still scores when jitguard has gained others."""
+        """Where each of its inputs stands among those of today, which may be more."""
         if len(set(self.inputs)) < len(self.inputs):
             raise self.damaged("it names an input twice")
         positions = {name: number for number, name in enumerate(computed)}
@@ -96,7 +96,7 @@ class Model(NamedTuple):
         return JitguardError(f"cannot use the model {self.name}: {cause}")
 
     def damaged(self, cause: str) -> JitguardError:
-        return JitguardError(f"the model {self.name} is damaged: {cause}")
+        return _damaged(self.name, cause)
 
 
 def load_model(name: str, base: Folder | None = None, provider: str = "cpu") -> Model:
@@ -109,9 +109,9 @@ def load_model(name: str, base: Folder | None = None, provider: str = "cpu") -> 
     try:
         facts = json.loads(files.read(f"{name}/{FACTS_FILE}", _SIZE_LIMIT))
     except (ValueError, RecursionError) as error:
-        raise JitguardError(f"the model {name} is damaged: {FACTS_FILE} is not JSON") from error
+        raise _damaged(name, f"{FACTS_FILE} is not JSON") from error
     if not isinstance(facts, dict) or "format" not in facts:
-        raise JitguardError(f"the model {name} is damaged: {FACTS_FILE} names no format")
+        raise _damaged(name, f"{FACTS_FILE} names no format")
     if facts["format"] != FORMAT:
         raise JitguardError(
             f"the model {name} has format {facts['format']!r}, and this jitguard reads "
@@ -119,7 +119,7 @@ def load_model(name: str, base: Folder | None = None, provider: str = "cpu") -> 
         )
     kind, inputs = facts.get("kind"), facts.get("inputs")
     if not isinstance(inputs, list) or not all(isinstance(each, str) for each in (kind, *inputs)):
-        raise JitguardError(f"the model {name} is damaged: {FACTS_FILE} lacks its kind or inputs")
+        raise _damaged(name, f"{FACTS_FILE} lacks its kind or inputs")
     graph = files.read(f"{name}/{GRAPH_FILE}", _SIZE_LIMIT)
     return Model(name, str(kind), inputs, facts, graph, _network(graph, name, provider))
 
@@ -127,6 +127,10 @@ def load_model(name: str, base: Folder | None = None, provider: str = "cpu") -> 
 @lru_cache(2)  # a server's two models, of changes and of classes, for as long as their bytes stay
 def _network(graph: bytes, name: str, provider: str) -> Network:
     return Network(graph, name, provider, trusted=name in BUNDLED_MODELS)
+
+
+def _damaged(name: str, cause: str) -> JitguardError:
+    return JitguardError(f"the model {name} is damaged: {cause}")
 
 
 def _is_share(value: object) -> TypeGuard[float]:

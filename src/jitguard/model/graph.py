@@ -13,20 +13,62 @@ from jitguard.model.protobuf import Message, Reader, WireError
 Shape = tuple[int, ...]
 DeclaredShape = tuple[int | None, ...]  # None is an axis of any length
 
-MOST_AXES = 8
 MOST_INTEGERS = 256  # in a tensor that is stored, or computed from shapes
 FLOAT, INT64, BOOL = 1, 7, 9
 BYTES = {FLOAT: 4, INT64: 8, BOOL: 1}
 _OPSETS = range(13, 22)
+_MOST_AXES = 8
 _MOST_NODES = 2000
+_LONGEST_AXIS_NAME = 200  # each operator would copy it
 
-_MODEL = {1, 2, 3, 4, 5, 6, 7, 8, 14}  # 7 graph, 8 opsets; the rest describes it
-_OPSET = {1, 2}  # domain, version
-_GRAPH = {1, 2, 5, 10, 11, 12, 13}  # nodes, name, weights, doc, inputs, outputs, other values
-_NODE = {1, 2, 3, 4, 5, 6, 7}  # inputs, outputs, name, operator, attributes, doc, domain
-_ATTRIBUTE = {1, 2, 3, 4, 5, 8, 20}  # name, float, integer, text, tensor, integers, type
-_TENSOR = {1, 2, 4, 5, 7, 8, 9, 13, 14}  # shape, type, 4-7 numbers, name, bytes, 13-14 location
-_VALUE = {1, 2, 3}  # name, type, doc
+# The fields of each message, with their names and numbers in onnx.proto.
+_MODEL = {
+    "ir_version": 1,
+    "producer_name": 2,
+    "producer_version": 3,
+    "domain": 4,
+    "model_version": 5,
+    "doc_string": 6,
+    "graph": 7,
+    "opset_import": 8,
+    "metadata_props": 14,
+}
+_OPSET = {"domain": 1, "version": 2}
+_GRAPH = {
+    "node": 1,
+    "name": 2,
+    "initializer": 5,
+    "doc_string": 10,
+    "input": 11,
+    "output": 12,
+    "value_info": 13,
+}
+_NODE = {
+    "input": 1,
+    "output": 2,
+    "name": 3,
+    "op_type": 4,
+    "attribute": 5,
+    "doc_string": 6,
+    "domain": 7,
+}
+_ATTRIBUTE = {"name": 1, "f": 2, "i": 3, "s": 4, "t": 5, "ints": 8, "type": 20}
+_TENSOR = {
+    "dims": 1,
+    "data_type": 2,
+    "float_data": 4,
+    "int32_data": 5,
+    "int64_data": 7,
+    "name": 8,
+    "raw_data": 9,
+    "external_data": 13,
+    "data_location": 14,
+}
+_VALUE = {"name": 1, "type": 2, "doc_string": 3}
+_TYPE = {"tensor_type": 1}
+_TENSOR_TYPE = {"elem_type": 1, "shape": 2}
+_SHAPE = {"dim": 1}
+_AXIS = {"dim_value": 1, "dim_param": 2}
 
 
 class Tensor(NamedTuple):
@@ -60,18 +102,23 @@ class Graph(NamedTuple):
 def read_graph(data: bytes) -> Graph:
     """Raises ValueError, with the cause, for anything but a plain graph."""
     model = Message(data, _MODEL, Reader())
-    opsets = model.messages(8, _OPSET)
-    if len(opsets) != 1 or opsets[0].string(1) or opsets[0].number(2) not in _OPSETS:
+    opsets = [
+        (opset.string("domain"), opset.number("version"))
+        for opset in model.messages("opset_import", _OPSET)
+    ]
+    if opsets not in ([(b"", version)] for version in _OPSETS):
         raise ValueError(f"it must use ONNX's own operators, of opset {_OPSETS[0]}-{_OPSETS[-1]}")
-    graph = model.message(7, _GRAPH)
-    if len(graph.strings(1)) > _MOST_NODES:
+    graph = model.message("graph", _GRAPH)
+    if len(graph.strings("node")) > _MOST_NODES:
         raise ValueError(f"it has more than {_MOST_NODES:,} operators")
     inputs, outputs, others = (
-        [_declared(value) for value in graph.messages(field, _VALUE)] for field in (11, 12, 13)
+        [_declared(value) for value in graph.messages(field, _VALUE)]
+        for field in ("input", "output", "value_info")
     )
-    stored = [(tensor.string(8), _tensor(tensor)) for tensor in graph.messages(5, _TENSOR)]
+    weights = graph.messages("initializer", _TENSOR)
+    stored = [(tensor.string("name"), _tensor(tensor)) for tensor in weights]
     nodes = []
-    for node in map(_node, graph.messages(1, _NODE)):
+    for node in map(_node, graph.messages("node", _NODE)):
         if node.operator == "Constant" and node.value and len(node.outputs) == 1:
             stored.append((node.outputs[0], node.value))
         else:
@@ -84,52 +131,55 @@ def read_graph(data: bytes) -> Graph:
 
 
 def _node(node: Message) -> Node:
-    if node.string(7):
+    if node.string("domain"):
         raise ValueError("it must use ONNX's own operators")
     attributes, value = {}, None
-    for attribute in node.messages(5, _ATTRIBUTE):
-        name = attribute.string(1)
-        if name in attributes or sum(map(attribute.has, (2, 3, 4, 5, 8))) > 1:
+    for attribute in node.messages("attribute", _ATTRIBUTE):
+        name = attribute.string("name")
+        if name in attributes or sum(map(attribute.has, ("f", "i", "s", "t", "ints"))) > 1:
             raise WireError
-        attributes[name] = (attribute.number(3),) if attribute.has(3) else attribute.numbers(8)
-        if attribute.has(5):
-            value = _tensor(attribute.message(5, _TENSOR))
+        is_single = attribute.has("i")
+        attributes[name] = (attribute.number("i"),) if is_single else attribute.numbers("ints")
+        if attribute.has("t"):
+            value = _tensor(attribute.message("t", _TENSOR))
     if value and list(attributes) != [b"value"]:
         raise WireError
-    operator = node.string(4).decode(errors="replace")
-    return Node(operator, node.strings(1), node.strings(2), attributes, value)
+    operator = node.string("op_type").decode(errors="replace")
+    return Node(operator, node.strings("input"), node.strings("output"), attributes, value)
 
 
 def _tensor(tensor: Message) -> Tensor:
-    if tensor.has(13) or tensor.number(14):
+    if tensor.has("external_data") or tensor.number("data_location"):
         raise ValueError("it takes weights from another file")
-    shape, kind = _checked_shape(tensor.numbers(1)), _checked_type(tensor.number(2))
+    shape, kind = checked_shape(tensor.numbers("dims")), _checked_type(tensor.number("data_type"))
     size = math.prod(shape)
-    raw, listed = tensor.string(9) + tensor.string(4), tensor.numbers(7) + tensor.numbers(5)
-    has_one_source = sum(map(tensor.has, (4, 5, 7, 9))) <= 1
-    if not has_one_source or len(raw) + len(listed) * BYTES[kind] != size * BYTES[kind]:
+    raw = tensor.string("raw_data") + tensor.string("float_data")
+    listed = tensor.numbers("int64_data") + tensor.numbers("int32_data")
+    sources = sum(map(tensor.has, ("raw_data", "float_data", "int64_data", "int32_data")))
+    if sources > 1 or len(raw) + len(listed) * BYTES[kind] != size * BYTES[kind]:
         raise ValueError("a weight's size does not fit its shape")
     if kind != INT64:
         return Tensor(shape, kind)
-    if tensor.has(4) or tensor.has(5) or size > MOST_INTEGERS:
+    if tensor.has("float_data") or tensor.has("int32_data") or size > MOST_INTEGERS:
         raise ValueError("it stores too many integers")
     return Tensor(shape, kind, listed or struct.unpack(f"<{size}q", raw))
 
 
 def _declared(value: Message) -> Declared:
-    tensor = value.message(2, {1}).message(1, {1, 2})  # element type, shape
-    name, kind = value.string(1), _checked_type(tensor.number(1))
-    if not tensor.has(2):
+    tensor = value.message("type", _TYPE).message("tensor_type", _TENSOR_TYPE)
+    name, kind = value.string("name"), _checked_type(tensor.number("elem_type"))
+    if not tensor.has("shape"):
         return Declared(name, kind, None)
-    axes = tensor.message(2, {1}).messages(1, {1, 2})  # a length, or a name
-    if any(len(axis.string(2)) > 200 for axis in axes):  # each operator would copy the name
+    axes = tensor.message("shape", _SHAPE).messages("dim", _AXIS)
+    if any(len(axis.string("dim_param")) > _LONGEST_AXIS_NAME for axis in axes):
         raise ValueError("the name of an axis is too long")
-    _checked_shape(tuple(axis.number(1) for axis in axes))
-    return Declared(name, kind, tuple(axis.number(1) if axis.has(1) else None for axis in axes))
+    shape = tuple(axis.number("dim_value") if axis.has("dim_value") else None for axis in axes)
+    checked_shape(tuple(length or 0 for length in shape))
+    return Declared(name, kind, shape)
 
 
-def _checked_shape(shape: Shape) -> Shape:
-    if len(shape) > MOST_AXES or min(shape, default=0) < 0:
+def checked_shape(shape: Shape) -> Shape:
+    if len(shape) > _MOST_AXES or min(shape, default=0) < 0:
         raise ValueError("a tensor has an impossible shape")
     return shape
 

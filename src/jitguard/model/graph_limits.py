@@ -9,13 +9,13 @@ from collections.abc import Mapping
 from jitguard.model.graph import (
     BYTES,
     INT64,
-    MOST_AXES,
     MOST_INTEGERS,
     Declared,
     Graph,
     Node,
     Shape,
     Tensor,
+    checked_shape,
     read_graph,
 )
 from jitguard.model.operators import ABSENT, PRODUCTS, RULES, result_of
@@ -65,8 +65,7 @@ def dry_run(graph: Graph, shapes: Mapping[bytes, Shape]) -> dict[bytes, Tensor]:
             result = result_of(node, inputs)
         except (ValueError, LookupError, ZeroDivisionError) as error:
             raise ValueError(f"it uses {node.operator} in a way that is not allowed") from error
-        if len(result.shape) > MOST_AXES or min(result.shape, default=0) < 0:
-            raise ValueError("a tensor has an impossible shape")
+        checked_shape(result.shape)
         if len(result.integers or ()) > MOST_INTEGERS:
             raise ValueError("it computes too many integers")
         written = _size(result.shape) * len(node.outputs)

@@ -4,10 +4,11 @@ Whatever two parsers could read differently is refused: a field of the wrong typ
 field that is given twice.
 """
 
-from collections.abc import Collection
+from collections.abc import Mapping
 from typing import TypeVar
 
 T = TypeVar("T")
+Fields = Mapping[str, int]  # by name, the number of each field that a message may have
 
 _VARINT, _SIZED, _FIXED_32 = 0, 2, 5
 _MOST_NUMBERS = 100_000  # tags, lengths and values in one file; a real model has 10,000
@@ -38,13 +39,14 @@ class Reader:
 
 
 class Message:
-    def __init__(self, data: bytes, known: Collection[int], reader: Reader) -> None:
+    def __init__(self, data: bytes, known: Fields, reader: Reader) -> None:
         self._reader = reader
-        self._fields: dict[int, list[int | bytes | None]] = {}
+        names = {number: name for name, number in known.items()}
+        self._fields: dict[str, list[int | bytes | None]] = {name: [] for name in known}
         at = 0
         while at < len(data):
             tag, at = reader.varint(data, at)
-            field, wire_type = divmod(tag, 8)
+            number, wire_type = divmod(tag, 8)
             value: int | bytes | None
             if wire_type == _VARINT:
                 value, at = reader.varint(data, at)
@@ -59,32 +61,32 @@ class Message:
                 raise WireError
             if at > len(data):
                 raise WireError
-            if field not in known:
+            if number not in names:
                 raise ValueError("it holds more than weights and plain operators")
-            self._fields.setdefault(field, []).append(value)
+            self._fields[names[number]].append(value)
 
-    def has(self, field: int) -> bool:
-        return field in self._fields
+    def has(self, field: str) -> bool:
+        return bool(self._fields[field])
 
-    def number(self, field: int) -> int:
+    def number(self, field: str) -> int:
         return _single(self._all(field, int), 0)
 
-    def string(self, field: int) -> bytes:
+    def string(self, field: str) -> bytes:
         return _single(self._all(field, bytes), b"")
 
-    def strings(self, field: int) -> list[bytes]:
+    def strings(self, field: str) -> list[bytes]:
         return self._all(field, bytes)
 
-    def message(self, field: int, known: Collection[int]) -> "Message":
+    def message(self, field: str, known: Fields) -> "Message":
         return Message(self.string(field), known, self._reader)
 
-    def messages(self, field: int, known: Collection[int]) -> list["Message"]:
+    def messages(self, field: str, known: Fields) -> list["Message"]:
         return [Message(data, known, self._reader) for data in self.strings(field)]
 
-    def numbers(self, field: int) -> tuple[int, ...]:
+    def numbers(self, field: str) -> tuple[int, ...]:
         """A repeated number, packed or not."""
         numbers = []
-        for value in self._fields.get(field, []):
+        for value in self._fields[field]:
             if value is None:
                 raise WireError
             if isinstance(value, int):
@@ -96,8 +98,8 @@ class Message:
                 numbers.append(number)
         return tuple(numbers)
 
-    def _all(self, field: int, kind: type[T]) -> list[T]:
-        values = self._fields.get(field, [])
+    def _all(self, field: str, kind: type[T]) -> list[T]:
+        values = self._fields[field]
         typed = [value for value in values if isinstance(value, kind)]
         if len(typed) != len(values):
             raise WireError

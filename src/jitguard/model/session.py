@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from jitguard.model.graph_limits import Limits
 
 _FATAL = 4  # onnxruntime logs nothing milder
+# A place in onnxruntime's C++ code, and the signature of the function there.
 _SIGNATURE = r"\S+\.(?:cc|h):\d+ [^(]*\(.*?\)(?: const)? (?:\[with .*?\] )?"
 _PACKAGES = {
     "cuda": "'onnxruntime-gpu[cuda,cudnn]'",
@@ -102,7 +103,7 @@ def _available_provider(wanted: str) -> str:
         short(name): name for name in onnxruntime.get_available_providers()
     }
     if short(wanted) in available:
-        return str(available[short(wanted)])
+        return available[short(wanted)]
     if short(wanted) not in map(short, onnxruntime.get_all_providers()):
         raise JitguardError(f"unknown provider '{wanted}'; available here: {', '.join(available)}")
     package = _PACKAGES.get(short(wanted))

@@ -28,7 +28,7 @@ _MEASURES_LEGEND = (
     "those 20%. Alarms: clean changes before the first defective one. AUC: how often a defective "
     "change outranks a clean one, by risk before it is divided by size; 0.5 is chance."
 )
-PARTIAL = (
+_PARTIAL = (
     "Partial data lacks FIX and some months, and its Most added counts deleted lines too. It is "
     "left out of the mean, and does not compare directly with the paper."
 )
@@ -84,7 +84,7 @@ def sections(validation: Validation) -> list[tuple[str, list[list[str]]]]:
 def notes(validation: Validation) -> list[str]:
     partial = any(project.partial for project in validation.projects.values())
     legends = [_METHODS_LEGEND, _MEASURES_LEGEND]
-    return [*legends, PARTIAL] if partial else legends
+    return [*legends, _PARTIAL] if partial else legends
 
 
 def write_validation_json(
