@@ -15,6 +15,8 @@ BUNDLED_MODELS = ("default", "kamei", "tcn")
 _SIZE_LIMIT = 64 << 10
 # TOML's reader takes memory by the square of a dotted key's length.
 _DEEP_KEY = r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){32}"""
+# A backslash before a name, or the control character that TOML makes of one in "src\tests".
+_WINDOWS_SEPARATOR = r"(?<!\\)\\\w|[\b\t\n\f\r]\w"
 
 
 class Options(NamedTuple):
@@ -139,13 +141,18 @@ def _rules(value: object) -> tuple[str, ...]:
 
 def _paths(value: object) -> tuple[str, ...]:
     patterns = _texts(value, 'patterns, such as ["docs/", "*.snap"]')
+    if any(re.search(_WINDOWS_SEPARATOR, pattern) for pattern in patterns):
+        raise ValueError("must have / between folders")
+    # Git would match nothing with "./src", which can only mean "/src".
+    patterns = tuple(re.sub(r"^(!?)\./", r"\1/", pattern) for pattern in patterns)
     path_matcher(patterns)
     return patterns
 
 
 def _pattern(value: object) -> str:
-    text_matcher(_text(value))
-    return str(value)
+    pattern = _text(value).replace("\b", r"\b")  # in double quotes, TOML makes a backspace of it
+    text_matcher(pattern)
+    return pattern
 
 
 _READERS: dict[str, Callable[[object], Any]] = {
