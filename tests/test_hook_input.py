@@ -19,6 +19,7 @@ def test_lfs_uploads_after_it_and_the_gate_holds(repo, tmp_path):
     remote = Repo.create(tmp_path / "remote", "--bare")
     quiet_start(repo)
     repo.git("remote", "add", "origin", remote.path.as_uri())
+    repo.git("push", "origin", "main")
     recipes.call(repo, "git-lfs", "install", "--skip-repo")
     repo.write({".git/info/attributes": "*.bin filter=lfs -text\n"})
     repo.commit({"film.bin": "frames"})
