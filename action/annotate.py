@@ -46,6 +46,8 @@ def main() -> None:
         if settings.fail_at and LEVELS.index(level) >= LEVELS.index(settings.fail_at):
             stop = f"stopped by fail-at: this pull request's risk is {level}"
             annotate("error", stop, title="jitguard")
+        if change["unread"] and not change["is_scored"]:  # it was not assessed, and so is not low
+            level = ""
     with open(os.environ["GITHUB_OUTPUT"], "a", encoding="utf-8") as outputs:
         print(f"level={level}", file=outputs)
 

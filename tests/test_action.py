@@ -242,3 +242,9 @@ def test_the_comment_recipe_edits_its_own_comment_alone(tmp_path):
 def test_no_expression_is_pasted_into_a_script():
     scripts = [step["run"] for step in STEPS if "run" in step]
     assert scripts and not any("${{" in script for script in scripts)
+
+
+def test_a_pull_request_whose_code_cannot_be_read_has_no_level(repo, tmp_path):
+    pull = PullRequest(repo, tmp_path, own_files={"pool.py": LOGIC.encode("utf-16")})
+    assert pull.score().returncode == 0
+    assert pull.outputs["level"] == ""

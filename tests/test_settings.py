@@ -37,8 +37,6 @@ def test_rules_are_written_as_in_a_list_or_as_in_the_option(tmp_path, rules):
         ("fail-at = high", "not valid TOML: .* line 1"),
         ("ignore = [1]", "ignore must be a list"),
         ("classes = 'yes'", "classes must be true or false"),
-        (r"watch = ['src\billing']", "watch must have / between folders"),
-        (r'tests = ["src\tests"]', "tests must have / between folders"),
         ("model = 3", "model must be text"),
         ("fix-pattern = '('", "fix-pattern must be a regular expression"),
         ('model = "x"'.encode("utf-16"), "not UTF-8"),
@@ -49,7 +47,7 @@ def test_rules_are_written_as_in_a_list_or_as_in_the_option(tmp_path, rules):
         ("model = " + "[" * 5000, "not valid TOML"),
         ("fix-pattern = '" + r"\pL" * 20_000 + "'", "at most 2,000 Unicode classes"),
     ],
-    ids=range(16),
+    ids=range(14),
 )
 def test_a_mistake_is_named(tmp_path, content, cause):
     with pytest.raises(JitguardError, match=cause):
@@ -59,6 +57,12 @@ def test_a_mistake_is_named(tmp_path, content, cause):
 def test_a_path_may_start_with_a_dot_for_the_root(tmp_path):
     settings = load(tmp_path, 'watch = ["./src/*", "!./src/b.c"]')
     assert list(filter(settings.watches, ["src/a.c", "src/b.c", "lib/src/a.c"])) == ["src/a.c"]
+
+
+@pytest.mark.parametrize("typed", [r"'src\billing'", r'"src\billing"', r'".\\src\\billing"'])
+def test_a_path_may_be_typed_as_on_windows(tmp_path, typed):
+    settings = load(tmp_path, f"watch = [{typed}]")
+    assert list(filter(settings.watches, ["src/billing/a.c", "src/a.c"])) == ["src/billing/a.c"]
 
 
 def test_a_word_boundary_holds_in_double_quotes_too(tmp_path):

@@ -15,8 +15,9 @@ BUNDLED_MODELS = ("default", "kamei", "tcn")
 _SIZE_LIMIT = 64 << 10
 # TOML's reader takes memory by the square of a dotted key's length.
 _DEEP_KEY = r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){32}"""
-# A backslash before a name, or the control character that TOML makes of one in "src\tests".
-_WINDOWS_SEPARATOR = r"(?<!\\)\\\w|[\b\t\n\f\r]\w"
+# In double quotes, TOML reads the \t of "src\tests" and the \b of "\bbug" as control characters.
+_AS_TYPED = str.maketrans({"\b": r"\b", "\t": r"\t", "\n": r"\n", "\f": r"\f", "\r": r"\r"})
+_WINDOWS_SEPARATOR = r"(?<!\\)\\(?=[^\W_])"  # no letter or digit needs an escape
 
 
 class Options(NamedTuple):
@@ -140,17 +141,19 @@ def _rules(value: object) -> tuple[str, ...]:
 
 
 def _paths(value: object) -> tuple[str, ...]:
-    patterns = _texts(value, 'patterns, such as ["docs/", "*.snap"]')
-    if any(re.search(_WINDOWS_SEPARATOR, pattern) for pattern in patterns):
-        raise ValueError("must have / between folders")
-    # Git would match nothing with "./src", which can only mean "/src".
-    patterns = tuple(re.sub(r"^(!?)\./", r"\1/", pattern) for pattern in patterns)
+    patterns = tuple(map(_as_meant, _texts(value, 'patterns, such as ["docs/", "*.snap"]')))
     path_matcher(patterns)
     return patterns
 
 
+def _as_meant(pattern: str) -> str:
+    """Git would match nothing with a Windows path, or with "./src"."""
+    pattern = re.sub(_WINDOWS_SEPARATOR, "/", pattern.rstrip("\r\n").translate(_AS_TYPED))
+    return re.sub(r"^(!?)\./", r"\1/", pattern)
+
+
 def _pattern(value: object) -> str:
-    pattern = _text(value).replace("\b", r"\b")  # in double quotes, TOML makes a backspace of it
+    pattern = _text(value).replace("\b", r"\b")
     text_matcher(pattern)
     return pattern
 

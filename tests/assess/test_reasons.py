@@ -91,3 +91,16 @@ def test_reasons_say_first_what_the_diff_cannot(repo, monkeypatch):
     elsewhere = {"pool.py": pool(guard, wake)["pool.py"].replace("pop()", "pop(0)")}
     [place] = assess_staged(repo, elsewhere | {"tests/test_pool.py": "check(9)\n"}).places
     assert not any("release" in each or "tests" in each or "from" in each for each in place.reasons)
+
+
+@pytest.mark.parametrize(
+    ("files", "reason"),
+    [
+        ({"shop/__init__.py": ""}, "marks its folder as a package"),
+        ({"pool.c": None, "slots.c": logic(3)}, "gives the file another name"),
+        ({"empty.py": None}, "deletes an empty file"),
+    ],
+)
+def test_a_change_without_lines_says_what_it_does(repo, files, reason):
+    repo.commit({"pool.c": logic(3), "empty.py": ""})
+    assert assess_staged(repo, files).places[0].reasons == [reason]

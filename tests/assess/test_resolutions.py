@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 from tests.findings.test_merges import conflict, needs_own_merge, pool  # noqa: F401
 
 
@@ -21,3 +23,16 @@ def test_a_clean_merge_gets_no_row_under_the_gate(repo):
     repo.git("checkout", "-q", "main")
     repo.git("merge", "-q", "--no-ff", "-m", "Merge", "side")
     assert repo.json("score", "HEAD", "--fail-on", "undoes-fix")["changes"] == []
+
+
+@pytest.mark.parametrize("command", [pytest.param("merge", marks=needs_own_merge), "cherry-pick"])
+def test_a_file_that_is_still_in_conflict_is_named_as_not_assessed(repo, command):
+    repo.commit(pool())
+    repo.git("checkout", "-qb", "side")
+    repo.commit(pool(free="recycle"))
+    repo.git("checkout", "-q", "main")
+    repo.commit(pool(free="dispose"))
+    assert repo.try_git(command, "side").returncode == 1
+    [change] = repo.json("score")["changes"]
+    assert change["unread"] == ["the lines of pool.c: a conflict is not resolved yet"]
+    assert "Not assessed" in repo.jitguard("explain").stdout

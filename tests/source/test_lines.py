@@ -39,7 +39,7 @@ def test_every_line_keeps_its_place(lines):
 def test_a_hunk_reads_as_in_its_file_whatever_is_remembered(top, old, new, bottom, extension):
     before, after = text_of(top + old + bottom), text_of(top + new + bottom)
     file = changed_file(f"a.{extension}", before, after)
-    syntax, memory = Versions(file).syntax, versions._memory.open_after
+    syntax, memory = Versions(file).syntax, versions._open_after
     whole = {file.old_blob: read_file(before, syntax), file.blob: read_file(after, syntax)}
     verdicts = []
     for known in [], [file.old_blob], [file.blob]:

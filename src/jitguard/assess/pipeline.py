@@ -3,6 +3,9 @@
 The later stages are imported on first use, as git can work while numpy and onnxruntime load.
 """
 
+import contextlib
+import sys
+import threading
 from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -29,6 +32,17 @@ if TYPE_CHECKING:
     from jitguard.model.prediction import Predictor
 
 _SECONDS_TO_RANK = 0.6  # reading history stops this long before a hook's time is up
+
+
+def start_imports() -> None:
+    """Load the later stages while git is asked the first questions. This tunes the process."""
+
+    def import_all() -> None:
+        with contextlib.suppress(Exception):  # whoever needs it imports it too, and meets the error
+            import jitguard.assess.assessor  # noqa: F401
+
+    sys.setswitchinterval(0.001)  # answer git promptly while the imports hold the interpreter
+    threading.Thread(target=import_all, daemon=True).start()
 
 
 class Pipeline:

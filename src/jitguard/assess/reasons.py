@@ -8,12 +8,19 @@ import numpy as np
 from jitguard.features.hunks import BAGS, COLUMN, SIZE_INPUTS
 from jitguard.git.change import Change
 from jitguard.model.prediction import Prediction, Predictor
+from jitguard.source.edits import NO_LINES
 from jitguard.source.kinds import Kind, kind_of
 from jitguard.wording import counted
 
 _MOST = 2
 _LEAST_EFFECT = 1.02  # the hunk's risk, over its risk without the fact
 _WORTH_A_TEST = 20  # new lines of logic
+_WITHOUT_LINES = {  # by the file's status
+    "A": "marks its folder as a package",
+    "D": "deletes an empty file",
+    "M": "changes the file's mode",
+    "R": "gives the file another name",
+}
 
 
 class _Fact(NamedTuple):
@@ -39,6 +46,9 @@ def _by_effect(
 ) -> list[str]:
     features = prediction.features
     assert features is not None
+    logic = features.logic[number]
+    if logic.hunk is NO_LINES:
+        return [_WITHOUT_LINES[prediction.change.files[logic.file_number].status]]
     row = features.rows[number]
     inputs = dict(zip(COLUMN, row.tolist(), strict=True))
     facts = [fact for fact in _about_the_file(inputs, prediction) if fact.statement not in said]

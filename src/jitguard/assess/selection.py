@@ -14,6 +14,7 @@ from jitguard.source.reader import MERGE, ChangeReader
 MOST_PATHS = 20_000  # of one change in a hook; a rename has two
 _SECONDS_FOR_THE_REST = 1.2  # of a hook, which merges may not use up
 _TOO_MANY = f"over {MOST_PATHS:,} files, which only `jitguard score` has time for"
+_IN_CONFLICT = "a conflict is not resolved yet"
 _PULL_REQUEST = re.compile(r"\AMerge pull request (#\d+) from \S+\s+(.+)")  # and its title
 
 
@@ -69,6 +70,8 @@ def uncommitted(
     if budget.is_hook and not merging and reader.have_more_files_than(MOST_PATHS, None)[0]:
         return Selection([Skipped(None, _TOO_MANY)], 1)
     change = reader.staged(request.message)
+    if not budget.is_hook and not request.worktree:  # git runs no hook while there are conflicts
+        unstaged = dict.fromkeys(sorted(reader.unmerged_paths()), _IN_CONFLICT)
     if unstaged and not isinstance(change, Skipped):
         change = reader.with_unstaged(change, unstaged, request.message)
     if isinstance(change, Change):

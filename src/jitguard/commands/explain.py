@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING
 
 import click
 
+from jitguard.assess.pipeline import start_imports
 from jitguard.assess.selection import Request
 from jitguard.commands import mistakes, options
 from jitguard.errors import JitguardError
 from jitguard.report.plain import note, note_after_results
 from jitguard.settings import Options
-from jitguard.startup import start_imports
 
 if TYPE_CHECKING:
     from jitguard.assess.explanation import Explanation

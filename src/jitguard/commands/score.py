@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from jitguard.assess.pipeline import start_imports
 from jitguard.assess.selection import Request
 from jitguard.budget import silent
 from jitguard.commands import mistakes, options
@@ -16,7 +17,6 @@ from jitguard.git.pathspecs import from_root
 from jitguard.report.plain import note, note_after_results
 from jitguard.report.terminal import track
 from jitguard.settings import Options
-from jitguard.startup import start_imports
 
 if TYPE_CHECKING:
     from jitguard.assess.result import Assessment, Report

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from jitguard.api import Repo
 from jitguard.assess import selection
-from jitguard.assess.pipeline import Pipeline
+from jitguard.assess.pipeline import Pipeline, start_imports
 from jitguard.assess.selection import Request
 from jitguard.budget import Budget, OutOfTimeError
 from jitguard.git import revisions
@@ -15,7 +15,6 @@ from jitguard.hooks.pushed_refs import read_pushed_refs
 from jitguard.hooks.scripts import own_command
 from jitguard.report.plain import describe_error, note, say
 from jitguard.settings import Options
-from jitguard.startup import start_imports
 
 if TYPE_CHECKING:
     from jitguard.assess.assessor import Assessor

@@ -2,7 +2,6 @@
 
 from collections.abc import Generator, Iterable, Set
 from dataclasses import replace
-from functools import lru_cache
 
 from jitguard.errors import JitguardError
 from jitguard.git.change import ChangedFile
@@ -23,7 +22,6 @@ class Patches:
     def __init__(self, repository: Repository, log: Log, by_file: bool) -> None:
         self._repository = repository
         self._log = log
-        self._blob = lru_cache(32)(repository.blob)  # several steps read the same version
         self._paths: set[str] | None = set() if by_file else None
         self._stream: Generator[tuple[str, bytes | Unreadable], None, None] | None = None
         self._asked = self._failed = 0
@@ -96,7 +94,7 @@ class Patches:
     def _parse(self, diff: bytes) -> list[ChangedFile]:
         files = parse_files(diff)
         for file in files:
-            file.read_blob = self._blob
+            file.read_blob = self._repository.blob
         return files
 
 

@@ -14,6 +14,8 @@ from jitguard.source.layout import find_layout
 from jitguard.source.lines import Lines
 from jitguard.source.versions import Versions
 
+NO_LINES = Hunk(1, 0, [b""], [])  # stands for what happens to a file as a whole
+
 
 @dataclass(slots=True, eq=False)
 class Edit:
@@ -25,9 +27,8 @@ class Edit:
 
 
 def edit_without_lines(file: ChangedFile) -> Edit:
-    """For what happens to the file as a whole."""
     versions = Versions(file)
-    return Edit(Hunk(1, 0, [b""], []), versions.lines([b""]), versions.lines([]), True, versions)
+    return Edit(NO_LINES, versions.lines([b""]), versions.lines([]), True, versions)
 
 
 def read_edits(file: ChangedFile) -> list[Edit]:

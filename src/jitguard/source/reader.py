@@ -91,6 +91,11 @@ class ChangeReader:
             (change.ignored if left_out else change.files).append(file)
         return change
 
+    def unmerged_paths(self) -> set[str]:
+        """No diff of the index shows these."""
+        entries = self.repository.text("ls-files", "-z", "--unmerged").split("\0")[:-1]
+        return {entry.partition("\t")[2] for entry in entries}
+
     def parents_being_merged(self) -> list[str]:
         listing = self.repository.git_dir / "MERGE_HEAD"
         return [*self.repository.tips, *listing.read_text().split()] if listing.exists() else []

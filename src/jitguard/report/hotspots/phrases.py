@@ -31,7 +31,7 @@ def why_empty(found: Hotspots) -> Iterator[str]:
     elif found.standing is None and not found.files and found.path:
         yield (
             f"found no fix in '{found.path}' in the two years to {day(found.time)}; "
-            "tests, docs, data and generated or vendored files are not counted"
+            "tests, docs, data, package manifests and generated or vendored files are not counted"
         )
     elif found.standing is None and not found.files:
         yield (

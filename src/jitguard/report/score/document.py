@@ -47,6 +47,8 @@ def change_as_json(change: Assessment) -> dict[str, object]:
         ],
         "hunks": [hunk._asdict() for hunk in change.hunks],
         "missing_partner": next(partners, None),
+        "is_scored": change.is_scored,
+        "unread": change.unread,
         "left_out": change.left_out,
         **({} if classes is None else {"classes": [risk.as_json() for risk in classes]}),
     }
