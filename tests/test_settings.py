@@ -59,7 +59,10 @@ def test_a_path_may_start_with_a_dot_for_the_root(tmp_path):
     assert list(filter(settings.watches, ["src/a.c", "src/b.c", "lib/src/a.c"])) == ["src/a.c"]
 
 
-@pytest.mark.parametrize("typed", [r"'src\billing'", r'"src\billing"', r'".\\src\\billing"'])
+@pytest.mark.parametrize(
+    "typed",
+    [r"'src\billing'", r"'src\billing\'", r"'src\*\*.c'", r'"src\billing"', r'".\\src\\billing"'],
+)
 def test_a_path_may_be_typed_as_on_windows(tmp_path, typed):
     settings = load(tmp_path, f"watch = [{typed}]")
     assert list(filter(settings.watches, ["src/billing/a.c", "src/a.c"])) == ["src/billing/a.c"]

@@ -35,3 +35,10 @@ def test_no_module_comes_from_the_current_folder(tmp_path, monkeypatch):
     with in_worker(range, 2) as results:
         assert list(results) == [0, 1]
     assert not Path("ran").exists()
+
+
+def test_what_python_or_the_job_prints_is_no_result(tmp_path, monkeypatch):
+    (tmp_path / "sitecustomize.py").write_text("print('Hello', end='', flush=True)")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
+    with in_worker(map, os.write, [1], [b"noise"]) as results:
+        assert list(results) == [5]

@@ -17,7 +17,7 @@ _SIZE_LIMIT = 64 << 10
 _DEEP_KEY = r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){32}"""
 # In double quotes, TOML reads the \t of "src\tests" and the \b of "\bbug" as control characters.
 _AS_TYPED = str.maketrans({"\b": r"\b", "\t": r"\t", "\n": r"\n", "\f": r"\f", "\r": r"\r"})
-_WINDOWS_SEPARATOR = r"(?<!\\)\\(?=[^\W_])"  # no letter or digit needs an escape
+_WINDOWS_SEPARATOR = r"(?<!\\)\\(?=[\w*]|$)"  # no real name needs such an escape
 
 
 class Options(NamedTuple):

@@ -14,6 +14,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import NoReturn, ParamSpec, TypeVar
 
 from jitguard.errors import JitguardError
+from jitguard.git.pipes import widen
 from jitguard.git.process import stop_all
 from jitguard.startup import tune_process
 
@@ -21,7 +22,7 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 _MOST_PROCESSES = 4  # each holds a history in memory
-_PIPE_SIZE = 1 << 20  # so far a worker may run ahead of its reader, where the system allows
+_START = b"~ results ~\n"  # Python may print something first, as from a sitecustomize.py
 _RESULT, _FAILURE, _END = range(3)
 
 
@@ -47,11 +48,11 @@ def in_worker(
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL,
-        pipesize=_PIPE_SIZE,
         start_new_session=True,  # Ctrl-C is for this process, which then ends that one
     ) as process:
         try:
-            assert process.stdin
+            assert process.stdin and process.stdout
+            widen(process.stdout)
             with contextlib.suppress(OSError), process.stdin:  # its results will say that it ended
                 pickle.dump((job, args, kwargs), process.stdin)
             yield _results(process)
@@ -61,6 +62,7 @@ def in_worker(
 
 def _results(process: "subprocess.Popen[bytes]") -> Iterator[T]:
     assert process.stdout
+    next((line for line in process.stdout if line.endswith(_START)), None)
     while True:
         try:
             kind, value = pickle.load(process.stdout)
@@ -79,9 +81,12 @@ def _work() -> NoReturn:
     tune_process()
     status = 1
     try:
+        pipe = os.fdopen(os.dup(1), "wb")
+        os.dup2(2, 1)  # nothing else may write to it
+        pipe.write(_START)
         for message in _messages():
-            pickle.dump(message, sys.stdout.buffer)
-            sys.stdout.buffer.flush()
+            pickle.dump(message, pipe)
+            pipe.flush()
         status = 0
     finally:
         signal.signal(signal.SIGTERM, signal.SIG_IGN)

@@ -66,6 +66,12 @@ def test_each_way_to_drop_a_test(repo, text, verb, line):
             ("  @Test\n", "  @Disabled\n  @Test\n"),
         ),
         (
+            "src/test/java/PostTest.java",
+            "class PostTest {\n%s}\n",
+            "  @Test public void needsAddress() {\n    assertThrows(shop::ship);\n  }\n",
+            ("  @Test ", "  @Disabled\n  @Test "),
+        ),
+        (
             "test/shop_test.rb",
             "describe Shop do\n%send\n",
             '  it "needs an address" do\n    assert_raises(ArgumentError) { ship(nil) }\n  end\n',
@@ -85,7 +91,16 @@ def test_each_framework(repo, path, frame, test, skip):
         assert evidence(repo, {path: text}) == [("drops-test", [fix])]
 
 
-@pytest.mark.parametrize(("mark", "count"), [("", 1), ("  // @Test\n", 1), ("  @Repeated(3)\n", 0)])
+@pytest.mark.parametrize(
+    ("mark", "count"),
+    [
+        ("", 1),
+        ("  // @Test\n", 1),
+        ("  @Repeated(3)\n", 0),
+        ("  @Test", 0),
+        ("  @Test(\n    timeout = 100)\n", 0),
+    ],
+)
 def test_a_test_that_loses_its_annotation(repo, mark, count):
     frame = "class ShopTest {\n%s}\n"
     method = "  void needsAddress() {\n    assertThrows(Error.class, shop::ship);\n  }\n"

@@ -8,6 +8,7 @@ from jitguard.budget import Budget
 from jitguard.git.repository import Repository
 from jitguard.settings import Settings
 from tests.findings.shop import BUGGY, FIXED, SUBJECT, assessed, evidence, findings, with_fix
+from tests.scoring import assessor_of
 
 
 def test_the_answer_is_the_same_with_any_cache(repo, home):
@@ -86,3 +87,14 @@ def test_a_merge_that_is_resolved_against_a_fix(repo):
     repo.commit({"shop.py": ours})
     assert repo.try_git("merge", "fix").returncode == 1
     assert evidence(repo, {"shop.py": ours}) == [("undoes-fix", [fix])]
+
+
+def test_install_leaves_a_fix_where_the_hook_of_each_of_its_files_finds_it(repo):
+    repo.commit({"a.py": BUGGY, "b.py": BUGGY})
+    fix = repo.commit({"a.py": FIXED, "b.py": FIXED}, SUBJECT)
+    repo.jitguard("install")
+    for path in "a.py", "b.py":
+        assessor = assessor_of(repo)
+        commits = assessor.history.commits_to(path, assessor.history.ancestry(fix))
+        earlier = assessor.fixes.before(path, commits, Budget(0))
+        assert ([each.commit for each in earlier.fixes], earlier.late) == ([fix], 0)

@@ -88,6 +88,14 @@ def test_a_comment_that_has_the_old_name_does_not_define_it(repo):
     assert places(repo, before, {"shop/rates.py": renamed}) == [("shop/cart.py", 1)]
 
 
+def test_a_definition_that_moves_to_just_below_the_end_of_a_docstring(repo):
+    base = 'def base():\n    """The base.\n\n    It is fixed."""\n'
+    moved = base.replace('It is fixed."""', 'It may change.\n    """\n\n\n' + RATES)
+    star = "from shop.base import *\n"
+    before = {"shop/rates.py": star + RATES, "shop/base.py": base, "shop/cart.py": SHOP}
+    assert places(repo, before, {"shop/rates.py": star, "shop/base.py": moved}) == []
+
+
 def test_a_renamed_method_that_its_own_class_still_calls(repo):
     text = (
         "class Cart:\n    def add(self):\n        pass\n\n    def fill(self):\n        self.add()\n"

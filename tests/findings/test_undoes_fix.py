@@ -230,3 +230,28 @@ def test_a_check_that_is_turned_round_with_its_branches_still_guards(repo):
     turned = "    if parcel.address is not None:\n        pass\n    else:\n"
     text = FIXED.replace("    if parcel.address is None:\n", turned)
     assert findings(repo, {"shop.py": text}) == []
+
+
+def test_a_long_check_that_is_switched_off(repo):
+    steps = "".join(f"        report.note_{n}(parcel.field_{n})\n" for n in range(12))
+    fixed = FIXED.replace("is None:\n", "is None:\n" + steps)
+    fix = with_fix(repo, fixed)
+    text = fixed.replace("if parcel", "if False and parcel")
+    assert evidence(repo, {"shop.py": text}) == [("undoes-fix", [fix])]
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("wait(retry.count)", "wait(retry.count || 1)"),
+        ("wait(retry.count)", "wait(retry.count!)"),
+        ("setVerbose(!quiet)", "setVerbose(quiet)"),
+        ("null === retry", "false === retry"),
+    ],
+)
+def test_an_edit_that_only_looks_like_that_of_a_check(repo, old, new):
+    frame = "function send(parcel) {\n  const retry = plan(parcel)\n%s  return post(parcel)\n}\n"
+    guard = "  if (null === retry) {\n    setVerbose(!quiet)\n    wait(retry.count)\n  }\n"
+    repo.commit({"send.ts": frame % ""})
+    repo.commit({"send.ts": frame % guard}, "Fix a crash on retry")
+    assert findings(repo, {"send.ts": (frame % guard).replace(old, new)}) == []

@@ -28,7 +28,7 @@ class Gate:
             pass
 
     def status(self, report: Report) -> int:
-        """A gate passes nothing that it could not check."""
+        """A gate passes no change that was skipped, and no rule that lacks its history."""
         if self._is_reached or not self._settings.has_gate:
             return int(self._is_reached)
         if unread := sum(skip.reason != MERGE for skip in report.skipped):

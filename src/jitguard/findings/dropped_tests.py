@@ -102,7 +102,7 @@ def dropped_tests(text: FileText, additions: Additions) -> Iterator[Dropped]:
             if old.key in additions.tests:
                 continue
             line = text.new_line(old.declaration)
-            if line - 1 not in declarations and _is_left_uncalled(old, after, line - 1, additions):
+            if line - 1 not in declarations and _is_left_uncalled(old, text, line - 1, additions):
                 yield Dropped("disables", old, path, line, set())
             elif not _lives_on(body, text, additions, adds_tests):
                 words = set(filter(is_long_word, tokens_of(body, path)))
@@ -137,15 +137,23 @@ def _lives_on(body: list[bytes], text: FileText, additions: Additions, adds_test
     return len(removed) < 0.5 * len(phrases) or kept >= (0.25 if adds_tests else 0.5)
 
 
-def _is_left_uncalled(old: TestCase, lines: list[bytes], number: int, additions: Additions) -> bool:
+def _is_left_uncalled(old: TestCase, text: FileText, number: int, additions: Additions) -> bool:
     """Whether it is now a plain function that nothing calls, as `_test_a` or without `@Test`."""
+    lines = text.code
     function = re.search(rb"\b(\w++)\(", lines[number]) if number < len(lines) else None
-    if not function or old.name.lower() not in function[1].lower():
-        return False
-    if first_mark(lines, number) < number and additions.has_mark:  # a runner may know that one
+    # A runner may know any mark that is new.
+    if not function or old.name.lower() not in function[1].lower() or additions.has_mark:
         return False
     name = function[1]
-    return sum(name in line for line in lines) == 1 and additions.words[name] <= 1
+    was_marked = _is_marked(text.old_code, old.declaration)
+    lost_mark = was_marked and not _is_marked(lines, number) and name == old.name
+    lost_prefix = old.name.lower().startswith(b"test") and not name.startswith(old.name)
+    is_called = sum(name in line for line in lines) > 1 or additions.words[name] > 1
+    return (lost_mark or lost_prefix) and not is_called
+
+
+def _is_marked(lines: list[bytes], declaration: int) -> bool:
+    return any(map(is_mark, lines[max(0, declaration - 1) : declaration + 1]))
 
 
 def _is_skipped(test: TestCase, lines: list[bytes]) -> bool:

@@ -1,7 +1,8 @@
 """A change's own edits, as passages that can be laid beside those of a fix."""
 
+import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -67,6 +68,10 @@ class FileText:
         return code_lines(self.after, self.file.path)
 
     @cached_property
+    def words_in_new_code(self) -> set[bytes]:
+        return words_in(line for hunk in self.file.hunks for line in self.code[new_span(hunk)])
+
+    @cached_property
     def old_phrases(self) -> Counter[int]:
         return phrases_in(tokens_of(self.before, self.file.path))
 
@@ -100,6 +105,12 @@ class FileText:
 
 def lines_of(content: bytes) -> list[bytes]:
     return content.removesuffix(b"\n").split(b"\n") if content else []
+
+
+def words_in(lines: Iterable[bytes]) -> set[bytes]:
+    """The name of a shell's function may have hyphens."""
+    text = b"\n".join(lines)
+    return {*re.findall(rb"\w+", text), *re.findall(rb"function ([\w-]+)", text)}
 
 
 def _patched(old_lines: list[bytes], hunks: list[Hunk], start: int, stop: int) -> list[bytes]:

@@ -4,8 +4,7 @@ The shares here were tuned by `train/studies/findings`. They leave room for a ne
 have changed since the fix.
 """
 
-from itertools import pairwise
-
+from jitguard.findings import conditions
 from jitguard.findings.edits import EditedPassage
 from jitguard.history.passages import (
     Passage,
@@ -15,20 +14,9 @@ from jitguard.history.passages import (
     token_of,
 )
 
-
-def _tokens(text: str) -> frozenset[int]:
-    return frozenset(map(token_of, text.encode().split()))
-
-
-_CHECKS = _tokens("if elif elsif unless && || and or assert except catch rescue guard")
-# What an edit puts in to give a condition the same answer every time.
-_SHORT_CIRCUITS = [
-    _tokens(text)
-    for text in ("False and", "false and", "false &&", "0 &&", "True or", "true ||", "1 ||")
-]
-_IF, _FALSE = token_of(b"if"), _tokens("False false")
-_NEGATIONS = [_tokens(text) for text in ("not", "!", "== !=", "=== !==", "if unless")]
-_ONE_TOKEN = 6  # the phrases that are lost and gained where one token changes
+_CHECKS = frozenset(
+    map(token_of, b"if elif elsif unless && || and or assert except catch rescue guard".split())
+)
 _MOST_REMOVALS = 3  # a name that goes in as many other places is being retired, with its feature
 
 
@@ -98,30 +86,28 @@ class Match:
     @property
     def weakens(self) -> bool:
         """The edit does nothing but drop one of the conditions that the fix wrote."""
-        return self.drops_check and not self.edit.put_in and self._stays_inside_check
+        return (
+            self.drops_check
+            and not self.edit.put_in
+            and share(self.edit.lost, self.fix.gained) >= 0.6
+            and share(self.fix.gained, self.edit.phrases_before) >= 0.6
+        )
 
     @property
     def switches_off(self) -> bool:
-        """As with `if False and` or `if (false)`."""
-        edit = self.edit
-        is_cut_short = not edit.taken_out and edit.put_in in _SHORT_CIRCUITS
-        is_replaced = any(
-            edit.put_in == {false} and (_IF, false) in pairwise(edit.after) for false in _FALSE
-        )
-        return (is_cut_short or is_replaced) and self._stays_inside_check
+        return all(map(conditions.switches_off, self.edit.hunks)) and self._edits_its_check
 
     @property
     def inverts(self) -> bool:
-        """The edit does nothing but negate one condition."""
-        changed = self.edit.put_in | self.edit.taken_out
-        return changed in _NEGATIONS and self.edit.weight <= _ONE_TOKEN and self._stays_inside_check
+        return all(map(conditions.inverts, self.edit.hunks)) and self._edits_its_check
 
     @property
-    def _stays_inside_check(self) -> bool:
+    def _edits_its_check(self) -> bool:
+        """The fix wrote the condition that the edit changes, at this very place."""
         return (
             not _CHECKS.isdisjoint(self.fix.put_in)
             and share(self.edit.lost, self.fix.gained) >= 0.6
-            and share(self.fix.gained, self.edit.phrases_before) >= 0.6
+            and share(set(self.edit.phrases_before), self.fix.phrases_after) >= 0.6
         )
 
     def is_explained_by(self, others: list[EditedPassage]) -> bool:
@@ -136,7 +122,11 @@ class Match:
 def best_match(fix: Passage, edits: list[EditedPassage]) -> Match | None:
     """With the edit that is at the fix's place, if there is one."""
     near = [edit for edit in edits if not fix.gained.isdisjoint(edit.lost)]
-    matches = [match for edit in near if (match := _match(fix, edit)).in_place >= 0.3]
+    # A check may lie so deep in a long fix that none of the fix's surroundings are in sight.
+    matches = [_match(fix, edit) for edit in near]
+    matches = [
+        each for each in matches if each.in_place >= 0.3 or each.switches_off or each.inverts
+    ]
     return max(matches, key=lambda each: 2 * each.lost + each.in_place, default=None)
 
 

@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from functools import cached_property
 from itertools import chain, islice
@@ -10,7 +10,7 @@ from typing import TypeVar
 
 from jitguard.budget import OutOfTimeError
 from jitguard.findings.definitions import names_defined
-from jitguard.findings.edits import FileText, lines_of
+from jitguard.findings.edits import FileText, lines_of, words_in
 from jitguard.findings.file_names import GoneFile
 from jitguard.findings.finding import Finding, Inquiry, Rule
 from jitguard.findings.tree import MOST_FILES, may_refer
@@ -85,7 +85,7 @@ class _Search:
                     for definition in names_defined(hunk.deleted, file.path):
                         # A macro under a condition stands in for one of the system's.
                         is_stand_in = definition.line[:1] == b"#" and b"#if" in file.patch
-                        if not is_stand_in and definition.name not in self._words_written:
+                        if not is_stand_in and not self._is_written(definition.name):
                             yield text, GoneDefinition(definition, file.path)
 
     def _uses(self, gone: GoneDefinition, text: FileText) -> list[Mention]:
@@ -149,15 +149,21 @@ class _Search:
         files = [file for file in self._files if file.path.endswith(".gitignore")]
         return b"\n".join(line for file in files for hunk in file.hunks for line in hunk.added)
 
-    @cached_property
-    def _words_written(self) -> set[bytes]:
+    def _is_written(self, name: bytes) -> bool:
         """An author who writes a name has not forgotten it: it moved, or comes from elsewhere.
 
         A comment, such as "replaces lookup_rate", defines nothing.
         """
-        sides = ((hunk.added, text.file.path) for text in self._texts for hunk in text.file.hunks)
-        text = b"\n".join(line for side in sides for line in code_lines(*side))
-        return {*re.findall(rb"\w+", text), *re.findall(rb"function ([\w-]+)", text)}
+        return any(name in text.words_in_new_code for text in self._writers.get(name, ()))
+
+    @cached_property
+    def _writers(self) -> dict[bytes, list[FileText]]:
+        """By each word of the added lines. Only these files need a reading."""
+        writers = defaultdict(list)
+        for text in self._texts:
+            for word in words_in(line for hunk in text.file.hunks for line in hunk.added):
+                writers[word].append(text)
+        return writers
 
     @cached_property
     def _changed(self) -> set[str]:

@@ -1,11 +1,12 @@
 """Talking to a child process without deadlock, within limits of time and size."""
 
 import contextlib
+import sys
 import threading
 from collections.abc import Callable, Generator, Iterator
 from io import BufferedReader
 from subprocess import Popen
-from typing import TypeVar, cast
+from typing import IO, TypeVar, cast
 
 from jitguard.budget import Budget
 
@@ -39,6 +40,7 @@ def stream(
     if len(feed) <= _PIPE_CAPACITY:
         write()
     else:
+        widen(cast(BufferedReader, process.stdout))  # a long job
         _in_background(write)
     try:
         for record in _cut(cast(BufferedReader, process.stdout), end, limit):
@@ -53,6 +55,15 @@ def stream(
         _abandon(process)
     budget.check()
     return bytes(errors)
+
+
+def widen(pipe: IO[bytes]) -> None:
+    """Let its writer work further ahead of this process, where the system allows."""
+    if sys.platform == "linux":
+        import fcntl
+
+        with contextlib.suppress(OSError):
+            fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, 1 << 20)
 
 
 def stop(process: "Popen[bytes]") -> None:

@@ -140,8 +140,7 @@ class Git:
         self, *args: str, end: bytes | None, feed: bytes = b"", budget: Budget = UNLIMITED
     ) -> Generator[bytes, None, None]:
         """The output as it arrives, cut at each `end`. Closing the generator stops git."""
-        # A wide pipe lets git work ahead on a long job while Python is busy.
-        process = self._start(args, pipesize=1 << 20 if len(feed) > 1 << 16 else -1)
+        process = self._start(args)
         errors = yield from stream(process, feed, end, PATCH_LIMIT, budget)
         _check(process, errors)
 
@@ -171,8 +170,8 @@ class Git:
     def _setup(self, command: str) -> Setup:
         return Setup((), {})
 
-    def _start(self, args: tuple[str, ...], pipesize: int = -1) -> "subprocess.Popen[bytes]":
-        if pipesize < 0 and args in self._started:
+    def _start(self, args: tuple[str, ...]) -> "subprocess.Popen[bytes]":
+        if args in self._started:
             return self._started.pop(args)
         setup = self._setup(args[0])
         pinned = [word for setting in (*_CONFIG, *setup.config) for word in ("-c", setting)]
@@ -188,7 +187,6 @@ class Git:
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.PIPE,
-                pipesize=pipesize,
             )
         except OSError as error:
             raise GitError(f"cannot run git in {self.root}: {error.strerror}") from error

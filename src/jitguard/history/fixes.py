@@ -28,7 +28,7 @@ from jitguard.history.past import History, union, within
 from jitguard.settings import Settings
 from jitguard.source.kinds import kind_of
 
-_VERSION = 3  # raise it with any change of what a record holds, or of how code is read
+_VERSION = 4  # raise it with any change of what a record holds, or of how code is read
 _SHELVES = 64  # cache entries; a hook loads only those of its own files
 _MOST_FILES = 30  # in a commit; a larger one is a sweep
 _RECENT = 1000  # commits
@@ -61,9 +61,7 @@ class Fixes:
 
     def before(self, path: str, commits: np.ndarray, budget: Budget) -> Earlier:
         """Those among the file's earlier `commits`, and those of files that its code came from."""
-        wanted = self._load(path, commits, budget)
-        if inherited := list(self._inherited(path, commits)):
-            wanted = union([wanted, self._load(path, union(inherited), budget)])
+        wanted = self._load_with_inherited(path, commits, budget)
         wanted = wanted[self._index.flags[wanted] & _HAS_CODE != 0]
         state = self._state[wanted]
         fixes = list(map(self._fixes.__getitem__, wanted[state >= _READ].tolist()))
@@ -84,7 +82,18 @@ class Fixes:
         wanted = (self._worth_reading(commits)[::-1].tolist() for commits in by_path.values())
         self._read(dict.fromkeys(chain.from_iterable(wanted)), budget)
         for path, commits in by_path.items():
-            self.before(path, commits, budget)
+            # A fix of several files goes on the shelf of each.
+            ids = map(index.commit_id, self._load_with_inherited(path, commits, budget).tolist())
+            records = {commit: self._records[commit] for commit in ids if commit in self._records}
+            self._shelf(_shelf_of(path)).update(records)
+        for number, shelf in self._shelves.items():
+            if shelf:
+                self._save(number)
+
+    def _load_with_inherited(self, path: str, commits: np.ndarray, budget: Budget) -> np.ndarray:
+        own = self._load(path, commits, budget)
+        inherited = list(self._inherited(path, commits))
+        return union([own, self._load(path, union(inherited), budget)]) if inherited else own
 
     def _names(self, path: str, commits: np.ndarray) -> set[str]:
         """The file's path, and those that these commits renamed it from."""
@@ -121,7 +130,7 @@ class Fixes:
         unseen = commits[self._state[commits] == _UNSEEN][::-1].tolist()
         if not unseen:
             return commits
-        number = zlib.crc32(encode(path)) % _SHELVES
+        number = _shelf_of(path)
         shelf = self._shelf(number)
         size = len(shelf)
         self._read(unseen, budget)
@@ -133,8 +142,11 @@ class Fixes:
                 self._fixes[position] = Fix(commit, time, flags, record)
                 self._state[position] = _MOVES_CODE if self._fixes[position].moves else _READ
         if len(shelf) > size:
-            self._cache.write(f"{self._name}-{number}", marshal.dumps(shelf))
+            self._save(number)
         return commits
+
+    def _save(self, number: int) -> None:
+        self._cache.write(f"{self._name}-{number}", marshal.dumps(self._shelves[number]))
 
     def _shelf(self, number: int) -> dict[str, Record]:
         if number not in self._shelves:
@@ -159,3 +171,7 @@ class Fixes:
                     self._records[commit] = record_of(files, is_fix)
                 else:
                     self._state[position] = _MISSING
+
+
+def _shelf_of(path: str) -> int:
+    return zlib.crc32(encode(path)) % _SHELVES

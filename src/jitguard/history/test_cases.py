@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from jitguard.source.lines import indent_of
 
+_TEST_MARK = rb"(?:@(?:Parameterized)?Test|#\[(?:\w+::)?test|\[(?:Fact|Theory|Test\w*))\b"
 _DECLARATIONS = (
     rb"(?:async )?def (?P<python>test\w*)",  # also Ruby
     rb"func (?:\([^)\n]*\) )?(?P<go>Test\w+)\(",
@@ -17,9 +18,9 @@ _DECLARATIONS = (
     rb"(?:x?it|x?test|x?specify|t\.Run|Deno\.test|@test)(?:\.\w+)*[ (]+"
     rb"(?P<quote>[\"'`])(?P<described>[^\n]+?)(?P=quote)",
     rb"(?:TEST|TEST_[FP]|TEST_CASE|START_TEST|AT_SETUP|BOOST_AUTO_TEST_CASE)\((?P<macro>[^\n)]+)",
-    # JUnit, Rust and .NET mark a function from the line above.
-    rb"(?:@(?:Parameterized)?Test\b|#\[(?:\w+::)?test\b|\[(?:Fact|Theory|Test\w*)\b)[^\n]*+"
-    rb"(?:\s++(?:@|#?\[)[^\n]*+)*+\s++[^\n(]*?(?P<marked>\w+)\(",
+    # JUnit, Rust and .NET mark a function, on its own line or from above.
+    _TEST_MARK + rb"(?:\([^)\n]*+\))?\]? (?:[\w<>]++ ){1,6}+(?P<inline>\w++)\(",
+    _TEST_MARK + rb"[^\n]*+(?:\s++(?:@|#?\[)[^\n]*+)*+\s++[^\n(]*?(?P<marked>\w+)\(",
 )
 _CLOSES = (b"}", b")", b"]", b"end", b"{", b"AT_CLEANUP")
 _MARKS = (b"@", b"#[", b"[")  # a decorator, an annotation or an attribute
