@@ -16,7 +16,7 @@ def put(codebase, language, path, text):
     if text is None:
         codebase.remove(path)
     else:
-        codebase.put([(path, text, language.outline(path, text.encode()))])
+        codebase.put(path, text, language.outline(path, text.encode()))
 
 
 def measured(codebase):

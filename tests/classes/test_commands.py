@@ -101,6 +101,26 @@ def test_without_the_extra_there_is_one_line_and_the_hook_still_judges(staged):
     assert hooked.stdout
 
 
+@pytest.mark.parametrize(
+    ("step", "note"),
+    [("1 / 0", "no class risk: division by zero"), ("stall(self)", "no class risk yet")],
+)
+def test_a_failing_or_stuck_class_step_never_costs_a_hook_its_verdict(staged, step, note):
+    staged.write({".jitguard.toml": 'watch = ["Pool.java"]\nfail-on = ["watched-path"]'})
+    usual = staged.jitguard("hook", "pre-commit")
+    # The stuck step never returns, and the wait for it is cut short in place of a real delay.
+    setup = (
+        "import threading; from jitguard.classes.risk import ClassAssessor; "
+        "from jitguard.hooks import class_rows; "
+        f"class_rows._GRACE = {-1e9 if 'stall' in step else 0}; "
+        "stall = lambda _: threading.Event().wait(); "
+        f"ClassAssessor.assess = lambda self, change: {step}"
+    )
+    result = run_after(setup, staged, "hook", "pre-commit", "--classes")
+    assert (result.returncode, result.stdout) == (1, usual.stdout)
+    assert "Pool.java" in usual.stdout and note in result.stderr
+
+
 def test_without_the_option_nothing_of_classes_is_imported(staged):
     result = run_after("sys.modules['jitguard.classes'] = None", staged, "hook", "pre-commit")
     assert result.stdout and not result.stderr
@@ -122,7 +142,14 @@ def test_the_table_fits_80_columns_and_keeps_names_as_text(encoding):
     assert lines[-1].strip() == "and 2 more classes"
 
 
-def test_retrain_writes_a_model_that_score_can_use(repo):
+def test_namesakes_are_told_apart_by_their_paths():
+    places = [("a.Builder", "src/a/x/Builder.java"), ("b.Builder", "src/b/x/Builder.java")]
+    rows = [ClassRisk(*place, 1, None, False, [1], {}, [], "") for place in places]
+    assert list(class_lines(rows, 80, "utf-8"))[1:] == ["  a: Builder  █", "  b: Builder  █"]
+
+
+@pytest.fixture
+def fixed(repo):
     names = [f"C{number}" for number in range(14)]
     for era in range(3):
         bad = {name: java_class(name, era + 1) for name in names}
@@ -132,6 +159,25 @@ def test_retrain_writes_a_model_that_score_can_use(repo):
         repo.commit({f"{name}.java": text for name, text in bad.items()}, "Add limits")
         repo.commit({f"{n}.java": bad[n].replace("- 1", "+ 1") for n in names[:7]}, "Fix a crash")
     repo.commit({"C0.java": java_class("C0", 9)}, "Fix a leak", day=400)
+    return repo
+
+
+@pytest.mark.parametrize(("lead", "is_suggested"), [(0.1, True), (0, False), (-0.1, False)])
+def test_retrain_suggests_the_new_model_only_if_it_is_better(fixed, lead, is_suggested):
+    setup = (
+        "from jitguard_train.tcn import retrain; "
+        "figures = lambda auc: dict(auc=auc, f1=auc, average_precision=auc); "
+        f"results = dict(retrained=figures(0.7 + {lead}), bundled=figures(0.7)); "
+        "retrain.compare = lambda *_: results"
+    )
+    result = run_after(setup, fixed, "retrain", "--classes")
+    assert result.returncode == 0
+    assert ("to use it: " in result.stderr) == is_suggested
+    assert ("did no better" in result.stderr) != is_suggested
+
+
+def test_retrain_writes_a_model_that_score_can_use(fixed):
+    repo = fixed
     document = repo.json("retrain", "--classes")
     assert document["tested_on"]["later_fixed"] >= 7
     assert {"retrained", "bundled", "lines added"} <= document["validation"].keys()

@@ -103,7 +103,7 @@ def test_comments_layout_and_tests_are_no_revision(repo):
     grow(repo, 2)
     tidy = java_class("Pool", 2).replace("{ ", "{\n // why\n")
     repo.commit({POOL: tidy, "src/test/PoolTest.java": java_class("PoolTest", 3)})
-    assert assess(repo) == ({}, ["no class risk: no class's code changed outside the tests"])
+    assert assess(repo) == ({}, ["no class risk: no class was added or edited outside the tests"])
 
 
 def test_metrics_see_the_project_as_it_was_at_each_commit(repo):

@@ -1,11 +1,12 @@
-import json
+import marshal
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from jitguard.classes.encoding import as_utf8
 from jitguard.classes.facts import Source, UnreadableError
-from jitguard.classes.languages.java import JAVA, JAVA_WITHOUT_CONSTRUCTORS
+from jitguard.classes.languages.java import JAVA, JAVA_BY_OLD_RULES
 from jitguard.classes.metrics import NAMES, measure
 from tests.classes.codebases import codebase_of, has, measured, put
 
@@ -75,11 +76,11 @@ def test_an_interfaces_static_method_is_not_inherited_but_a_constructor_is_as_in
     has(values("I", text), NM=2, NSM=1, Md=1)
     text = text.replace("Base() {}", "")
     has(values("Heir", text), Mi=1)
-    has(values("Heir", text, language=JAVA_WITHOUT_CONSTRUCTORS), Mi=2, Mit=2, NMI=2)
+    has(values("Heir", text, language=JAVA_BY_OLD_RULES), Mi=2, Mit=2, NMI=2)
 
 
 def test_the_same_class_as_a_stored_model_without_languages_learned_it():
-    metrics = values("shop.Shelf", STORE, SHELF, language=JAVA_WITHOUT_CONSTRUCTORS)
+    metrics = values("shop.Shelf", STORE, SHELF, language=JAVA_BY_OLD_RULES)
     load = (2**2 + 1 / 3) + 0 + (1**2 + 3 / 2)
     has(metrics, Ad=4, Ai=1, Ait=2, Ao=1, Av=3, NF=4, NPF=1, NSF=1)
     has(metrics, ClTCi=load, ClRCi=load / 3, WMC=3 + 1 + 2, RTLOC=17, TLOC=21)
@@ -230,10 +231,11 @@ def test_what_is_never_closed_costs_the_file(rest):
         SHELF.replace("Two calls", "Zwei Aufrufe f\xfcr").encode("latin-1"),
         SHELF.replace("\n", "\r").encode(),
         SHELF.replace("    ", "\t").encode(),
+        SHELF.encode("utf-16"),
     ],
 )
 def test_how_a_file_was_saved_changes_nothing(saved):
-    assert read(saved) == read(SHELF.encode())
+    assert read(as_utf8(saved)) == read(SHELF.encode())
 
 
 def test_names_and_strings_may_be_in_any_script():
@@ -242,7 +244,7 @@ def test_names_and_strings_may_be_in_any_script():
 
 def test_facts_survive_the_cache():
     source = read(SHELF.encode())
-    assert Source.from_json(json.loads(json.dumps(source))) == source
+    assert Source.from_stored(marshal.loads(marshal.dumps(source.to_stored()))) == source
 
 
 def test_generated_extremes_do_not_overflow_the_stack():
@@ -273,3 +275,24 @@ def test_a_project_that_was_edited_measures_like_a_fresh_one_even_with_cycles(ed
         files[f"{number}.java"] = None if parents is None else text
         put(codebase, JAVA, f"{number}.java", files[f"{number}.java"])
         assert measured(codebase) == measured(codebase_of(JAVA, files))
+
+
+def test_a_name_in_latin_1_is_read_whole():
+    [facts] = read(as_utf8("class Größe { void ändern() {} }".encode("latin-1"))).classes
+    assert (facts.name, facts.methods[0].callee) == ("Größe", "ändern/0")
+
+
+def test_a_compact_source_file_is_one_unit():
+    has(values("<module>", "int n;\nvoid main() { if (n > 1) n--; }"), NF=1, NM=1, WMC=2)
+
+
+def test_a_pattern_may_nest_qualified_records():
+    check = "if (o instanceof A.B(C.D(var x), int y) && x > 0) { if (y > 1) g(); }"
+    has(values("X", f"class X {{ void f(Object o) {{ {check} }} }}"), WMC=4)
+
+
+def test_a_statement_means_what_its_own_method_declares():
+    text = """class A { void close() {} }
+        class B { void f(A one) { one.close(); } }
+        class C { void f(String one) { one.close(); } }"""
+    assert [values(name, text)["NOL"] for name in "BC"] == [1, 0]

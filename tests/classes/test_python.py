@@ -1,5 +1,6 @@
 import pytest
 
+from jitguard.classes.encoding import as_utf8
 from jitguard.classes.facts import UnreadableError
 from jitguard.classes.languages.python import PYTHON
 from jitguard.classes.metrics import NAMES
@@ -70,7 +71,7 @@ def of(**files):
 
 
 def read(text, path="a.py"):
-    return PYTHON.read(path, text.encode() if isinstance(text, str) else text)
+    return PYTHON.read(path, text.encode() if isinstance(text, str) else as_utf8(text))
 
 
 def code_of(text):
@@ -214,3 +215,36 @@ def test_an_error_that_swallows_a_definition_costs_the_file():
 def test_generated_extremes_do_not_overflow_the_stack():
     text = f"class A:\n def f(self) -> 'A':\n  return self{'.f()' * 3000}{' + (1)' * 3000}\n"
     assert of(m=text)["m.A"]["ClTCi"] == pytest.approx(3000**2)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "class A[\n    T = int,\n    U = dict[str, list[int]],\n](B):\n    def f(self): a or b\n",
+        "class A:\n    def f(self):\n        if (a +  # why\n    b):\n            return 1\n",
+        "class A:\n    def f(self, async=False):\n        return async or 1\n",
+        "class A:\n    def f(self, d: a[b][c] = 2):\n        return a or b\n",
+        "match system:\n    case 'a':\n        class A:\n            def f(self): a or b\n",
+        "class A:\n    def f(self):\n        a or b\n" + "# why\n" * 50_000,
+    ],
+    ids=["defaults", "dedent", "async", "annotation", "match", "comments"],
+)
+def test_rare_but_valid_code_keeps_its_class(text):
+    _, facts = read(text).classes
+    assert (facts.name, facts.complexity) == ("a.A", 2)
+
+
+def test_a_coding_line_is_honoured():
+    text = "# coding: sjis\nclass 表:\n    def f(self): return g('能')\n"
+    assert read(text.encode("sjis")).classes[1].name == "a.表"
+
+
+def test_two_classes_of_one_name_count_as_one():
+    text = "if a:\n    class A:\n        def f(self): b or c\nelse:\n    class A: pass\n"
+    assert read(text).classes[1].complexity == 2
+
+
+def test_an_import_inside_a_method_is_a_dependency():
+    text = "class A:\n    def f(self):\n        from pool import Pool\n        Pool().close()\n"
+    files = {"a.py": text, "pool.py": "class Pool:\n    def close(self): ...\n"}
+    has(measured(codebase_of(PYTHON, files))["a.A"], NOL=1, ClTCi=1)

@@ -3,17 +3,20 @@ import pytest
 from jitguard.classes.history import Step
 from jitguard.classes.metrics import NAMES
 from jitguard.classes.peers import Peers
-from jitguard.classes.revisions import ClassEdit, Revision
+from jitguard.classes.revisions import ClassEdit, Revision, Tally
 from jitguard.classes.summary import summary
 
 NO_EDIT = ClassEdit(*[0] * len(ClassEdit._fields))
+ONE_CHANGED = Tally(0, 1, 0)
 PEERS = Peers({"WMC": range(100), "NOL": range(20)})
 
 
-def words(edit=None, peers=PEERS, **series):
+def words(edit=None, tally=ONE_CHANGED, peers=PEERS, **series):
     rows = [dict(zip(series, values, strict=True)) for values in zip(*series.values(), strict=True)]
     edit = NO_EDIT._replace(**edit or {"methods_changed": 1})
-    steps = [Step(Revision(1, 2, [row.get(n, 0) for n in NAMES], edit), 0, False) for row in rows]
+    steps = [
+        Step(Revision(1, 2, [row.get(n, 0) for n in NAMES], edit, tally), 0, False) for row in rows
+    ]
     return summary(steps, peers)
 
 
@@ -39,7 +42,7 @@ def test_only_what_stands_out_is_said(series, expected):
 
 
 def test_a_module_has_functions():
-    assert words({"is_new": 1, "is_module": 1}, NM=[3]) == "new, with 3 functions"
+    assert words({"is_new": 1, "is_module": 1}, Tally(3, 0, 0), NM=[3]) == "new, with 3 functions"
 
 
 def test_too_few_classes_are_no_comparison():

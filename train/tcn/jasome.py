@@ -55,8 +55,8 @@ def _check_case(title: str, case: str, files: list[str]) -> Iterator[Check]:
         snippets = files[-1:] if variable.startswith("equivalent") else files
         codebase = JAVA.codebase(lambda path, text: JAVA.read(path, text.encode()))
         for number, text in enumerate(snippets):
-            codebase.put([(f"{number}.java", text, JAVA.outline("", text.encode()))])
-        types = [one for path in codebase.outlines for one in codebase.types_in(path).values()]
+            codebase.put(f"{number}.java", text, JAVA.outline("", text.encode()))
+        types = [one for path in codebase.blobs for one in codebase.types_in(path).values()]
         named = re.search(rf'\b{variable} = .*"([^"\n]+)"', case.partition("'''")[2])
         subject, method = _subject(types, named[1] if named else "")
         if metric in NAMES:

@@ -15,39 +15,46 @@ class Calls(dict[str, int]):
         self._codebase, self._caller = codebase, caller
 
     def __missing__(self, chain: str) -> int:
-        calls = self[chain] = self._count(chain.split(" "))
+        calls = self[chain] = self.follow(chain)
         return calls
 
-    def _count(self, steps: list[str]) -> int:
-        codebase, caller, first = self._codebase, self._caller, steps[0]
+    def follow(self, chain: str) -> int:
+        codebase, caller, steps = self._codebase, self._caller, chain.split(" ")
+        first, calls = steps[0], 0
         if first.startswith(OF_TYPE):
-            _, current, dimensions = codebase.typed(first[1:], caller)
-            return self._follow(current, dimensions, steps[1:]) if current else 0
-        if first == THIS:
-            return self._follow(caller, 0, steps[1:])
-        if first == SUPER:
-            return self._follow(next(iter(codebase.parents(caller)), None), 0, steps[1:])
-        if start := codebase.start(steps, caller):
-            if start.is_named:
-                self.reached.add(start.type)
-            return self._follow(start.type, 0, start.steps)
-        return 0
+            calls = self._go_on(caller, first[1:], steps[1:])
+        elif first == THIS:
+            calls = self._go_on(caller, THIS, steps[1:])
+        elif first == SUPER:
+            if parents := codebase.parents(caller):
+                calls = self._go_on(parents[0], THIS, steps[1:])
+        elif start := codebase.start(steps, caller):
+            scope, rest, is_named = start
+            if is_named:
+                self.reached.add(scope)
+            calls = self._go_on(scope, THIS, rest)
+        return calls
 
-    def _follow(self, current: Type | None, dimensions: int, steps: list[str]) -> int:
-        calls = 0
+    def _go_on(self, owner: Type, declared: str, steps: list[str]) -> int:
+        """From a value whose type is written `declared` in the class `owner`.
+
+        A type is looked up only when a step goes on from it, as that may mean parsing its file.
+        """
+        calls, elements = 0, 0
         for step in steps:
             if step == CALLED_EARLIER:
                 calls = 0
             elif step == ELEMENT:
-                dimensions -= 1
-            elif current is None or dimensions:
-                current = None
-            elif step == THIS:
-                continue
-            elif found := self._codebase.member(step, current):
-                owner, current, dimensions = found
-                self.reached.add(owner)
-                calls += "/" in step
-            else:
-                current = None
+                elements += 1
+            elif not declared or declared.count("[") != elements:
+                declared = ""
+            elif step != THIS:
+                name = declared.partition("[")[0] if elements else declared
+                current = owner if name == THIS else self._codebase.find(name, owner)
+                if current and (member := self._codebase.member(step, current)):
+                    (owner, declared), elements = member, 0
+                    self.reached.add(owner)
+                    calls += "/" in step
+                else:
+                    declared = ""
         return calls

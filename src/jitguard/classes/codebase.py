@@ -8,8 +8,7 @@ import posixpath
 from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable
-from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from jitguard.classes.facts import THIS, Class, Outline, Source, UnreadableError, short_name
 
@@ -23,22 +22,11 @@ class Type:
         self.path, self.source, self.facts = path, source, facts
         self.enclosing: list[Type] = [self, *outer.enclosing] if outer else [self]
         self.inner: dict[str, Type] = {}
+        # The type of each field, by name, and of each method, by callee. The first one counts.
+        self.members = {field.name: field.type for field in facts.fields}
+        self.members |= {method.callee: method.returns for method in reversed(facts.methods)}
         if outer:
             outer.inner[short_name(facts.name)] = self
-
-    @cached_property
-    def members(self) -> dict[str, str]:
-        """The type of each field, by name, and of each method, by callee. The first one counts."""
-        fields = {field.name: field.type for field in self.facts.fields}
-        return fields | {method.callee: method.returns for method in reversed(self.facts.methods)}
-
-
-class Value(NamedTuple):
-    """What a step of a chain leads to."""
-
-    owner: Type | None  # the class that declares the member, or the class that was named
-    type: Type | None  # None outside the codebase
-    dimensions: int = 0
 
 
 class Start(NamedTuple):
@@ -55,9 +43,9 @@ class Codebase(ABC):
     def __init__(self, load: Callable[[str, str], Source]) -> None:
         self._load = load  # by path and blob
         self.blobs: dict[str, str] = {}
-        self.outlines: dict[str, Outline] = {}
-        self._declaring: defaultdict[str, set[str]] = defaultdict(set)
-        self._extending: defaultdict[str, set[str]] = defaultdict(set)
+        self._outlines: dict[str, Outline] = {}
+        self._declaring: dict[str, set[str]] = {}  # paths, by a name in their outlines
+        self._extending: dict[str, set[str]] = {}
         self._types: dict[str, dict[str, Type]] = {}
         self._forget()
 
@@ -73,28 +61,32 @@ class Codebase(ABC):
     def start(self, steps: list[str], caller: Type) -> Start | None:
         """For a chain whose first step is no local variable."""
 
-    def put(self, files: Iterable[tuple[str, str, Outline]]) -> None:
-        """Make these the versions: each a path, a blob and its outline."""
+    def put(self, path: str, blob: str, outline: Outline) -> None:
+        self.remove(path)
+        self.blobs[path], self._outlines[path] = blob, outline
+        for paths, names in zip((self._declaring, self._extending), outline, strict=True):
+            for name in names:
+                paths.setdefault(name, set()).add(path)
         self._forget()
-        for path, blob, outline in files:
-            if path in self.blobs:
-                self.remove(path)
-            self.blobs[path], self.outlines[path] = blob, outline
-            for name in outline.declares:
-                self._declaring[name].add(path)
-            for name in outline.extends:
-                self._extending[name].add(path)
 
     def remove(self, path: str) -> None:
         if self.blobs.pop(path, None) is None:
             return
-        outline = self.outlines.pop(path)
-        for name in outline.declares:
-            self._declaring[name].discard(path)
-        for name in outline.extends:
-            self._extending[name].discard(path)
+        outline = self._outlines.pop(path)
+        for paths, names in zip((self._declaring, self._extending), outline, strict=True):
+            for name in names:
+                paths[name].discard(path)
+                if not paths[name]:
+                    del paths[name]
         self._types.pop(path, None)
         self._forget()
+
+    def to_stored(self) -> tuple[Any, ...]:
+        return self.blobs, self._outlines, self._declaring, self._extending
+
+    def restore(self, stored: tuple[Any, ...]) -> None:
+        """For one that is still empty."""
+        self.blobs, self._outlines, self._declaring, self._extending = stored
 
     def files_declaring(self, name: str) -> Collection[str]:
         """Those whose outline has this short name."""
@@ -114,24 +106,26 @@ class Codebase(ABC):
 
     def find(self, name: str, within: Type) -> Type | None:
         """`look_up`, remembered. None stands for a class outside the codebase."""
-        key = within, name
-        if key not in self._meanings:
-            self._meanings[key] = self.look_up(name, within)
-        return self._meanings[key]
+        meanings = self._meanings[within]
+        if name not in meanings:
+            meanings[name] = self.look_up(name, within)
+        return meanings[name]
 
-    def typed(self, declared: str, within: Type) -> Value:
-        """A value of this declared type."""
-        name = declared.partition("[")[0]
-        if name == THIS:
-            return Value(within, within)
-        return Value(within, self.find(name, within) if name else None, declared.count("["))
-
-    def member(self, step: str, of: Type) -> Value | None:
-        """The field, method or inner class that the class has or inherits."""
-        key = of, step
-        if key not in self._members:
-            self._members[key] = self._member(step, of)
-        return self._members[key]
+    def member(self, step: str, of: Type) -> tuple[Type, str] | None:
+        """For a field, method or inner class, perhaps inherited: who declares it, and its type."""
+        if step in of.members:
+            return of, of.members[step]
+        name, is_call, _ = step.partition("/")
+        with_any_arguments = f"{name}/*" if is_call else step
+        for owner in self.lineage(of):
+            members = owner.members
+            if step in members:
+                return owner, members[step]
+            if with_any_arguments in members:
+                return owner, members[with_any_arguments]
+            if step in owner.inner:
+                return owner.inner[step], THIS
+        return None
 
     def parents(self, heir: Type) -> list[Type]:
         if heir not in self._parents:
@@ -141,6 +135,8 @@ class Codebase(ABC):
 
     def lineage(self, heir: Type) -> list[Type]:
         """The class, then its ancestors, nearest first."""
+        if not heir.facts.parents:
+            return [heir]
         if heir not in self._lineages:
             self._lineages[heir] = ancestry(heir, self.parents)
         return self._lineages[heir]
@@ -159,21 +155,9 @@ class Codebase(ABC):
             self._heirs[path] = heirs
         return self._heirs[path]
 
-    def _member(self, step: str, of: Type) -> Value | None:
-        name, is_call, _ = step.partition("/")
-        with_any_arguments = f"{name}/*" if is_call else step
-        for owner in self.lineage(of):
-            for key in (step, with_any_arguments):
-                if key in owner.members:
-                    return self.typed(owner.members[key], owner)
-            if step in owner.inner:
-                return Value(owner.inner[step], owner.inner[step])
-        return None
-
     def _forget(self) -> None:
         """Any change to any file can change what a name means."""
-        self._meanings: dict[tuple[Type, str], Type | None] = {}
-        self._members: dict[tuple[Type, str], Value | None] = {}
+        self._meanings: defaultdict[Type, dict[str, Type | None]] = defaultdict(dict)
         self._parents: dict[Type, list[Type]] = {}
         self._lineages: dict[Type, list[Type]] = {}
         self._heirs: dict[str, dict[Type, list[Type]]] = {}

@@ -1,18 +1,26 @@
-"""The classes whose design is decaying fastest: those that gained most complexity and coupling."""
+"""The classes whose design is decaying fastest: those that gained most complexity and coupling.
 
-from collections.abc import Iterator
+A class as it stands at HEAD is compared with the same class on the mainline a year before.
+"""
+
+import contextlib
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from jitguard.budget import Budget
-from jitguard.classes.history import ClassHistory, series
+from jitguard.classes.facts import UnreadableError
+from jitguard.classes.history import WINDOW, ClassHistory, Step, series
 from jitguard.classes.languages.registry import LANGUAGES, require_extra
+from jitguard.classes.metrics import measure
 from jitguard.classes.peers import peers_at
 from jitguard.classes.recorder import Recorder
+from jitguard.classes.revisions import Key
 from jitguard.classes.summary import standing, trends
 from jitguard.git.dates import DAY
 from jitguard.git.repository import Repository
 from jitguard.history.past import History
 from jitguard.settings import Settings
+from jitguard.source.kinds import UNSPECIFIED
 
 _YEAR = 365 * DAY
 _LINK = 2  # a class that it uses weighs as much as this many branches
@@ -24,7 +32,7 @@ class Decay(NamedTuple):
     line: int
     complexity_gained: int
     links_gained: int
-    complexity: list[float]  # WMC at each of the revisions that were compared, oldest first
+    complexity: list[float]  # WMC from the start to HEAD, at up to 16 points
     summary: str
 
     @property
@@ -38,6 +46,11 @@ class Decaying(NamedTuple):
     notes: list[str]
 
 
+class _Course(NamedTuple):
+    names: list[Key]  # under which it may have stood at the start, the oldest first
+    steps: list[Step]  # the latest first
+
+
 def find_decaying(
     repository: Repository,
     settings: Settings,
@@ -45,52 +58,130 @@ def find_decaying(
     paths: list[str],
     budget: Budget,
 ) -> Decaying:
-    """Among the classes at HEAD in these files, over the year before HEAD."""
+    """Among the classes at HEAD in these files."""
     require_extra()
-    head, found, notes = repository.head, list[Decay](), []
-    is_partial = not history.is_complete(head)
+    head, found, notes, were_read = repository.head, list[Decay](), list[str](), []
+    assert head
+    if not len(history.positions([head])):
+        return Decaying(head, [], ["no classes: this clone has no history to compare"])
+    start, is_partial = _a_year_before(repository, head), not history.is_complete(head)
     for language in LANGUAGES:
-        classes = ClassHistory(history, Recorder(repository, settings, language, budget))
         own = set(filter(language.owns, paths))
-        if head is None or not own:
+        if own and (cause := language.why_unavailable()):
+            notes.append(f"no classes for {language.title}: {cause}")
             continue
-        if cause := language.why_unavailable():
-            notes.append(f"no classes for {language.name.title()}: {cause}")
+        were_read.append(language.title)
+        if not own:
             continue
+        classes = ClassHistory(history, Recorder(repository, settings, language, budget))
         try:
-            found += _in_language(classes, history, head, own)
+            found += _in_language(classes, history, start, head, own, notes)
         finally:
             classes.recorder.save()
         is_partial |= bool(classes.recorder.incomplete)
-    if not found:
-        names = " or ".join(language.name.title() for language in LANGUAGES)
-        notes.append(f"no {names} class here grew much in the last year")
+    if not found and were_read:
+        that_was_read = "that was read" if notes else "here"
+        notes.append(
+            f"no {' or '.join(were_read)} class {that_was_read} grew much in the last year"
+        )
     if is_partial:
         notes.append("the classes rest on partial history")
     return Decaying(head, sorted(found, key=lambda one: (-one.amount, one.name, one.path)), notes)
 
 
+def _a_year_before(repository: Repository, head: str) -> str | None:
+    """By commit date, as a rebased patch keeps its author date. None in a younger history."""
+    listing = repository.text("rev-list", "--first-parent", "--timestamp", head)
+    commits = [line.split() for line in listing.splitlines()]
+    limit = int(commits[0][0]) - _YEAR
+    return next((commit for time, commit in commits if int(time) <= limit), None)
+
+
 def _in_language(
-    classes: ClassHistory, history: History, head: str, paths: set[str]
-) -> Iterator[Decay]:
-    recorder, index = classes.recorder, history.index
-    since = int(index.time[history.positions([head])[0]]) - _YEAR
-    recent = history.positions(classes.commits_behind(head))
-    recent = recent[index.time[recent] > since]
-    recorder.read(list(map(index.commit_id, recent.tolist())))
+    classes: ClassHistory,
+    history: History,
+    start: str | None,
+    head: str,
+    paths: set[str],
+    notes: list[str],
+) -> list[Decay]:
+    recorder, snapshot = classes.recorder, classes.recorder.snapshot
+    recent = classes.commits_behind(head, but_not=start)
+    recorder.read(recent)
     peers = peers_at(head, history, recorder)
-    recorder.snapshot.jump(head)
-    touched = paths.intersection(index.paths[one] for one in history.paths_in(recent).tolist())
-    source = recorder.snapshot.codebase.source
-    units = [(path, one) for path in sorted(touched) for one in source(path).classes if one.is_unit]
-    for path, facts in recorder.budget.track(units, "Following classes"):
-        steps = classes.before((path, facts.name), head, since=since)
-        if len(steps) < 2:
-            continue
-        complexity, links = series(steps, "WMC"), series(steps, "NOL")
+    snapshot.jump(head)
+    numbers = history.paths_in(history.positions(recent)).tolist()
+    units = []
+    for path in sorted(paths.intersection(history.index.paths[one] for one in numbers)):
+        source = snapshot.codebase.source(path)
+        if source.problem:
+            notes.append(f"no classes for {path}: it {source.problem}")
+        elif not snapshot.says_generated(path) or _is_by_hand(recorder.repository, path):
+            units += [(path, one.name) for one in source.classes if one.is_unit]
+    courses = _courses(classes, recent, units)
+    now = _measured(recorder, courses)
+    lines = {key: snapshot.codebase.types_in(key[0])[key[1]].facts.first_line for key in now}
+    snapshot.jump(start)
+    then = _measured(recorder, {name for course in courses.values() for name in course.names})
+    snapshot.jump(head)  # where a hook will want it
+    found = []
+    for key, metrics in now.items():
+        earlier = next((then[name] for name in courses[key].names if name in then), None)
+        steps = _between(earlier, classes.in_one_line(courses[key].steps[::-1]), metrics)
+        complexity, links, trend = series(steps, "WMC"), series(steps, "NOL"), trends(steps)
         gains = int(complexity[-1] - complexity[0]), int(links[-1] - links[0])
-        trend = trends(steps)
         words = "; ".join(filter(None, [trend, standing(steps, peers)]))
-        decay = Decay(facts.name, path, facts.first_line, *gains, complexity, words)
+        decay = Decay(key[1], key[0], lines[key], *gains, _thinned(complexity), words)
         if decay.amount > 0 and trend:
-            yield decay
+            found.append(decay)
+    return found
+
+
+def _is_by_hand(repository: Repository, path: str) -> bool:
+    return repository.attributes([path], "linguist-generated") != [(UNSPECIFIED,)]
+
+
+def _courses(classes: ClassHistory, commits: list[str], units: list[Key]) -> dict[Key, _Course]:
+    """For each of the classes that these commits changed."""
+    courses = {key: _Course([key], []) for key in units}
+    by_name = dict(courses)
+    for position, record in classes.newest_first(commits):
+        for key in record.revisions.keys() & by_name.keys():
+            by_name[key].steps.append(classes.step(record.revisions[key], position))
+            if record.revisions[key].edit.is_new:
+                by_name.pop(key).names.clear()
+        renamed = {old: by_name[key] for key, old in record.origins.items() if key in by_name}
+        for old, course in renamed.items():
+            course.names.insert(0, old)
+        by_name |= renamed
+    return {key: course for key, course in courses.items() if course.steps}
+
+
+def _measured(recorder: Recorder, keys: Iterable[Key]) -> dict[Key, list[float]]:
+    """Those that exist where the snapshot stands."""
+    codebase, measured = recorder.snapshot.codebase, {}
+    for path, name in recorder.budget.track(sorted(keys), "Comparing classes"):
+        if path in codebase.blobs and (subject := codebase.types_in(path).get(name)):
+            with contextlib.suppress(UnreadableError):
+                measured[path, name] = list(measure(codebase, subject).values())
+    return measured
+
+
+def _between(start: list[float] | None, steps: list[Step], end: list[float]) -> list[Step]:
+    """From the metrics at the start, or else those of its first revision, to those at HEAD."""
+    last = steps[-1]
+
+    def step(metrics: list[float]) -> Step:
+        return last._replace(revision=last.revision._replace(metrics=metrics))
+
+    steps = [step(start), *steps] if start else steps
+    before, after = series([last, step(end)], "WMC")
+    is_last_revision = before == after and len(steps) > 1  # not so where a merge added to it
+    return [*(steps[:-1] if is_last_revision else steps), step(end)]
+
+
+def _thinned(values: list[float]) -> list[float]:
+    """Evenly, with the first and the last."""
+    if len(values) <= WINDOW:
+        return values
+    return [values[number * (len(values) - 1) // (WINDOW - 1)] for number in range(WINDOW)]

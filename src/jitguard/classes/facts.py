@@ -3,8 +3,10 @@
 A type is its name as written, without type arguments, and with "[]" for each dimension.
 """
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from array import array
+from collections.abc import Iterable, Sequence, Set
+from functools import partial
+from typing import Any, NamedTuple
 
 # Modifiers, as written. ABSTRACT is any method without an implementation.
 PUBLIC, PROTECTED, PRIVATE, STATIC, ABSTRACT, DEFAULT = (1 << bit for bit in range(6))
@@ -38,6 +40,7 @@ class Method(NamedTuple):
     complexity: int
     chains: Sequence[str]
     fingerprint: int  # of its code
+    rough_fingerprint: int = 0  # of its statements' hashes, for `Language.has_old_rules`
 
 
 class Class(NamedTuple):
@@ -49,11 +52,16 @@ class Class(NamedTuple):
     lines: int
     logical_lines: int  # with those of the classes inside it
     parents: Sequence[str]
+    mentions: Set[str]  # the types that its own code names
+    chains: Set[str]  # those outside its methods
+    statements: bytes  # a hash of each of its own, without comments and layout: see `packed`
+    fingerprint: int  # of its own code: it also tells apart what those hashes do not
     fields: Sequence[Field]
     methods: Sequence[Method]
-    mentions: Sequence[str]  # the types that its own code names
-    chains: Sequence[str]  # those outside its methods
-    statements: Sequence[int]  # a hash of each of its own, without comments and layout
+
+    @property
+    def complexity(self) -> int:
+        return sum([method.complexity for method in self.methods])
 
     @property
     def is_unit(self) -> bool:
@@ -61,11 +69,8 @@ class Class(NamedTuple):
         return self.kind != "module" or bool(self.methods)
 
 
-class Outline(NamedTuple):
-    """Short names that lead to a file, found without parsing it. Too many do no harm."""
-
-    declares: Sequence[str]
-    extends: Sequence[str]
+# The short names that a file may declare, and those that it may extend. Too many do no harm.
+Outline = tuple[Sequence[str], Sequence[str]]
 
 
 class Source(NamedTuple):
@@ -79,16 +84,34 @@ class Source(NamedTuple):
     def empty(cls, problem: str = "") -> "Source":
         return cls("", {}, [], [], problem)
 
-    @classmethod
-    def from_json(cls, stored: list[object]) -> "Source":
-        def restored(facts: Class) -> Class:
-            # A hook restores thousands, and `_make` takes three times as long.
-            fields = [tuple.__new__(Field, row) for row in facts.fields]
-            methods = [tuple.__new__(Method, row) for row in facts.methods]
-            return facts._replace(fields=fields, methods=methods)
+    def to_stored(self) -> tuple[Any, ...]:
+        rows = [
+            (*facts[:-2], [*map(tuple, facts.fields)], [*map(tuple, facts.methods)])
+            for facts in self.classes
+        ]
+        return self.package, self.imports, self.wildcards, rows, self.problem
 
-        source = cls._make(stored)
-        return source._replace(classes=[restored(Class._make(row)) for row in source.classes])
+    @classmethod
+    def from_stored(cls, stored: tuple[Any, ...]) -> "Source":
+        package, imports, wildcards, rows, problem = stored
+        classes = [
+            Class._make([*rest, [*map(_field, fields)], [*map(_method, methods)]])
+            for *rest, fields, methods in rows
+        ]
+        return cls(package, imports, wildcards, classes, problem)
+
+
+# A hook restores thousands, and `_make` takes three times as long.
+_field, _method = partial(tuple.__new__, Field), partial(tuple.__new__, Method)
+
+
+def packed(hashes: Iterable[int]) -> bytes:
+    """In this form, they are quick to join, compare and store."""
+    return array("I", hashes).tobytes()
+
+
+def unpacked(hashes: bytes) -> Sequence[int]:
+    return array("I", hashes)
 
 
 def short_name(name: str) -> str:

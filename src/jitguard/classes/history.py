@@ -1,7 +1,7 @@
 """Each class's latest revisions, followed through renames and moves."""
 
-import math
-from collections.abc import Sequence
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -22,6 +22,7 @@ class Step(NamedTuple):
     revision: Revision
     time: int
     is_fix: bool  # never known of the newest, whose message may not exist yet
+    position: int | None = None  # of its commit in the index; None for the newest
 
 
 def series(steps: Sequence[Step], metric: str) -> list[float]:
@@ -29,15 +30,23 @@ def series(steps: Sequence[Step], metric: str) -> list[float]:
     return [step.revision.metrics[column] for step in steps]
 
 
+def count_within(bounds: list[int]) -> int:
+    """The commits in an ancestry."""
+    return sum(bounds[1::2]) - sum(bounds[::2])
+
+
 class ClassHistory:
     def __init__(self, history: History, recorder: Recorder) -> None:
         self._history, self._index, self.recorder = history, history.index, recorder
+        self._reach = lru_cache(4096)(self._index.reach)
         self._rank = lru_cache(1 << 16)(self._rank_of)
         self._newest = lru_cache(1024)(self._newest_commits)
 
-    def commits_behind(self, tip: str | None) -> list[str]:
+    def commits_behind(self, tip: str | None, but_not: str | None = None) -> list[str]:
         """The commits that touched a file of the language, parents first."""
-        return list(map(self._index.commit_id, self._touches(tip)[0].tolist()))
+        commits = self._touches(tip)[0]
+        older = set(within(commits, self._history.ancestry(but_not)).tolist())
+        return [self._index.commit_id(one) for one in commits.tolist() if one not in older]
 
     def read_all(self, tip: str | None) -> None:
         from jitguard.classes.sharing import read_together
@@ -48,6 +57,8 @@ class ClassHistory:
         """The history of each class that it changed, and why some of its files have none."""
         record, paths = self.recorder.of_change(change), {file.path for file in change.files}
         keys = sorted(key for key in record.revisions if key[0] in paths)
+        self.recorder.follow(record.origins.get(key, key)[0] for key in keys)
+        paths -= {file.path for file in change.files if file.is_link}  # those hold no code
         problems = {path: record.problems[path] for path in paths & record.problems.keys()}
         return {key: self.steps(record, key, change.time) for key in keys}, problems
 
@@ -56,33 +67,52 @@ class ClassHistory:
         newest = Step(record.revisions[key], time, False)
         if newest.revision.edit.is_new:
             return [newest]
-        return [*self.before(record.origins.get(key, key), record.parent, WINDOW - 1), newest]
+        return [*self._before(record.origins.get(key, key), record.parent), newest]
 
-    def before(
-        self, key: Key, tip: str | None, most: int = WINDOW, since: float = -math.inf
-    ) -> list[Step]:
-        """The latest revisions up to `tip`, oldest first. One from before `since` is the last."""
+    def step(self, revision: Revision, position: int) -> Step:
+        is_fix = bool(self._index.flags[position] & FIX)
+        return Step(revision, int(self._index.time[position]), is_fix, position)
+
+    def in_one_line(self, steps: list[Step]) -> list[Step]:
+        """The most steps of which each leads to the next. Parallel branches would zigzag."""
+        lines: list[list[Step]] = []  # the longest that ends in each step
+        for step in steps:
+            leading = (line for line in reversed(lines) if self._leads(line[-1], step))
+            lines.append([*max(leading, key=len, default=[]), step])
+        return max(reversed(lines), key=len)
+
+    def newest_first(self, commits: list[str]) -> Iterator[tuple[int, Record]]:
+        """The position and the record of each of these commits that has been read."""
+        positions = self._history.positions(commits).tolist()
+        for position in sorted(positions, key=self._rank, reverse=True):
+            if record := self.recorder.record(self._index.commit_id(position)):
+                yield position, record
+
+    def _before(self, key: Key, tip: str | None) -> list[Step]:
+        """The latest revisions up to `tip`, oldest first."""
         self.recorder.budget.check()
         steps: list[Step] = []
-        waiting = [*self._newest(key[0], tip)]
+        waiting = self._newest(key[0], tip)
         for _ in range(_LOOKBACK):
-            if not waiting or len(steps) == most:
+            if not waiting or len(steps) == WINDOW - 1:
                 break
-            position = waiting.pop()
-            time = int(self._index.time[position])
-            likely = waiting[: len(steps) - most : -1] if time > since else []
-            record = self.recorder.fetch(
-                self._index.commit_id(position), map(self._index.commit_id, likely)
-            )
+            likely_needed = map(self._index.commit_id, waiting[: WINDOW - 1 - len(steps)])
+            position, *waiting = waiting
+            record = self.recorder.fetch(key, next(likely_needed), likely_needed)
             if revision := record.revisions.get(key):
-                steps.append(Step(revision, time, bool(self._index.flags[position] & FIX)))
-                if revision.edit.is_new or time <= since:
+                steps.append(self.step(revision, position))
+                if revision.edit.is_new:
                     break
             origin = record.origins.get(key, key)
             if origin[0] != key[0]:
-                waiting = [*self._newest(origin[0], record.parent)]
+                waiting = self._newest(origin[0], record.parent)
             key = origin
         return steps[::-1]
+
+    def _leads(self, earlier: Step, later: Step) -> bool:
+        if earlier.position is None or later.position is None:
+            return True
+        return bool(bisect_right(self._reach(later.position), earlier.position) % 2)
 
     def _touches(self, tip: str | None) -> tuple[np.ndarray, np.ndarray]:
         """The commits that touched files of the language, and how many each one touched."""
@@ -95,10 +125,9 @@ class ClassHistory:
 
     def _newest_commits(self, path: str, tip: str | None) -> list[int]:
         commits = self._history.commits_to(path, self._history.ancestry(tip))
-        return sorted(commits.tolist(), key=self._rank)[-_LOOKBACK:]
+        return sorted(commits.tolist(), key=self._rank, reverse=True)[:_LOOKBACK]
 
     def _rank_of(self, position: int) -> tuple[int, int, str]:
         """Parents come first. Positions would do that too, but they depend on the cache."""
-        bounds = self._index.reach(position)
-        ancestors = sum(bounds[1::2]) - sum(bounds[::2])
+        ancestors = count_within(self._reach(position))
         return ancestors, int(self._index.time[position]), self._index.commit_id(position)

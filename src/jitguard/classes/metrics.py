@@ -36,7 +36,7 @@ def measure(codebase: Codebase, subject: Type) -> dict[str, float]:
         "NOPa": len(codebase.parents(subject)),
         "RTLOC": facts.lines,
         "TLOC": facts.logical_lines,
-        "WMC": sum(method.complexity for method in facts.methods),
+        "WMC": facts.complexity,
         **_attributes(facts.fields, ancestors),
         **_methods(facts.methods, ancestors, depth),
         **_coupling(codebase, subject),
@@ -133,7 +133,7 @@ def _coupling(codebase: Codebase, subject: Type) -> dict[str, float]:
         fan_out = sum(map(calls.__getitem__, method.chains))
         total += fan_out**2 + method.values / (fan_out + 1)
     for chain in facts.chains:
-        calls[chain]  # for the classes that it reaches
+        calls.follow(chain)
     linked = {codebase.find(name, subject) for name in facts.mentions} | calls.reached
     return {
         "ClRCi": _ratio(total, len(facts.methods)),

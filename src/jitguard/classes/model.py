@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from jitguard.classes.history import Step
 from jitguard.classes.inputs import INPUTS, as_arrays
-from jitguard.classes.languages.java import JAVA, JAVA_WITHOUT_CONSTRUCTORS
+from jitguard.classes.languages.java import JAVA, JAVA_BY_OLD_RULES
 from jitguard.classes.languages.language import Language
 from jitguard.errors import JitguardError
 from jitguard.model.folder import Model
@@ -23,10 +23,10 @@ class ClassModel:
         self._model, self._columns = model, model.columns_among(INPUTS)
         self._languages = model.fact("languages", list) if "languages" in model.facts else None
 
-    def counting(self, language: Language) -> Language | None:
-        """The language as it was counted for this model. None if the model is not for it."""
+    def rules_for(self, language: Language) -> Language | None:
+        """The language with the rules that this model learned by. None if it is not for it."""
         if self._languages is None:
-            return JAVA_WITHOUT_CONSTRUCTORS if language is JAVA else None
+            return JAVA_BY_OLD_RULES if language is JAVA else None
         return language if language.name in self._languages else None
 
     def probabilities(self, histories: Sequence[Sequence[Step]]) -> list[float]:

@@ -3,14 +3,17 @@
 import contextlib
 from bisect import bisect_left
 from collections.abc import Mapping, Sequence
+from itertools import filterfalse, islice
 from typing import NamedTuple
 from zlib import crc32
 
 from jitguard.cache import digest
 from jitguard.classes.facts import UnreadableError
+from jitguard.classes.history import count_within
 from jitguard.classes.metrics import measure
 from jitguard.classes.recorder import Recorder
 from jitguard.history.past import History
+from jitguard.source.reader import ChangeReader
 
 COMPARED = ("WMC", "NOL")
 _SAMPLE = 100  # files
@@ -33,18 +36,21 @@ def peers_at(commit: str | None, history: History, recorder: Recorder) -> Peers:
         return Peers({})
     commit, settings = _milestone(commit, history), recorder.settings
     key = f"peers {recorder.language.name} {digest(settings.tests, settings.ignore)} {commit}"
-    if (values := recorder.store.get(key)) is None:
-        values = _census(commit, recorder)
+    if (by_path := recorder.store.get(key)) is None:
+        by_path = _census(commit, recorder)
         if not recorder.snapshot.lacks_files:
-            recorder.store.put(key, values)
-    return Peers(values)
+            recorder.store.put(key, by_path)
+    # Attributes are the work tree's, so what they leave out cannot be stored with a commit.
+    left_out = ChangeReader(recorder.repository, settings).why_left_out(list(by_path))
+    kept = [rows for rows, reason in zip(by_path.values(), left_out, strict=True) if not reason]
+    return Peers({name: sorted(row[name] for rows in kept for row in rows) for name in COMPARED})
 
 
 def _milestone(commit: str, history: History) -> str:
     """The nearest first parent whose id divides evenly. That depends on the ancestors alone."""
     index, bounds = history.index, history.ancestry(commit)
     position = index.position(commit)
-    if position is None or sum(bounds[1::2]) - sum(bounds[::2]) < _YOUNG:
+    if position is None or count_within(bounds) < _YOUNG:
         return commit
     while int(index.commit_id(position), 16) % _EVERY:
         row = bisect_left(index.links[:, 0], position)
@@ -54,16 +60,20 @@ def _milestone(commit: str, history: History) -> str:
     return index.commit_id(position)
 
 
-def _census(commit: str, recorder: Recorder) -> dict[str, list[float]]:
+def _census(commit: str, recorder: Recorder) -> dict[str, list[dict[str, float]]]:
+    """For each file of the sample, the compared metrics of its classes."""
     recorder.snapshot.jump(commit)
-    codebase, measured = recorder.snapshot.codebase, []
-    for path in sorted(filter(recorder.is_own, codebase.blobs), key=_lot)[:_SAMPLE]:
+    codebase, by_path = recorder.snapshot.codebase, dict[str, list[dict[str, float]]]()
+    drawn = sorted(filter(recorder.is_own, codebase.blobs), key=_lot)
+    for path in islice(filterfalse(recorder.snapshot.says_generated, drawn), _SAMPLE):
+        by_path[path] = []
         for subject in codebase.types_in(path).values():
             recorder.budget.check()
             if subject.facts.is_unit:
                 with contextlib.suppress(UnreadableError):
-                    measured.append(measure(codebase, subject))
-    return {metric: sorted(one[metric] for one in measured) for metric in COMPARED}
+                    metrics = measure(codebase, subject)
+                    by_path[path].append({name: metrics[name] for name in COMPARED})
+    return by_path
 
 
 def _lot(path: str) -> tuple[int, str]:

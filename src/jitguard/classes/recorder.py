@@ -1,15 +1,16 @@
 """Measures the classes that commits changed in one language. Each commit is read once."""
 
 import contextlib
-from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
+import posixpath
+from collections.abc import Iterable, Sequence, Set
+from itertools import filterfalse
 
 from jitguard.budget import Budget
 from jitguard.cache import Cache, digest
 from jitguard.classes.facts import Source, UnreadableError
 from jitguard.classes.languages.language import Language
 from jitguard.classes.metrics import measure
-from jitguard.classes.revisions import FilePair, Record, Revision, compare
+from jitguard.classes.revisions import FilePair, Key, Record, compare
 from jitguard.classes.snapshot import Snapshot
 from jitguard.classes.store import Store
 from jitguard.classes.versions import MISSING
@@ -34,54 +35,65 @@ class Recorder:
         self.store = Store(Cache(repository.common_dir))
         self.snapshot = Snapshot(repository, language, self.store, budget)
         self._prefix = f"record {language.name} {digest(settings.tests)} "
-        self._restored = lru_cache(_REMEMBERED)(self._restore)
+        self._records: dict[str, Record] = {}
+        self._followed: set[str] = set()
         self.incomplete: dict[str | None, Record] = {}  # made without some object: never stored
 
     def record(self, commit: str) -> Record | None:
-        """None until `read` has seen the commit."""
-        if commit in self.incomplete:
-            return self.incomplete[commit]
-        try:
-            return self._restored(commit)
-        except KeyError:
-            return None
-
-    def read(self, commits: Sequence[str], keeps_files: bool = True) -> None:
-        """Record many commits. In the order of history, the steps between them are smallest.
-
-        Of the files, only the last versions are stored, as they are what a hook will need.
-        """
-        new = [commit for commit in commits if self.record(commit) is None]
-        if not new:
-            return
-        versions = self.snapshot.versions
-        versions.keeps_all = False
-        try:
-            for _ in self._walk(new):
-                pass
-        finally:
-            versions.keeps_all = True
-            if keeps_files:
-                versions.keep(self.snapshot.codebase.blobs.items())
-                self.snapshot.save()
-            self.store.save()
-
-    def fetch(self, commit: str, likely_next: Iterable[str]) -> Record:
-        """The commit's record. If git must be started for it, the others are made too."""
-        if record := self.record(commit):
+        """None for a commit that has not been read."""
+        if record := self.incomplete.get(commit) or self._records.get(commit):
             return record
-        first, *_ = self._walk([commit, *(one for one in likely_next if self.record(one) is None)])
-        return first
+        if (stored := self.store.get(self._prefix + commit)) is None:
+            return None
+        if len(self._records) > _REMEMBERED:
+            self._records.clear()
+        record = self._records[commit] = Record.from_stored(stored)
+        return record
+
+    def has_whole(self, commit: str) -> bool:
+        return (record := self.record(commit)) is not None and record.is_whole
+
+    def read(self, commits: Sequence[str]) -> None:
+        """Record many commits. In the order of history, the steps between them are smallest."""
+        if new := [commit for commit in commits if not self.has_whole(commit)]:
+            try:
+                with self.snapshot.versions.without_storing():
+                    self._walk(new, None)
+            finally:
+                self.store.save()
+
+    def keep_files(self) -> None:
+        """After `read`: store the last version of each file, as that is what a hook will need."""
+        self.snapshot.versions.keep(self.snapshot.codebase.blobs.items())
+
+    def follow(self, paths: Iterable[str]) -> None:
+        """Have `fetch` measure the classes in files of these names, in whichever folder."""
+        self._followed.update(map(posixpath.basename, paths))
+
+    def fetch(self, key: Key, commit: str, likely_next: Iterable[str]) -> Record:
+        """A record with the class's metrics. If git must be started, the others are made too."""
+
+        def is_ready(commit: str) -> bool:
+            record = self.record(commit)
+            revision = record and record.revisions.get(key)
+            return bool(revision.metrics if revision else record)
+
+        if not is_ready(commit):
+            self.follow([key[0]])
+            self._walk([commit, *filterfalse(is_ready, likely_next)], self._followed)
+        record = self.record(commit)
+        assert record
+        return record
 
     def of_change(self, change: Change) -> Record:
         """Also for what is staged or squashed, which no commit's record describes."""
         record = self.record(change.commit) if change.commit else None
-        if record and record.parent == change.parent:
+        if record and record.is_whole and record.parent == change.parent:
             return record
         files = self._sources(change.files + change.ignored)
         self.snapshot.jump(change.parent)
         self.snapshot.apply(files)
-        return self._measure(None, change.parent, files)
+        return self._measure(None, change.parent, files, None)
 
     def is_product(self, path: str) -> bool:
         return kind_of(path, self.settings.calls_test(path)).is_product
@@ -91,30 +103,31 @@ class Recorder:
         return self.is_product(path) and not (why_left_out(path) or self.settings.ignores(path))
 
     def save(self) -> None:
-        self.store.save()
         self.snapshot.save()
+        self.store.save()
 
-    def _walk(self, new: list[str]) -> Iterator[Record]:
-        steps = [f"{commit} {last}" for last, commit in zip(new[:1] + new, new, strict=False)]
-        own = self.repository.diffs(new, COMMIT_FORMAT, budget=self.budget)
-        moves = self.repository.diffs(steps, "--no-renames", budget=self.budget)
+    def _walk(self, commits: list[str], names: Set[str] | None) -> None:
+        """Git gives two diffs for each commit: its own, and that from the one read before it."""
+        previous = commits[:1] + commits[:-1]
+        ranges = [f"{commit} {last}" for commit, last in zip(commits, previous, strict=True)]
+        own = self.repository.diffs(commits, COMMIT_FORMAT, budget=self.budget)
+        moves = self.repository.diffs(ranges, "--no-renames", budget=self.budget)
         with contextlib.closing(own), contextlib.closing(moves):
-            both = zip(self.budget.track(own, "Measuring classes", len(new)), moves, strict=True)
-            for (commit, record), (step, move) in both:
-                if isinstance(record, Unreadable):
+            tracked = self.budget.track(own, "Measuring classes", len(commits))
+            for (commit, output), (_, move), last in zip(tracked, moves, previous, strict=True):
+                if isinstance(output, Unreadable):
                     self.incomplete[commit] = Record(None, {}, {}, {})
-                    yield self.incomplete[commit]
                     continue
-                parents, _, _, _, diff = split_commit(record)
-                if isinstance(move, bytes) and step == f"{commit} {self.snapshot.commit}":
+                if isinstance(move, bytes) and self.snapshot.commit == last:
                     self.snapshot.apply(self._sources(parse_files(move)), commit)
                 else:
                     self.snapshot.jump(commit)
+                parents, _, _, _, diff = split_commit(output)
                 files = self._sources(parse_files(diff))
-                made = self._measure(commit, next(iter(parents), None), files)
+                record = self._measure(commit, next(iter(parents), None), files, names)
                 if commit not in self.incomplete:
-                    self.store.put(self._prefix + commit, made.to_json())
-                yield made
+                    self.store.put(self._prefix + commit, record.to_stored())
+                    self._records.pop(commit, None)
 
     def _sources(self, files: list[ChangedFile]) -> list[ChangedFile]:
         """A submodule may be named like a source file, but its id is no object here."""
@@ -125,32 +138,44 @@ class Recorder:
             and (file.has_lines or any(self.repository.sizes([file.old_blob, file.blob])))
         ]
 
-    def _measure(self, commit: str | None, parent: str | None, files: list[ChangedFile]) -> Record:
-        """The snapshot stands just after these files changed."""
+    def _measure(
+        self,
+        commit: str | None,
+        parent: str | None,
+        files: list[ChangedFile],
+        names: Set[str] | None,
+    ) -> Record:
+        """The snapshot stands just after these files changed.
+
+        If `names` are given, only the classes in files of those names get their metrics.
+        """
         pairs, unread_tests = [], 0
         for file in files:
             is_product = self.is_product(file.path)
-            if is_product or self.language.counts_test_classes:
+            if is_product or self.language.has_old_rules:
                 old = self._version(file.old_path, file.old_blob)
                 new = self._version(file.path, file.blob)
                 pairs.append(FilePair(file.old_path, old, file.path, new, is_product))
             elif file.status != "D" and file.blob != file.old_blob:
                 unread_tests += 1
-        edits, origins = compare(pairs, unread_tests)
+        unmeasured, origins = compare(pairs, unread_tests, self.language.has_old_rules)
         problems = {pair.path: pair.new.problem for pair in pairs if pair.new.problem}
         codebase, revisions = self.snapshot.codebase, {}
-        for (path, name), edit in edits.items():
+        earlier = self.record(commit) if commit else None
+        for (path, name), revision in unmeasured.items():
             self.budget.check()
-            subject = codebase.types_in(path)[name]
-            try:
-                metrics = list(measure(codebase, subject).values())
-            except UnreadableError as error:
-                problems[path] = str(error)
-                continue
-            facts = subject.facts
-            revisions[path, name] = Revision(facts.first_line, facts.last_line, metrics, edit)
+            known = earlier.revisions.get((path, name)) if earlier else None
+            metrics = known.metrics if known else ()
+            if not metrics and (names is None or posixpath.basename(path) in names):
+                try:
+                    metrics = tuple(measure(codebase, codebase.types_in(path)[name]).values())
+                except UnreadableError as error:
+                    problems[path] = str(error)
+                    continue
+            revisions[path, name] = revision._replace(metrics=metrics)
         record = Record(parent, revisions, origins, problems)
-        if self.snapshot.lacks_files or any(pair.old.problem == MISSING for pair in pairs):
+        lacks_old = any(pair.old.problem == MISSING for pair in pairs)
+        if lacks_old or self.snapshot.lacks_files or commit in self.incomplete:
             self.incomplete[commit] = record
         return record
 
@@ -158,8 +183,3 @@ class Recorder:
         if self.language.owns(path) and blob.strip("0"):
             return self.snapshot.versions.source(path, blob)
         return Source.empty()
-
-    def _restore(self, commit: str) -> Record:
-        if (stored := self.store.get(self._prefix + commit)) is None:
-            raise KeyError(commit)  # unlike None, this is not remembered
-        return Record.from_json(stored)

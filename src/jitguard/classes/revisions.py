@@ -4,10 +4,11 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from jitguard.classes.facts import Class, Source
+from jitguard.classes.facts import CONSTRUCTOR, Class, Source, short_name, unpacked
 
 Key = tuple[str, str]  # a class's path and full name
 _SAME_CLASS = 0.5  # the share of statements that a renamed class keeps, as in git
+_FEWEST_SHARED = 2  # statements; any two empty classes share one
 _MOST_COMPARISONS = 10_000
 
 
@@ -33,11 +34,21 @@ class ClassEdit(NamedTuple):
     commit_test_classes: int = 0
 
 
+class Tally(NamedTuple):
+    """What a row says of the edit. Unlike the model's inputs, it knows a method by its name."""
+
+    added: int
+    changed: int
+    removed: int
+    is_renamed: bool = False
+
+
 class Revision(NamedTuple):
     first_line: int
     last_line: int
-    metrics: Sequence[float]  # in the order of metrics.NAMES
+    metrics: Sequence[float]  # in the order of metrics.NAMES; empty until they are needed
     edit: ClassEdit
+    tally: Tally | None  # None where the file's last version could not be read
 
 
 class Record(NamedTuple):
@@ -48,26 +59,25 @@ class Record(NamedTuple):
     origins: dict[Key, Key]  # for the classes that it renamed or moved
     problems: dict[str, str]  # by path, for its files that could not be read
 
-    def to_json(self) -> list[object]:
-        return [
-            self.parent,
-            list(self.revisions.items()),
-            list(self.origins.items()),
-            self.problems,
-        ]
+    @property
+    def is_whole(self) -> bool:
+        return all(revision.metrics for revision in self.revisions.values())
+
+    def to_stored(self) -> tuple[Any, ...]:
+        rows = {
+            key: (first, last, metrics, tuple(edit), tally and tuple(tally))
+            for key, (first, last, metrics, edit, tally) in self.revisions.items()
+        }
+        return self.parent, rows, self.origins, self.problems
 
     @classmethod
-    def from_json(cls, stored: list[Any]) -> "Record":
-        parent, revisions, origins, problems = stored
-        return cls(
-            parent,
-            {
-                (path, name): Revision(first, last, metrics, ClassEdit._make(edit))
-                for (path, name), (first, last, metrics, edit) in revisions
-            },
-            {(path, name): (old[0], old[1]) for (path, name), old in origins},
-            problems,
-        )
+    def from_stored(cls, stored: tuple[Any, ...]) -> "Record":
+        parent, rows, origins, problems = stored
+        revisions = {
+            key: Revision(first, last, metrics, ClassEdit._make(edit), tally and Tally._make(tally))
+            for key, (first, last, metrics, edit, tally) in rows.items()
+        }
+        return cls(parent, revisions, origins, problems)
 
 
 class FilePair(NamedTuple):
@@ -79,94 +89,123 @@ class FilePair(NamedTuple):
 
 
 def compare(
-    files: list[FilePair], unread_tests: int
-) -> tuple[dict[Key, ClassEdit], dict[Key, Key]]:
-    """The edit of each changed class outside the tests, and the origin of each renamed one."""
+    files: list[FilePair], unread_tests: int, has_old_rules: bool
+) -> tuple[dict[Key, Revision], dict[Key, Key]]:
+    """The changed classes outside the tests, without metrics, and each renamed one's origin."""
     readable = [file for file in files if not file.new.problem]
     old = {(f.old_path, c.name): c for f in readable for c in f.old.classes}
     new = {(f.path, c.name): c for f in readable for c in f.new.classes}
-    origins = _match(readable, old, new)
+    origins = _by_name(readable, old)
+    origins |= _by_statements(old, new, origins, 1 if has_old_rules else _FEWEST_SHARED)
     unknown_before = {file.path for file in files if file.old.problem}
     product = {file.path for file in files if file.is_product}
-    moved = set[int]().union(*(facts.statements for facts in old.values()))
-    edits, tests = {}, unread_tests
+    old_statements = set(unpacked(b"".join(facts.statements for facts in old.values())))
+    revisions, tests = {}, unread_tests
     for key, facts in new.items():
         before = old[origins[key]] if key in origins else None
-        if before and _code_of(before) == _code_of(facts):
-            continue
-        if not facts.is_unit:
+        if not facts.is_unit or (before and _is_same_code(before, facts)):
             continue
         if key[0] not in product:
             tests += 1
-        else:
-            edits[key] = _edit(facts if key[0] in unknown_before else before, facts, moved)
+            continue
+        is_known = key[0] not in unknown_before
+        edit = _edit(before if is_known else facts, facts, old_statements)
+        tally = _tally(before, facts) if is_known else None
+        revisions[key] = Revision(facts.first_line, facts.last_line, (), edit, tally)
     totals = {
-        "commit_classes": len(edits),
-        "commit_novel": sum(edit.novel for edit in edits.values()),
+        "commit_classes": len(revisions),
+        "commit_novel": sum(one.edit.novel for one in revisions.values()),
         "commit_test_classes": tests,
     }
     return (
-        {key: edit._replace(**totals) for key, edit in edits.items()},
+        {key: one._replace(edit=one.edit._replace(**totals)) for key, one in revisions.items()},
         {key: origin for key, origin in origins.items() if key != origin},
     )
 
 
-def _code_of(facts: Class) -> tuple[Sequence[int], list[int]]:
-    return facts.statements, [method.fingerprint for method in facts.methods]
+def _is_same_code(one: Class, other: Class) -> bool:
+    return (one.fingerprint, one.statements) == (other.fingerprint, other.statements)
 
 
-def _match(files: list[FilePair], old: dict[Key, Class], new: dict[Key, Class]) -> dict[Key, Key]:
-    """Which class each one was: by its name within the file, or else by its statements."""
+def _by_name(files: list[FilePair], old: dict[Key, Class]) -> dict[Key, Key]:
+    """Which class each one was. One that is named after its file is renamed with it."""
     origins = {}
     for file in files:
-        stem, old_stem = (
-            p.rpartition("/")[2].partition(".")[0] for p in (file.path, file.old_path)
-        )
+        stem, old_stem = _stem(file.path), _stem(file.old_path)
         for facts in file.new.classes:
             name = facts.name.removeprefix(file.new.package)
             top, dot, inner = name.partition(".")
             for earlier in (name, old_stem + dot + inner if top == stem else name):
                 if (origin := (file.old_path, file.old.package + earlier)) in old:
                     origins[file.path, facts.name] = origin
-    taken = set(origins.values())
-    gone = {key: set(facts.statements) for key, facts in old.items() if key not in taken}
-    fresh = {key: set(facts.statements) for key, facts in new.items() if key not in origins}
-    if len(gone) * len(fresh) <= _MOST_COMPARISONS:
-        likeness = [
-            (len(ours & theirs) / max(len(ours), len(theirs), 1), key, origin)
-            for key, ours in fresh.items()
-            for origin, theirs in gone.items()
-        ]
-        for share, key, origin in sorted(likeness, reverse=True):
-            if share >= _SAME_CLASS and key not in origins and origin not in taken:
-                origins[key] = origin
-                taken.add(origin)
     return origins
 
 
-def _edit(before: Class | None, after: Class, moved: set[int]) -> ClassEdit:
-    old = before or after._replace(fields=[], methods=[], statements=[])
-    had, has = Counter(old.statements), Counter(after.statements)
-    added = +Counter({one: count - had[one] for one, count in has.items() - had.items()})
+def _stem(path: str) -> str:
+    return path.rpartition("/")[2].partition(".")[0]
+
+
+def _by_statements(
+    old: dict[Key, Class], new: dict[Key, Class], known: dict[Key, Key], fewest_shared: int
+) -> dict[Key, Key]:
+    """The origins of the other classes, the most alike first."""
+    taken, origins = set(known.values()), {}
+    gone = {key: set(unpacked(facts.statements)) for key, facts in old.items() if key not in taken}
+    fresh = {key: set(unpacked(facts.statements)) for key, facts in new.items() if key not in known}
+    if len(gone) * len(fresh) > _MOST_COMPARISONS:
+        return {}
+    likeness = [
+        (shared / max(len(ours), len(theirs), 1), key, origin)
+        for key, ours in fresh.items()
+        for origin, theirs in gone.items()
+        if (shared := len(ours & theirs)) >= fewest_shared or ours == theirs
+    ]
+    for share, key, origin in sorted(likeness, reverse=True):
+        if share >= _SAME_CLASS and key not in origins and origin not in taken:
+            origins[key] = origin
+            taken.add(origin)
+    return origins
+
+
+def _tally(before: Class | None, after: Class) -> Tally:
+    if before is None:
+        return Tally(len(after.methods), 0, 0)
+    gone, come = _unmatched(before, after), _unmatched(after, before)
+    changed, is_renamed = (gone & come).total(), short_name(before.name) != short_name(after.name)
+    return Tally(come.total() - changed, changed, gone.total() - changed, is_renamed)
+
+
+def _unmatched(facts: Class, other: Class) -> Counter[str]:
+    """The names of its methods whose code the other version lacks. Constructors share one."""
+    known = {method.fingerprint for method in other.methods}
+    methods = [method for method in facts.methods if method.fingerprint not in known]
+    return Counter("" if m.modifiers & CONSTRUCTOR else m.callee.partition("/")[0] for m in methods)
+
+
+def _edit(before: Class | None, after: Class, old_statements: set[int]) -> ClassEdit:
+    old = before or after._replace(fields=[], methods=[], statements=b"")
+    had, has = Counter(unpacked(old.statements)), Counter(unpacked(after.statements))
+    added = {one: n - had[one] for one, n in has.items() - had.items() if n > had[one]}
     fingerprints = {method.fingerprint for method in old.methods}
     touched = [method for method in after.methods if method.fingerprint not in fingerprints]
     callees = {method.callee for method in touched}
     signatures = {(m.callee, *m.parameters) for m in old.methods if m.callee in callees}
     new_methods = sum((method.callee, *method.parameters) not in signatures for method in touched)
     chains = {chain for method in touched for chain in method.chains}
-    growth = sum(m.complexity for m in after.methods) - sum(m.complexity for m in old.methods)
+    chains.difference_update(*[method.chains for method in old.methods if chains])
+    growth = after.complexity - old.complexity
     return ClassEdit(
         is_new=int(before is None),
         is_nested=int(bool(after.outer)),
         is_interface=int(after.kind in ("interface", "annotation")),
         is_module=int(after.kind == "module"),
-        added=added.total(),
-        deleted=len(old.statements) + added.total() - len(after.statements),
-        novel=len(added.keys() - moved),
+        added=sum(added.values()),
+        deleted=had.total() + sum(added.values()) - has.total(),
+        novel=len(added.keys() - old_statements),
         methods_added=new_methods,
         methods_changed=len(touched) - new_methods,
         changed_complexity=sum(method.complexity for method in touched),
-        changed_calls=len(chains.difference(*(method.chains for method in old.methods))),
+        changed_calls=len(chains),
         complexity_gained=max(0, growth),
         complexity_lost=max(0, -growth),
         fields_added=len({f.name for f in after.fields} - {f.name for f in old.fields}),

@@ -37,15 +37,15 @@ class ClassAssessor:
         self._classes: dict[Language, ClassHistory] = {}
         self._notes: dict[str, None] = {}
         self._changes = 0  # that touched a file with classes
-        self._gave_rows = False
+        self._was_asked = self._gave_rows = False
 
     @property
     def notes(self) -> list[str]:
         """In one line each, what the rows so far do not show."""
-        if self._notes or self._gave_rows:
+        if self._notes or self._gave_rows or not self._was_asked:
             return list(self._notes)
         if self._changes:
-            return ["no class risk: no class's code changed outside the tests"]
+            return ["no class risk: no class was added or edited outside the tests"]
         return [f"no class risk: it reads {TITLES} only, and no such file changed"]
 
     def prepare(self) -> None:
@@ -56,12 +56,13 @@ class ClassAssessor:
             classes = self._classes_in(language)
             if classes.commits_behind(head) and not language.why_unavailable():
                 classes.read_all(head)
-                self._classes_in(self._model.counting(language) or language).read_all(head)
+                self._classes_in(self._model.rules_for(language) or language).read_all(head)
                 peers_at(head, self._history, classes.recorder)
                 classes.recorder.save()
 
     def assess(self, change: Change) -> list[ClassRisk]:
         """Riskiest first."""
+        self._was_asked = True
         touched = [one for one in LANGUAGES if any(one.owns(file.path) for file in change.files)]
         if not touched:
             return []
@@ -86,7 +87,7 @@ class ClassAssessor:
         if not self._history.finished:
             raise OutOfTimeError
         if cause := language.why_unavailable():
-            self._note(f"no class risk for {language.name.title()}: {cause}")
+            self._note(f"no class risk for {language.title}: {cause}")
             return []
         classes = self._classes_in(language)
         histories, problems = classes.of_change(change)
@@ -95,17 +96,18 @@ class ClassAssessor:
         if not histories:
             return []
         chances = {}
-        if counting := self._model.counting(language):
+        if rules := self._model.rules_for(language):
             inputs = histories
-            if counting is not language:
-                inputs, _ = self._classes_in(counting).of_change(change)
+            if rules is not language:
+                inputs, _ = self._classes_in(rules).of_change(change)
             chances = dict(zip(inputs, self._model.probabilities([*inputs.values()]), strict=True))
         elif not self._budget.is_hook:
-            self._note(f"the class model gives no probability for {language.name.title()}")
+            self._note(f"the class model gives no probability for {language.title}")
         peers = peers_at(change.parent, self._history, classes.recorder)
+        shown = {key: classes.in_one_line(steps) for key, steps in histories.items()}
         return [
             ClassRisk.of(key, steps, chances.get(key), summary(steps, peers))
-            for key, steps in histories.items()
+            for key, steps in shown.items()
         ]
 
     def _classes_in(self, language: Language) -> ClassHistory:

@@ -28,7 +28,7 @@ _COMMAND = ("-P", "-c", "from jitguard.classes.sharing import record_share; reco
 
 def read_together(recorder: Recorder, commits: Sequence[str], files: np.ndarray) -> None:
     """Record the commits, oldest first. `files` tells how many each one changed."""
-    is_new = [recorder.record(commit) is None for commit in commits]
+    is_new = [not recorder.has_whole(commit) for commit in commits]
     new, work = np.array(commits, object)[is_new], files[is_new].cumsum()
     count = min(cores(), _MOST_PROCESSES, int(work.max(initial=0)) // SMALLEST_SHARE)
     if count > 1 and recorder.language in LANGUAGES:
@@ -39,6 +39,7 @@ def read_together(recorder: Recorder, commits: Sequence[str], files: np.ndarray)
                     stack.enter_context(_recording(recorder, share.tolist()))
             recorder.read(own.tolist())
     recorder.read(commits)
+    recorder.keep_files()
 
 
 def cores() -> int:
@@ -69,5 +70,5 @@ def record_share() -> None:
     [language] = (one for one in LANGUAGES if one.name == name)
     with contextlib.closing(Repository(Path(git_dir))) as repository:
         recorder = Recorder(repository, Settings(tests=tuple(tests)), language, UNLIMITED)
-        recorder.read(commits, keeps_files=False)
+        recorder.read(commits)
     os._exit(0)  # freeing all that was read would take a second

@@ -1,7 +1,7 @@
 """Many small values in the cache. It is disposable, so no failure here is an error."""
 
 import contextlib
-import json
+import marshal
 import os
 import sqlite3
 import weakref
@@ -10,13 +10,13 @@ from typing import Any
 
 from jitguard.cache import Cache
 
-VERSION = 3  # raise it with any change of what is read or measured: cached values depend on it
+VERSION = 4  # raise it with any change of what is read or measured: cached values depend on it
 _BATCH = 500
 _PATIENCE = 0.2  # seconds to wait for another run's lock
 
 
 class Store:
-    """JSON by key. A key has one right value for ever, so runs cannot contradict each other."""
+    """Plain values by key. Whichever run stored a value, it is right for any other."""
 
     def __init__(self, cache: Cache) -> None:
         self._cache = cache
@@ -26,16 +26,14 @@ class Store:
 
     def get(self, key: str) -> Any:
         """None for a value that is absent or damaged."""
-        try:
-            packed = self._unsaved.get(key) or self._read(key)
-            stored_key, value = json.loads(zlib.decompress(packed))  # zlib has a checksum
-        except (zlib.error, TypeError):
-            return None
-        return value if stored_key == key else None
+        packed = self._unsaved.get(key) or self._read(key)
+        is_sound = isinstance(packed, bytes) and packed[:4] == _checksum(key, packed[4:])
+        return marshal.loads(packed[4:]) if is_sound else None
 
-    def put(self, key: str, value: object) -> None:
-        text = json.dumps([key, value], separators=(",", ":"), check_circular=False)
-        self._unsaved[key] = zlib.compress(text.encode(), 1)
+    def put(self, key: str, value: Any) -> None:
+        """The value may hold built-in types alone, and so no named tuple."""
+        content = marshal.dumps(value, 4)  # it loads several times faster than JSON
+        self._unsaved[key] = _checksum(key, content) + content
         if len(self._unsaved) % _BATCH == 0:
             self.save()
 
@@ -78,3 +76,7 @@ class Store:
         self._connection = None
         with contextlib.suppress(OSError):
             self._path.unlink()
+
+
+def _checksum(key: str, content: bytes) -> bytes:
+    return zlib.crc32(content, zlib.crc32(ascii(key).encode())).to_bytes(4)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from jitguard.classes.history import Step, series
 from jitguard.classes.peers import Peers
-from jitguard.classes.revisions import ClassEdit
+from jitguard.classes.revisions import Revision
 from jitguard.wording import counted
 
 _MOST_TRENDS = 2
@@ -34,17 +34,13 @@ _INHERITANCE = (
     _Trend("NOA", 1, "ancestors rose from {} to {}", "ancestors fell from {} to {}"),
     _Trend("NOD", 2, "subclasses rose from {} to {}", "subclasses fell from {} to {}"),
 )
-_STANDINGS = (("NOL", 3, "more coupled"), ("WMC", 10, "more complex"))  # with the least value
+_STANDINGS = {"NOL": "more coupled", "WMC": "more complex"}
+_LEAST_TO_STAND_OUT = {"NOL": 3, "WMC": 10}
 
 
 def summary(steps: Sequence[Step], peers: Peers) -> str:
     """What the newest revision did, where the class has been heading, and how it compares."""
-    newest = steps[-1].revision
-    clauses = [
-        _edit(newest.edit, int(series(steps, "NM")[-1])),
-        trends(steps),
-        standing(steps, peers),
-    ]
+    clauses = [_what_changed(steps[-1].revision), trends(steps), standing(steps, peers)]
     return "; ".join(filter(None, clauses))
 
 
@@ -60,8 +56,8 @@ def trends(steps: Sequence[Step]) -> str:
 def standing(steps: Sequence[Step], peers: Peers) -> str:
     shares = [
         (peers.share_below(metric, value), words)
-        for metric, least, words in _STANDINGS
-        if (value := series(steps, metric)[-1]) >= least
+        for metric, words in _STANDINGS.items()
+        if (value := series(steps, metric)[-1]) >= _LEAST_TO_STAND_OUT[metric]
     ]
     share, words = max(shares, default=(0, ""))
     if share < _UNUSUAL:
@@ -69,21 +65,30 @@ def standing(steps: Sequence[Step], peers: Peers) -> str:
     return f"{words} than {min(95, int(share * 20) * 5)}% of classes"  # a sample is no finer
 
 
-def _edit(edit: ClassEdit, methods: int) -> str:
+def _what_changed(revision: Revision) -> str:
+    edit, tally = revision.edit, revision.tally
     noun = "function" if edit.is_module else "method"
+    if tally is None:
+        return "its last version could not be read"
     if edit.is_new:
-        return f"new, with {counted(methods, noun)}"
-    if edit.methods_added and edit.methods_changed:
-        return f"{counted(edit.methods_added, noun)} added and {edit.methods_changed:,} changed"
-    if edit.methods_added:
-        return f"{counted(edit.methods_added, noun)} added"
-    if edit.methods_changed:
-        return f"{counted(edit.methods_changed, noun)} changed"
+        return f"new, with {counted(tally.added, noun)}"
+    done = {"added": tally.added, "changed": tally.changed, "removed": tally.removed}
+    phrases: list[str] = []
+    for verb, count in done.items():
+        if count:
+            phrases.append(f"{count:,} {verb}" if phrases else f"{counted(count, noun)} {verb}")
+    methods = " and ".join(filter(None, [", ".join(phrases[:-1]), *phrases[-1:]]))
+    if tally.is_renamed:
+        return f"renamed, with {methods}" if methods else "renamed"
+    if methods:
+        return methods
     if edit.fields_added:
         return f"{counted(edit.fields_added, 'field')} added"
     if edit.added:
         return f"{counted(edit.added, 'statement')} changed outside its {noun}s"
-    return f"{counted(edit.deleted, 'statement')} removed" if edit.deleted else "rearranged"
+    if edit.deleted:
+        return f"{counted(edit.deleted, 'statement')} removed"
+    return f"rearranged, or changed outside its {noun}s"
 
 
 def _telling(kind: Sequence[_Trend], steps: Sequence[Step]) -> _Trend | None:

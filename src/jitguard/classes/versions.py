@@ -1,8 +1,10 @@
 """The versions of one language's files: each is fetched, outlined and parsed at most once."""
 
+import contextlib
 from collections.abc import Iterable, Iterator, Sequence
 
 from jitguard.budget import Budget
+from jitguard.classes.encoding import as_utf8
 from jitguard.classes.facts import Outline, Source, UnreadableError
 from jitguard.classes.languages.language import Language
 from jitguard.classes.store import Store
@@ -26,13 +28,13 @@ class Versions:
         self._fetched: dict[str, bytes] = {}  # the last batch, which is often parsed next
         self._sources: dict[str, Source] = {}  # the latest last
         self.missing: set[Version] = set()
-        self.keeps_all = True  # a pass over the whole history would store much that is never read
+        self._is_storing = True
 
     def outlines(self, versions: Sequence[Version]) -> Iterator[tuple[Version, Outline]]:
         unknown = []
         for version in versions:
-            if self.keeps_all and (stored := self._store.get(f"outline {self._key(*version)}")):
-                yield version, Outline._make(stored)
+            if self._is_storing and (stored := self._store.get(f"outline {self._key(*version)}")):
+                yield version, stored
             else:
                 unknown.append(version)
         for start in range(0, len(unknown), _BATCH):
@@ -41,7 +43,7 @@ class Versions:
             self._fetch(batch)
             for path, blob in batch:
                 outline = self._language.outline(path, self._fetched.get(blob, b""))
-                if self.keeps_all and (path, blob) not in self.missing:
+                if self._is_storing and (path, blob) not in self.missing:
                     self._store.put(f"outline {self._key(path, blob)}", outline)
                 yield (path, blob), outline
 
@@ -53,11 +55,27 @@ class Versions:
             del self._sources[next(iter(self._sources))]
         return source
 
+    def content(self, path: str, blob: str) -> bytes | None:
+        """None for one that is missing or too large."""
+        self._budget.check()
+        if blob not in self._fetched:
+            self._fetch([(path, blob)])
+        return self._fetched.get(blob)
+
+    @contextlib.contextmanager
+    def without_storing(self) -> Iterator[None]:
+        """A pass over the whole history would store much that is never read."""
+        self._is_storing = False
+        try:
+            yield
+        finally:
+            self._is_storing = True
+
     def keep(self, versions: Iterable[Version]) -> None:
         """Store those of the versions that are at hand."""
         for key in (self._key(*version) for version in versions if version not in self.missing):
             if key in self._sources:
-                self._store.put(f"source {key}", self._sources[key])
+                self._store.put(f"source {key}", self._sources[key].to_stored())
 
     def _key(self, path: str, blob: str) -> str:
         place = ascii(path) if self._language.names_follow_paths else ""
@@ -66,17 +84,15 @@ class Versions:
     def _load(self, path: str, blob: str, key: str) -> Source:
         self._budget.check()
         if stored := self._store.get(f"source {key}"):
-            return Source.from_json(stored)
-        if blob not in self._fetched:
-            self._fetch([(path, blob)])
-        if blob not in self._fetched:
+            return Source.from_stored(stored)
+        if (content := self.content(path, blob)) is None:
             return Source.empty(MISSING if (path, blob) in self.missing else _TOO_LARGE)
         try:
-            source = self._language.read(path, self._fetched[blob])
+            source = self._language.read(path, content)
         except UnreadableError as error:
             source = Source.empty(str(error))
-        if self.keeps_all:
-            self._store.put(f"source {key}", source)
+        if self._is_storing:
+            self._store.put(f"source {key}", source.to_stored())
         return source
 
     def _fetch(self, versions: list[Version]) -> None:
@@ -91,4 +107,4 @@ class Versions:
             if content is None:
                 self.missing.add((path, blob))
             else:
-                self._fetched[blob] = content
+                self._fetched[blob] = as_utf8(content)

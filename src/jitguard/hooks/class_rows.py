@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from jitguard.assess.pipeline import Pipeline
 from jitguard.assess.result import Assessment
 from jitguard.assess.selection import Selection
-from jitguard.budget import OutOfTimeError
+from jitguard.budget import Budget, OutOfTimeError
 from jitguard.classes.risk import NOT_READY
 from jitguard.git.change import Change
 from jitguard.history.past import History
@@ -27,7 +27,7 @@ def add_classes(
         return classes.notes
 
     try:
-        notes = pipeline.budget.less(-_GRACE).wait_for(work)
+        notes = Budget(pipeline.budget.seconds_left + _GRACE).wait_for(work)
     except OutOfTimeError:
         notes = [NOT_READY]
     except Exception as error:

@@ -6,6 +6,8 @@ Rich is left out, as importing it would be most of what classes add to a hook's 
 import posixpath
 import shutil
 import textwrap
+import unicodedata
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import TextIO
 
@@ -16,6 +18,7 @@ from jitguard.wording import counted, percent
 
 MOST_ROWS = 10
 _BARS, _PLAIN_BARS = "▁▂▃▄▅▆▇█", "_.-=*#"
+_FUNCTIONS = " (functions)"
 _NARROWEST = 40
 _BESIDE_THE_NAME = 26  # the indent, the risk, the gaps and 16 bars
 
@@ -32,13 +35,19 @@ def class_lines(
     rows: Sequence[ClassRisk], width: int, encoding: str | None, most: int = MOST_ROWS
 ) -> Iterator[str]:
     width = max(width, _NARROWEST)
-    names = [_ending(title(row.name, row.path), width - _BESIDE_THE_NAME) for row in rows[:most]]
-    column = max(len("Class"), *map(len, names))
+    room = width - _BESIDE_THE_NAME
+    names = [_fitted(name, room) for name in _distinct_titles(rows[:most])]
+    column = max(len("Class"), *map(_width, names))
     has_risks = any(row.probability is not None for row in rows)
 
     def line(name: str, risk: str, complexity: str) -> str:
         return "  ".join(
-            ["", name.ljust(column), *([risk.rjust(4)] if has_risks else []), complexity]
+            [
+                "",
+                name + " " * (column - _width(name)),
+                *([risk.rjust(4)] if has_risks else []),
+                complexity,
+            ]
         )
 
     yield line("Class", "Risk", "Complexity")
@@ -60,7 +69,7 @@ def title(name: str, path: str) -> str:
         folder, file = posixpath.split(path)
         if file.startswith("__"):
             file = posixpath.join(posixpath.basename(folder), file)
-        return visible(f"{file} (functions)")
+        return visible(file + _FUNCTIONS)
     parts = name.split(".")
     capitals = (number for number, part in enumerate(parts) if part.lstrip("_")[:1].isupper())
     return visible(".".join(parts[next(capitals, -1) :]))
@@ -72,5 +81,28 @@ def sparkline(values: Sequence[float], encoding: str | None) -> str:
     return "".join(bars[round(value / max(*values, 1) * (len(bars) - 1))] for value in values)
 
 
-def _ending(name: str, width: int) -> str:
+def _distinct_titles(rows: Sequence[ClassRisk]) -> list[str]:
+    """Namesakes are preceded by the last part of their paths in which they differ."""
+    titles = [title(row.name, row.path) for row in rows]
+    paths = defaultdict(set)
+    for name, row in zip(titles, rows, strict=True):
+        paths[name].add(row.path)
+    return [
+        f"{visible(_telling_part(row.path, paths[name]))}: {name}" if len(paths[name]) > 1 else name
+        for name, row in zip(titles, rows, strict=True)
+    ]
+
+
+def _telling_part(path: str, among: set[str]) -> str:
+    others = {part for other in among - {path} for part in other.split("/")}
+    return next((part for part in reversed(path.split("/")) if part not in others), path)
+
+
+def _fitted(name: str, width: int) -> str:
+    if len(name) > width:
+        name = name.removesuffix(_FUNCTIONS)
     return name if len(name) <= width else f"...{name[3 - width :]}"
+
+
+def _width(text: str) -> int:
+    return len(text) + sum(unicodedata.east_asian_width(letter) in "WF" for letter in text)

@@ -11,11 +11,15 @@ from jitguard.errors import JitguardError
 class Language(NamedTuple):
     name: str  # as a model's `languages` has it
     extension: str
-    outline: Callable[[str, bytes], Outline]  # from a file's path and content, with no parser
+    outline: Callable[[str, bytes], Outline]  # from a file's path and UTF-8 content, with no parser
     read: Callable[[str, bytes], Source]  # likewise; only this imports the parser
     codebase: Callable[[Callable[[str, str], Source]], Codebase]
     names_follow_paths: bool  # so a file that is moved must be read again
-    counts_test_classes: bool = False  # else a changed test file counts once, and is not parsed
+    has_old_rules: bool = False  # for the inputs of a stored model that lists no `languages`
+
+    @property
+    def title(self) -> str:
+        return self.name.title()
 
     def owns(self, path: str) -> bool:
         return path.endswith(self.extension)

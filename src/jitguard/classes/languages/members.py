@@ -1,8 +1,9 @@
 """A class is read member by member, as most stand in a new version as they did in the last."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from itertools import chain
 from typing import NamedTuple
+from zlib import crc32
 
 from tree_sitter import Node
 
@@ -10,28 +11,19 @@ from jitguard.classes.facts import Class, Field, Method
 
 DEEPEST = 50
 TOO_NESTED = f"nests classes more than {DEEPEST} deep"
-_REMEMBERED = 30_000
 
 
 class Member(NamedTuple):
     """What a method, a field or a class's heading adds to its class."""
 
     lines: int
-    mentions: Sequence[str] = ()
+    mentions: Set[str] = frozenset()
     chains: Sequence[str] = ()
-    statements: Sequence[int] = ()
+    statements: bytes = b""
+    fingerprint: bytes = b""  # of its code, without comments and layout
     fields: Sequence[Field] = ()
     methods: Sequence[Method] = ()
-
-
-class Memory(dict[tuple[bytes, str], Member]):
-    """Members by their text, and by whatever else their meaning depends on."""
-
-    def keep(self, key: tuple[bytes, str], member: Member) -> Member:
-        if len(self) > _REMEMBERED:
-            self.clear()
-        self[key] = member
-        return member
+    imports: Sequence[tuple[str, str]] = ()  # those inside it: each a short name and a full one
 
 
 def assemble(
@@ -39,7 +31,7 @@ def assemble(
 ) -> Class:
     """`names` are those of the classes around it, and then its own."""
     first, last = node.start_point[0] + 1, node.end_point[0] + 1
-    lines, mentions, chains, statements, fields, methods = zip(*members, strict=True)
+    lines, mentions, chains, statements, prints, fields, methods, _ = zip(*members, strict=True)
     return Class(
         name=package + ".".join(names),
         outer=package + ".".join(names[:-1]) if names[1:] else "",
@@ -51,7 +43,8 @@ def assemble(
         parents=parents,
         fields=list(chain.from_iterable(fields)),
         methods=list(chain.from_iterable(methods)),
-        mentions=sorted(set().union(*mentions)),
-        chains=sorted(set().union(*chains)),
-        statements=list(chain.from_iterable(statements)),
+        mentions=set().union(*mentions),
+        chains=set().union(*filter(None, chains)),
+        statements=b"".join(statements),
+        fingerprint=crc32(b"".join(prints)),
     )

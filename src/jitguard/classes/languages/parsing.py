@@ -1,17 +1,21 @@
 """Parsing with tree-sitter: quickly for a file's next version, and past what a grammar lacks."""
 
+import re
 from collections.abc import Callable, Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from tree_sitter import Language, Node, Parser, Tree
 
 from jitguard.classes.facts import UnreadableError
 from jitguard.classes.languages.differences import differences
 
+T = TypeVar("T")
+
 SYNTAX_ERROR = "has a syntax error"
 _ROUNDS = 8
 _MOST_ERRORS = 200
 _KEPT_TREES = 256
+_KEPT_MEANINGS = 60_000
 _BLANKS = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
 
 # Given a text and its errors: a text of the same length and lines, without the statements at fault.
@@ -21,29 +25,42 @@ Repair = Callable[[bytes, list[Node]], bytes]
 class Parsed(NamedTuple):
     text: bytes
     root: Node  # with no error node
-    is_whole: bool  # false if the tree leaves out some of the text
+    meanings: dict[tuple[bytes, str], Any]
+
+    def meaning(self, node: Node, scope: str, read: Callable[[Node], T]) -> T:
+        """What `read` makes of the node. Code that was met before, in any file, is not read again.
+
+        `scope` names all that the result depends on besides the code.
+        """
+        key = self.text[node.start_byte : node.end_byte], scope
+        meaning = self.meanings.get(key)
+        if meaning is None:
+            meaning = self.meanings[key] = read(node)
+        return meaning
 
 
 class Grammar:
-    def __init__(self, language: object, repairs: list[Repair], ending: bytes = b"\n") -> None:
-        """The repairs are tried in turn, and the last one again. `ending` follows every text."""
+    def __init__(
+        self, language: object, prepare: Callable[[bytes], bytes], repairs: list[Repair]
+    ) -> None:
+        """Every text goes through `prepare`. The repairs are tried in turn, the last one again."""
         self._parser = Parser(Language(language))
-        self._repairs, self._ending = repairs, ending
+        self._prepare, self._repairs = prepare, repairs
         self._last: dict[str, tuple[bytes, Tree]] = {}  # the latest last
+        self._meanings: dict[tuple[bytes, str], Any] = {}
 
     def parse(self, path: str, content: bytes) -> Parsed:
-        text = content.decode("utf-8-sig", errors="replace").encode()
-        if b"\n" not in text:  # a lone CR ends a line too, but not for the parsers
-            text = text.replace(b"\r", b"\n")
-        text += self._ending
+        text = self._prepare(content + b"\n")
         name = "/".join(path.split("/")[-2:])  # so that a move seldom costs a file its tree
         tree = self._next_version(name, text)
-        if tree.root_node.has_error:
-            return Parsed(text, self._repaired(text), False)
+        if tree.root_node.has_error:  # the repaired tree is not that of the text: share nothing
+            return Parsed(text, self._repaired(text), {})
         self._last[name] = text, tree
         if len(self._last) > _KEPT_TREES:
             del self._last[next(iter(self._last))]
-        return Parsed(text, tree.root_node, True)
+        if len(self._meanings) > _KEPT_MEANINGS:
+            self._meanings.clear()
+        return Parsed(text, tree.root_node, self._meanings)
 
     def _next_version(self, name: str, text: bytes) -> Tree:
         """The parser reuses the parts of the file's last tree that did not change."""
@@ -84,12 +101,20 @@ def _errors(root: Node) -> Iterator[Node]:
             waiting += (child for child in node.children if child.has_error)
 
 
+def nested(opening: bytes, closing: bytes) -> bytes:
+    """A pattern for a pair of brackets, with up to four more levels of them inside."""
+    opening, closing, pattern = re.escape(opening), re.escape(closing), b"(?!)"
+    for _ in range(5):
+        pattern = b"%b(?:[^%b]++|%b)*+%b" % (opening, opening + closing, pattern, closing)
+    return pattern
+
+
 def blank(text: bytes) -> bytes:
     return text.translate(_BLANKS)
 
 
 def words(node: Node | None) -> str:
-    return (node.text or b"").decode(errors="replace") if node else ""
+    return (node.text or b"").decode("utf-8", "replace") if node else ""
 
 
 def parts(node: Node | None) -> list[Node]:

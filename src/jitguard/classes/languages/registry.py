@@ -5,7 +5,7 @@ from jitguard.classes.languages.python import PYTHON
 from jitguard.errors import needing_extra
 
 LANGUAGES = (JAVA, PYTHON)
-TITLES = " and ".join(language.name.title() for language in LANGUAGES)
+TITLES = " and ".join(language.title for language in LANGUAGES)
 
 
 def require_extra() -> None:

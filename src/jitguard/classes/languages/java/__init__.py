@@ -1,6 +1,8 @@
 """Java, through tree-sitter."""
 
-from jitguard.classes.facts import CONSTRUCTOR, HELPER, Class, Source
+from zlib import crc32
+
+from jitguard.classes.facts import CONSTRUCTOR, HELPER, Class, Source, packed
 from jitguard.classes.languages.java.names import JavaCodebase, outline
 from jitguard.classes.languages.language import Language
 from jitguard.errors import needing_extra
@@ -13,24 +15,28 @@ def _read(path: str, content: bytes) -> Source:
     return declarations.read(path, content)
 
 
-def _read_without_constructors(path: str, content: bytes) -> Source:
+def _read_by_old_rules(path: str, content: bytes) -> Source:
     source = _read(path, content)
-    return source._replace(classes=list(map(_without_constructors, source.classes)))
+    classes = [_by_old_rules(one) for one in source.classes if one.kind != "module"]
+    return source._replace(classes=classes)
 
 
-def _without_constructors(facts: Class) -> Class:
+def _by_old_rules(facts: Class) -> Class:
+    """Constructors are no methods, and a change is seen in the statements' hashes alone."""
     methods, chains = [], set(facts.chains)
     for method in facts.methods:
         if method.modifiers & CONSTRUCTOR:
             chains.update(method.chains)
         else:
-            methods.append(method._replace(modifiers=method.modifiers & ~HELPER))
-    return facts._replace(methods=methods, chains=sorted(chains))
+            modifiers = method.modifiers & ~HELPER
+            methods.append(
+                method._replace(modifiers=modifiers, fingerprint=method.rough_fingerprint)
+            )
+    fingerprint = crc32(packed(method.fingerprint for method in methods))
+    return facts._replace(methods=methods, chains=chains, fingerprint=fingerprint)
 
 
 JAVA = Language("java", ".java", outline, _read, JavaCodebase, names_follow_paths=False)
 
-# The counting that a stored model which lists no `languages` was trained on.
-JAVA_WITHOUT_CONSTRUCTORS = JAVA._replace(
-    name="java-without-constructors", read=_read_without_constructors, counts_test_classes=True
-)
+# What a stored model that lists no `languages` was trained on.
+JAVA_BY_OLD_RULES = JAVA._replace(name="old-java", read=_read_by_old_rules, has_old_rules=True)

@@ -5,9 +5,11 @@ from collections.abc import Callable, Mapping
 from tree_sitter import Node
 
 from jitguard.classes.facts import CALLED_EARLIER, ELEMENT, OF_TYPE, SUPER, THIS
-from jitguard.classes.languages.parsing import parts, words
+from jitguard.classes.languages.parsing import Parsed, parts, words
 
 Erasure = Mapping[str, str]  # each type variable in scope, and its bound or "Object"
+# A chain in the two parts of `Code._unwind`, after the variable that it declares, if any.
+_Use = tuple[str | None, str, str]
 
 # Lines as if every brace and statement had one of its own.
 _LINES = dict.fromkeys(
@@ -33,6 +35,7 @@ _INERT = frozenset(
     """identifier string_literal decimal_integer_literal null_literal true false this integral_type
     void_type boolean_type line_comment block_comment marker_annotation""".split()
 )
+_DEEPEST_BLOCK = 20  # deeper ones are read as a part of their statement
 _LONGEST_INFERENCE = 200  # letters in the chain that stands for a `var`
 
 
@@ -66,14 +69,13 @@ def parameter(node: Node, erasure: Erasure) -> tuple[str, str]:
 
 
 class Code:
-    """A variable is known by its latest declaration, which spares tracking blocks."""
+    """It does not depend on the code around it, so a statement is read once for all versions."""
 
-    def __init__(self, root: Node, erasure: Erasure) -> None:
+    def __init__(self, root: Node, erasure: Erasure, file: Parsed, depth: int = 0) -> None:
         self.lines = self.branches = 0
         self.mentions: set[str] = set()
-        self.chains: list[str] = []
-        self._erasure = erasure
-        self._variables: dict[str, str] = {}  # how a chain from each one starts
+        self._uses: list[_Use] = []
+        self._erasure, self._file, self._depth = erasure, file, depth
         self._waiting = waiting = [root]  # no recursion: generated code nests very deeply
         while waiting:
             node = waiting.pop()
@@ -88,7 +90,35 @@ class Code:
                 continue
             waiting += node.named_children[::-1]
 
+    def chains(self) -> list[str]:
+        """A variable is known by its latest declaration, which spares tracking blocks."""
+        chains, variables = [], dict[str, str]()
+        for declared, first, rest in self._uses:
+            chain = variables.get(first, first) + rest if first else rest
+            if declared is None:
+                chains.append(chain)
+            else:
+                is_too_long = len(chain) >= _LONGEST_INFERENCE and chain.endswith(CALLED_EARLIER)
+                variables[declared] = f"{OF_TYPE}var" if is_too_long else chain
+        return chains
+
     # Each visit returns true where it has dealt with the node's children too.
+
+    def _block(self, node: Node) -> bool:
+        if self._depth == _DEEPEST_BLOCK:
+            return False
+        scope = f"block {self._erasure}"
+        for statement in parts(node):
+            lines, branches, mentions, uses = self._file.meaning(statement, scope, self._statement)
+            self.lines += lines
+            self.branches += branches
+            self.mentions.update(mentions)
+            self._uses += uses
+        return True
+
+    def _statement(self, node: Node) -> tuple[int, int, tuple[str, ...], tuple[_Use, ...]]:
+        code = Code(node, self._erasure, self._file, self._depth + 1)
+        return code.lines, code.branches, tuple(code.mentions), tuple(code._uses)
 
     def _mention(self, node: Node) -> bool:
         name = type_name(node, {})
@@ -137,28 +167,32 @@ class Code:
     def _declare(
         self, name: str, declared: str, value: Node | None = None, is_element: bool = False
     ) -> None:
-        start = OF_TYPE + declared
         if declared == "var" and value:
+            first, rest = self._unwind(value, [])
             ending = f"{ELEMENT} {CALLED_EARLIER}" if is_element else CALLED_EARLIER
-            inferred = f"{self._unwind(value, [])} {ending}"
-            start = inferred if len(inferred) < _LONGEST_INFERENCE else start
-        self._variables[name] = start
+            self._uses.append((name, first, f"{rest} {ending}"))
+        else:
+            self._uses.append((name, "", OF_TYPE + declared))
 
     def _chain(self, node: Node) -> bool:
-        self.chains.append(self._unwind(node, self._waiting))
+        self._uses.append((None, *self._unwind(node, self._waiting)))
         return True
 
     def _reference(self, node: Node) -> None:
-        self.chains.append(self._unwind(parts(node)[0], []) + f" {CALLED_EARLIER}")
+        first, rest = self._unwind(parts(node)[0], [])
+        self._uses.append((None, first, f"{rest} {CALLED_EARLIER}"))
 
-    def _unwind(self, node: Node, rest: list[Node]) -> str:
-        """The chain that ends in `node`. Its arguments and its start are left in `rest`."""
+    def _unwind(self, node: Node, unread: list[Node]) -> tuple[str, str]:
+        """The chain that ends in `node`: its first name, if that may be a variable, and the rest.
+
+        Its arguments and its start are left in `unread`.
+        """
         steps = []
         while True:
             kind, inner = node.type, None
             if kind == "method_invocation":
                 arguments = parts(node.child_by_field_name("arguments"))
-                rest += arguments[::-1]
+                unread += arguments[::-1]
                 steps.append(f"{words(node.child_by_field_name('name'))}/{len(arguments)}")
                 if (inner := node.child_by_field_name("object")) is None:
                     break
@@ -167,20 +201,20 @@ class Code:
                 steps.append(words(name))
             elif kind == "array_access":
                 inner, index = parts(node)
-                rest.append(index)
+                unread.append(index)
                 steps.append(ELEMENT)
             elif kind == "parenthesized_expression":
                 inner = parts(node)[0]
+            elif kind == "identifier":
+                return words(node), " ".join(["", *reversed(steps)])
             else:
-                rest.append(node)
+                unread.append(node)
                 steps.append(self._start(node))
                 break
             node = inner
-        return " ".join(reversed(steps))
+        return "", " ".join(reversed(steps))
 
     def _start(self, node: Node) -> str:
-        if node.type == "identifier":
-            return self._variables.get(name := words(node), name)
         if node.type in (THIS, SUPER):
             return node.type
         if node.type in ("cast_expression", "object_creation_expression"):
@@ -189,6 +223,8 @@ class Code:
 
 
 _VISITS: dict[str, Callable[[Code, Node], bool | None]] = {
+    "block": Code._block,
+    "constructor_body": Code._block,
     "type_identifier": Code._mention,
     "scoped_type_identifier": Code._mention,
     "binary_expression": Code._operator,

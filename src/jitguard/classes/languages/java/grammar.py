@@ -6,7 +6,7 @@ import tree_sitter_java
 from tree_sitter import Node
 
 from jitguard.classes.facts import UnreadableError
-from jitguard.classes.languages.parsing import SYNTAX_ERROR, Grammar, blank
+from jitguard.classes.languages.parsing import SYNTAX_ERROR, Grammar, blank, nested
 
 # What is never closed runs to the end of its line or of the text, so that no match is retried.
 _LITERAL = (
@@ -15,9 +15,11 @@ _LITERAL = (
 )
 _COMMENT = rb"//[^\n]*|/\*.*?(?:\*/|\Z)"
 _LITERAL_OR_COMMENT = re.compile(b"%b|%b" % (_LITERAL, _COMMENT), re.DOTALL)
+_LITERALS = re.compile(_LITERAL, re.DOTALL)
 _CODE = re.compile(rb"((?:[^\"'/]++|%b|/(?![/*]))++)|%b" % (_LITERAL, _COMMENT), re.DOTALL)
 _ANNOTATED_DOTS = re.compile(rb"(?:@\w++(?:\.\w++)*+\s*+(?:\([^()@]*+\)\s*+)?){1,9}(?=\.\.\.)")
-_QUALIFIED_PATTERN = re.compile(rb"\b(instanceof|case)(\s++(?:\w++\.)++)(?=\w++\s*+\()")
+_PATTERN = re.compile(rb"\b(?:instanceof|case)\s[\w\s.<>]{1,200}+" + nested(b"(", b")"))
+_QUALIFIER = re.compile(rb"(?<![\w.])(?:\w++\.)++(?=\w++\s*+[(<])")
 _OTHER_CONSTRUCTOR = re.compile(rb"\b(?:super|this)(?=\s*\()")
 _PUNCTUATION = re.compile(rb"[;{]|}(?:\s*+[),;.])?")
 _DECLARES_A_CLASS = re.compile(rb"[^{(=;]*\b(?:class|interface|enum|record)\s")
@@ -27,13 +29,19 @@ def without_comments(text: bytes) -> bytes:
     return b"".join(_CODE.findall(text)) if b"/" in text else text
 
 
+def literals_in(code: bytes) -> bytes:
+    """The indentation of a text block is layout."""
+    literals = b"".join(_LITERALS.findall(code))
+    return b"\n".join(map(bytes.strip, literals.split(b"\n")))
+
+
 def _respell(text: bytes, _: list[Node]) -> bytes:
     """Three valid forms are known to fail, and lose nothing when put in other words."""
     code = _without_literals(text)
     if code.count(b"{") != code.count(b"}"):
         raise UnreadableError(SYNTAX_ERROR)
     text = _ANNOTATED_DOTS.sub(lambda found: blank(found[0]), text)
-    text = _QUALIFIED_PATTERN.sub(lambda found: found[1] + blank(found[2]), text)
+    text = _PATTERN.sub(lambda found: _QUALIFIER.sub(lambda it: blank(it[0]), found[0]), text)
     return _OTHER_CONSTRUCTOR.sub(lambda found: found[0].replace(b"s", b"$"), text)
 
 
@@ -77,7 +85,11 @@ def _without_literals(text: bytes) -> bytes:
     return _LITERAL_OR_COMMENT.sub(lambda found: blank(found[0]), text)
 
 
-# The final comment closes any that is open. Else the parser would seek the end of each anew.
+def _with_comments_closed(text: bytes) -> bytes:
+    """Else the parser would seek the end of each open one anew."""
+    return text + b"/**/\n"
+
+
 GRAMMAR = Grammar(
-    tree_sitter_java.language(), [_respell, _drop_tokens, _drop_statements], b"\n/**/\n"
+    tree_sitter_java.language(), _with_comments_closed, [_respell, _drop_tokens, _drop_statements]
 )

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from itertools import chain
 
 from jitguard.classes.codebase import Codebase, Start, Type, ancestry, nearest
 from jitguard.classes.facts import Outline, Source, short_name
@@ -22,7 +21,7 @@ _Lineage = Callable[[Type], list[Type]]
 def outline(path: str, content: bytes) -> Outline:
     declared = b" ".join([name for pattern in _DECLARED for name in pattern.findall(content)])
     parents = b" ".join([clause for pattern in _PARENTS for clause in pattern.findall(content)])
-    return Outline(_names_in(declared), _names_in(parents))
+    return _names_in(declared), _names_in(parents)
 
 
 def _names_in(text: bytes) -> list[str]:
@@ -38,9 +37,10 @@ class JavaCodebase(Codebase):
 
     def start(self, steps: list[str], caller: Type) -> Start | None:
         first = steps[0]
-        for scope in chain(caller.enclosing, self._imported(first, caller)):
-            if self.member(first, scope):
-                return Start(scope, steps, is_named=False)
+        for scopes in (caller.enclosing, self._imported(first, caller)):
+            for scope in scopes:
+                if self.member(first, scope):
+                    return Start(scope, steps, False)
         if "/" in first:
             return None
         if named := self.find(first, caller):
@@ -66,6 +66,8 @@ class JavaCodebase(Codebase):
 
     def _plain_lineage(self, heir: Type) -> list[Type]:
         """Blind to inherited member classes, so that finding a parent never needs itself."""
+        if not heir.facts.parents:
+            return [heir]
         return ancestry(
             heir, lambda one: [p for p in self._parents_by(one, lambda owner: [owner]) if p]
         )
@@ -80,26 +82,26 @@ class JavaCodebase(Codebase):
         if not self.files_declaring(short_name(name)):
             return None
         first, *rest = name.split(".")
-        found = _inner(first, (owner for scope in scopes for owner in lineage(scope)))
-        for candidate in _full_names(first, within.source):
-            found = found or self._named(candidate, within)
+        found = _inner(first, scopes, lineage)
+        for candidate in () if found else _full_names(first, within.source):
+            if found := self._named(candidate, within):
+                break
         if found is None:
             return self._named(name, within) if rest else None
         for part in rest:
-            found = found and _inner(part, lineage(found))
+            found = found and _inner(part, [found], lineage)
         return found
 
 
-def _inner(name: str, owners: Iterable[Type]) -> Type | None:
-    for owner in owners:
-        if name in owner.inner:
-            return owner.inner[name]
+def _inner(name: str, scopes: list[Type], lineage: _Lineage) -> Type | None:
+    for scope in scopes:
+        for owner in lineage(scope):
+            if name in owner.inner:
+                return owner.inner[name]
     return None
 
 
-def _full_names(name: str, source: Source) -> Iterator[str]:
+def _full_names(name: str, source: Source) -> list[str]:
     if name in source.imports:
-        yield source.imports[name]
-    else:
-        yield source.package + name
-        yield from (f"{wildcard}.{name}" for wildcard in source.wildcards)
+        return [source.imports[name]]
+    return [source.package + name, *(f"{wildcard}.{name}" for wildcard in source.wildcards)]

@@ -1,7 +1,7 @@
 """One pass over a piece of Python code: its statements, branches, types and chains of calls."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from tree_sitter import Node
 
@@ -38,6 +38,20 @@ def parameter(node: Node) -> tuple[str, str]:
     return name[0] if name else "", type_name(node.child_by_field_name("type"))
 
 
+def imported(node: Node) -> Iterator[tuple[str, str]]:
+    """Each name that an import brings in, which may be "*", and what it stands for."""
+    origin = "".join(words(node.child_by_field_name("module_name")).split())
+    if parts(node)[-1].type == "wildcard_import":
+        yield "*", origin
+    prefix = origin if origin.endswith(".") or not origin else f"{origin}."
+    for one in node.children_by_field_name("name"):
+        if alias := one.child_by_field_name("alias"):
+            yield words(alias), prefix + words(one.child_by_field_name("name"))
+        else:
+            name = words(one).partition(".")[0]
+            yield name, prefix + name
+
+
 class Code:
     """A variable is known by its latest assignment, which spares tracking the flow."""
 
@@ -45,6 +59,8 @@ class Code:
         """`receiver` is the name of `self` or `cls`."""
         self.branches = 0
         self.gives_a_result = False
+        self.single_tuples = 0  # their last comma is no layout
+        self.imports: list[tuple[str, str]] = []
         self.mentions: set[str] = set()
         self.chains: list[str] = []
         self.attributes: dict[str, str] = {}  # those set on the receiver, with their types
@@ -72,6 +88,12 @@ class Code:
 
     def _assert(self, node: Node) -> None:
         self._uncounted = node.end_byte
+
+    def _tuple(self, node: Node) -> None:
+        self.single_tuples += len(parts(node)) == 1
+
+    def _import(self, node: Node) -> None:
+        self.imports += imported(node)
 
     def _result(self, node: Node) -> None:
         self.gives_a_result |= node.type == "yield" or bool(parts(node))
@@ -113,7 +135,7 @@ class Code:
         self._waiting += parts(node)[:1:-1]
         return self._assignment(node)
 
-    def _alias(self, node: Node) -> bool:
+    def _bound_by_as(self, node: Node) -> bool:
         self._assign(node, OF_TYPE)
         return True
 
@@ -184,6 +206,9 @@ _CONSTANTS = ("None", "True", "False")
 _LINKS = ("call", "attribute", "subscript", "await", "parenthesized_expression")
 _VISITS: dict[str, Callable[[Code, Node], bool | None]] = {
     "assert_statement": Code._assert,
+    "tuple": Code._tuple,
+    "import_statement": Code._import,
+    "import_from_statement": Code._import,
     "return_statement": Code._result,
     "yield": Code._result,
     "else_clause": Code._else,
@@ -195,7 +220,7 @@ _VISITS: dict[str, Callable[[Code, Node], bool | None]] = {
     "assignment": Code._assignment,
     "for_statement": Code._loop,
     "for_in_clause": Code._assignment,
-    "as_pattern_target": Code._alias,
+    "as_pattern_target": Code._bound_by_as,
     "call": Code._chain,
     "attribute": Code._chain,
 }

@@ -2,15 +2,16 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 from zlib import crc32
 
 from tree_sitter import Node
 
 from jitguard.classes import facts
 from jitguard.classes.facts import MODULE, Class, Field, Method, Source, UnreadableError
-from jitguard.classes.languages.members import DEEPEST, TOO_NESTED, Member, Memory, assemble
-from jitguard.classes.languages.parsing import parts, words
-from jitguard.classes.languages.python.bodies import Code, parameter, type_name
+from jitguard.classes.languages.members import DEEPEST, TOO_NESTED, Member, assemble
+from jitguard.classes.languages.parsing import Parsed, parts, words
+from jitguard.classes.languages.python.bodies import Code, imported, parameter, type_name
 from jitguard.classes.languages.python.grammar import GRAMMAR
 from jitguard.classes.languages.python.names import module_name
 from jitguard.classes.languages.python.statements import fingerprint, is_docstring, statements
@@ -19,30 +20,49 @@ _IMPORTS = ("import_statement", "import_from_statement", "future_import_statemen
 # These may hold a scope's definitions, as under `if TYPE_CHECKING:`.
 _CONDITIONAL = frozenset(
     """if_statement try_statement with_statement elif_clause else_clause except_clause
-    finally_clause""".split()
+    finally_clause match_statement case_clause""".split()
 )
 _DOTTED = re.compile(r"[\w.]+")
-_MEMORY = Memory()
 
 
 def read(path: str, content: bytes) -> Source:
-    text, root, is_whole = GRAMMAR.parse(path, content)
-    reader = _Reader(text, f"{module_name(path)}.", _MEMORY if is_whole else Memory())
-    classes = reader.module(root)
-    unique = list({one.name: one for one in classes}.values())
-    return Source(reader.package, reader.imports, reader.wildcards, unique)
+    file = GRAMMAR.parse(path, content)
+    reader, classes = _Reader(file, f"{module_name(path)}."), dict[str, Class]()
+    for one in reader.module(file.root):
+        classes[one.name] = _merged(classes[one.name], one) if one.name in classes else one
+    # An import inside a function counts for the whole file, unless the module has that name too.
+    pairs = [*reversed(reader.inner_imports), *reader.imports]
+    imports = {short: full for short, full in pairs if short != "*"}
+    wildcards = [full for short, full in reader.imports if short == "*"]
+    return Source(reader.package, imports, wildcards, list(classes.values()))
+
+
+def _merged(first: Class, second: Class) -> Class:
+    """Two classes of one name, as under `if` and `else`, count as one."""
+    return first._replace(
+        last_line=second.last_line,
+        lines=first.lines + second.lines,
+        logical_lines=first.logical_lines + second.logical_lines,
+        parents=list(dict.fromkeys([*first.parents, *second.parents])),
+        mentions=first.mentions | second.mentions,
+        chains=first.chains | second.chains,
+        statements=first.statements + second.statements,
+        fingerprint=crc32(facts.packed([first.fingerprint, second.fingerprint])),
+        fields=list({one.name: one for one in [*first.fields, *second.fields]}.values()),
+        methods=[*first.methods, *second.methods],
+    )
 
 
 class _Reader:
-    def __init__(self, text: bytes, package: str, memory: Memory) -> None:
-        self._text, self.package, self._memory = text, package, memory
-        self.imports: dict[str, str] = {}
-        self.wildcards: list[str] = []
+    def __init__(self, file: Parsed, package: str) -> None:
+        self._file, self.package = file, package
+        self.imports: list[tuple[str, str]] = []
+        self.inner_imports: list[tuple[str, str]] = []
 
     def module(self, root: Node) -> list[Class]:
         """The unit of its functions, which may have none, and then its classes."""
         members, classes, own = self._scope(root, [])
-        module = assemble(self.package, [MODULE], "module", root, [], [Member(0), *members])
+        module = assemble(self.package, [MODULE], "module", root, [], members)
         rows = {row for node in own for row in range(node.start_point[0], node.end_point[0] + 1)}
         first, last = min(rows, default=0) + 1, max(rows, default=0) + 1
         return [module._replace(first_line=first, last_line=last, lines=len(rows)), *classes]
@@ -68,42 +88,41 @@ class _Reader:
     def _scope(self, block: Node, names: list[str]) -> tuple[list[Member], list[Class], list[Node]]:
         """The members of a class or a module, the classes in it, and the nodes of the members."""
         members, classes, own = [], [], []
+        scope, read_member = "class" if names else "module", partial(self._member, bool(names))
         for node in _flattened(block):
             kind = (node.child_by_field_name("definition") or node).type
             if kind in _IMPORTS:
-                self._import(node)
+                self.imports += self._file.meaning(node, "import", lambda it: [*imported(it)])
             elif kind == "class_definition":
                 classes += self._class(node, names)
             elif kind in _CONDITIONAL:
                 *heading, body = _up_to_block(node)
                 members.append(self._heading(heading, node.start_byte, body.start_byte))
             elif not is_docstring(node):
-                key = self._text[node.start_byte : node.end_byte], "class" if names else ""
-                member = self._memory.get(key)
-                members.append(member or self._memory.keep(key, self._member(node, bool(names))))
+                members.append(self._file.meaning(node, scope, read_member))
+                self.inner_imports += members[-1].imports
                 own.append(node)
         return _with_distinct_fields(members), classes, own
 
     def _heading(self, nodes: list[Node], start: int, end: int) -> Member:
-        code = Code(nodes)
-        return Member(1, list(code.mentions), code.chains, [fingerprint(self._text[start:end])])
+        code, hashes = Code(nodes), facts.packed([fingerprint(self._file.text[start:end])])
+        return Member(1, code.mentions, code.chains, hashes, hashes)
 
-    def _member(self, node: Node, in_class: bool) -> Member:
-        found = list(statements(self._text, node))
-        hashes = [one for one, _ in found]
+    def _member(self, in_class: bool, node: Node) -> Member:
         definition = node.child_by_field_name("definition") or node
         if definition.type != "function_definition":
             code = Code([node])
             fields = [Field(name, declared, _access(name)) for name, declared in code.declared()]
             if not in_class or not _is_of_instances(node):
                 fields = [one._replace(modifiers=one.modifiers | facts.STATIC) for one in fields]
-            return Member(len(found), list(code.mentions), code.chains, hashes, fields)
+            return self._of_code(node, code)._replace(fields=fields)
         name = words(definition.child_by_field_name("name"))
         decorators = {words(one).rpartition(".")[2].lstrip("@") for one in _decorators(node)}
         listed = map(parameter, parts(definition.child_by_field_name("parameters")))
         names = [name for name, _ in listed if name]
         receiver = names.pop(0) if in_class and names and "staticmethod" not in decorators else ""
         code = Code([*_decorators(node), *parts(definition)[1:]], receiver)
+        member = self._of_code(node, code)
         returns = type_name(definition.child_by_field_name("return_type"))
         method = Method(
             callee=f"{name}/*",
@@ -113,22 +132,22 @@ class _Reader:
             modifiers=_access(name) | _manner(decorators, in_class),
             complexity=1 + code.branches,
             chains=code.chains,
-            fingerprint=crc32(repr(found).encode()),
+            fingerprint=crc32(member.fingerprint),
         )
         fields = [Field(name, kind, _access(name)) for name, kind in code.attributes.items()]
-        return Member(len(found), list(code.mentions), [], hashes, fields, [method])
+        return member._replace(chains=(), fields=fields, methods=[method])
 
-    def _import(self, node: Node) -> None:
-        origin = "".join(words(node.child_by_field_name("module_name")).split())
-        if parts(node)[-1].type == "wildcard_import":
-            self.wildcards.append(origin)
-        prefix = origin if origin.endswith(".") or not origin else f"{origin}."
-        for one in node.children_by_field_name("name"):
-            if alias := one.child_by_field_name("alias"):
-                self.imports[words(alias)] = prefix + words(one.child_by_field_name("name"))
-            else:
-                name = words(one).partition(".")[0]
-                self.imports[name] = prefix + name
+    def _of_code(self, node: Node, code: Code) -> Member:
+        hashes, depths = zip(*statements(self._file.text, node), strict=True)
+        exact = facts.packed([crc32(facts.packed([*hashes, *depths, code.single_tuples]))])
+        return Member(
+            len(hashes),
+            code.mentions,
+            code.chains,
+            facts.packed(hashes),
+            exact,
+            imports=code.imports,
+        )
 
 
 def _flattened(block: Node) -> Iterator[Node]:

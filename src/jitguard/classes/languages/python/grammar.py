@@ -6,25 +6,57 @@ import tree_sitter_python
 from tree_sitter import Node
 
 from jitguard.classes.facts import UnreadableError
-from jitguard.classes.languages.parsing import SYNTAX_ERROR, Grammar, blank
+from jitguard.classes.languages.parsing import SYNTAX_ERROR, Grammar, blank, nested
+from jitguard.classes.languages.python.statements import without_literals
 
 _DEFINITION = re.compile(rb"^[ \t]*+(?:async +)?(?:def|class) ", re.MULTILINE)
-_TYPE_PARAMETERS = re.compile(
-    rb"\b((?:def|class|type) ++\w++)(\[(?:[^][\n]++|\[[^][\n]*+\])*+\])(?= *[(:=])"
-)
+_TYPE_PARAMETERS = re.compile(rb"\b((?:def|class|type) ++\w++)(%b)(?= *[(:=])" % nested(b"[", b"]"))
 _LAZY_IMPORT = re.compile(rb"\blazy (import|from)\b")
+_KEYWORD_AS_NAME = re.compile(rb"\basync\b(?!\s++(?:def|for|with)\b)|\bawait(?=\s*+[=,.:)])")
+_BRACKET_OR_BREAK = re.compile(rb"[][(){}]|#*+\r?\n ?")
+_COMMENT_LINES = re.compile(rb"(?:\n[ \t]*+#(?![^\n]*(?:\"\"\"|'''))[^\n]*+(?:\n\r?(?=\n))*+)++")
+_MOST_COMMENT_LINES = 200
+
+
+def _without_long_comments(text: bytes) -> bytes:
+    """The parser's time grows with the square of the comment lines in a row."""
+
+    def shortened(found: re.Match[bytes]) -> bytes:
+        lines = found[0].count(b"\n")
+        return b"\n" * lines if lines > _MOST_COMMENT_LINES else found[0]
+
+    return _COMMENT_LINES.sub(shortened, text) if text.count(b"#") > _MOST_COMMENT_LINES else text
 
 
 def _respell(text: bytes, _: list[Node]) -> bytes:
-    """The grammar knows no lazy import and no default for a type parameter. Neither counts."""
-    text = _TYPE_PARAMETERS.sub(lambda found: found[1] + blank(found[2]), text)
+    """The grammar lacks lazy imports, defaults for type parameters, and `async` as a name."""
+    text = _TYPE_PARAMETERS.sub(lambda found: found[1] + _emptied(found[2], b"T"), text)
+    text = _KEYWORD_AS_NAME.sub(lambda found: found[0].title(), text)
     return _LAZY_IMPORT.sub(lambda found: found[1].ljust(len(found[0])), text)
+
+
+def _emptied(brackets: bytes, name: bytes) -> bytes:
+    """With one name in place of all that is between them."""
+    return brackets[:1] + blank(brackets[1:-1]).replace(b" ", name, 1) + brackets[-1:]
+
+
+def _join_lines(text: bytes, _: list[Node]) -> bytes:
+    """In brackets, the grammar takes a line that is indented too little for the block's end."""
+    repaired, depth = bytearray(text), 0
+    for mark in _BRACKET_OR_BREAK.finditer(without_literals(text)):
+        depth += (mark[0] in b"([{") - (mark[0] in b")]}")
+        if depth > 0 and len(mark[0]) > 1:
+            repaired[mark.start() : mark.end()] = b"\\\n".rjust(len(mark[0]))
+    return text if depth else bytes(repaired)
 
 
 def _drop_statements(text: bytes, errors: list[Node]) -> bytes:
     repaired = bytearray(text)
     for statement in map(_statement_around, errors):
         code = text[statement.start_byte : statement.end_byte]
+        if statement.type == "parameters":
+            repaired[statement.start_byte : statement.end_byte] = _emptied(code, b"_")
+            continue
         if _DEFINITION.search(code):
             raise UnreadableError(SYNTAX_ERROR)
         # A block may not be empty, so something must stand in for the statement.
@@ -33,10 +65,15 @@ def _drop_statements(text: bytes, errors: list[Node]) -> bytes:
 
 
 def _statement_around(node: Node) -> Node:
-    """Between statements, the parser may have joined an error to the definition around them."""
+    """Or else the list of parameters.
+
+    Between statements, the parser may have joined an error to the definition around them.
+    """
     if node.parent and node.parent.type.endswith("_definition") and _starts_a_line(node):
         return node
     while node.parent and node.parent.type not in ("block", "module"):
+        if node.type == "parameters":
+            break
         node = node.parent
     return node
 
@@ -46,4 +83,6 @@ def _starts_a_line(node: Node) -> bool:
     return before is not None and before.type in (":", "comment")
 
 
-GRAMMAR = Grammar(tree_sitter_python.language(), [_respell, _drop_statements])
+GRAMMAR = Grammar(
+    tree_sitter_python.language(), _without_long_comments, [_respell, _join_lines, _drop_statements]
+)

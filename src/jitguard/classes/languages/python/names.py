@@ -28,7 +28,7 @@ def outline(path: str, content: bytes) -> Outline:
     originals = [
         name for end in aliases for name in _WORD.findall(text, max(0, end - 100), end)[-1:]
     ]
-    return Outline([posixpath.basename(_stem(path))], sorted(bases.union(originals)))
+    return [posixpath.basename(_stem(path))], sorted(bases.union(originals))
 
 
 def _stem(path: str) -> str:

@@ -14,7 +14,7 @@ _LITERAL_OR_COMMENT = re.compile(
     re.DOTALL,
 )
 _LAST_COMMA = re.compile(rb",(?=[])}])")
-_ONE_QUOTE = bytes.maketrans(b"'", b'"')
+_LAYOUT = b" \t\r\n\f\\"
 _COMPOUND = frozenset(
     """if_statement for_statement while_statement try_statement with_statement match_statement
     function_definition class_definition decorated_definition elif_clause else_clause except_clause
@@ -44,6 +44,22 @@ def is_docstring(node: Node) -> bool:
 
 
 def fingerprint(code: bytes) -> int:
-    if b"#" in code:
-        code = b"".join(filter(None, _LITERAL_OR_COMMENT.split(code)))
-    return crc32(_LAST_COMMA.sub(b"", code.translate(_ONE_QUOTE, b" \t\r\n\f\\")))
+    pieces = _LITERAL_OR_COMMENT.split(code)  # code, a literal or None, code, and so on
+    if len(pieces) == 1:
+        return crc32(_LAST_COMMA.sub(b"", code.translate(None, _LAYOUT)))
+    outside = b"".join(b'"' if number % 2 else one for number, one in enumerate(pieces) if one)
+    literals = b"\0".join(map(_content, filter(None, pieces[1::2])))
+    return crc32(_LAST_COMMA.sub(b"", outside.translate(None, _LAYOUT)) + literals)
+
+
+def _content(literal: bytes) -> bytes:
+    """The same between either kind of quotes. Those inside an f-string change with the outer."""
+    quotes = 3 if literal.startswith((b'"""', b"'''")) else 1
+    inside = literal[quotes:-quotes].replace(b"\r\n", b"\n")
+    inside = inside.replace(b"\\'", b"'").replace(b'\\"', b'"')
+    return inside.replace(b"'", b'"') if b"{" in inside else inside
+
+
+def without_literals(text: bytes) -> bytes:
+    """Of the same length: a literal becomes zeros, and a comment number signs."""
+    return _LITERAL_OR_COMMENT.sub(lambda it: (b"0" if it[1] else b"#") * len(it[0]), text)
