@@ -2,7 +2,7 @@
 
 import re
 import reprlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 from jitguard.errors import JitguardError
@@ -15,6 +15,8 @@ BUNDLED_MODELS = ("default", "kamei", "tcn")
 _SIZE_LIMIT = 64 << 10
 # TOML's reader takes memory by the square of a dotted key's length.
 _DEEP_KEY = r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){32}"""
+# A backslash before a name, or the control character that TOML makes of one in "src\tests".
+_WINDOWS_SEPARATOR = r"(?<!\\)\\\w|[\b\t\n\f\r]\w"
 
 
 class Options(NamedTuple):
@@ -60,6 +62,11 @@ class Settings(NamedTuple):
             fail_on=options.fail_on or self.fail_on,
             classes=self.classes if options.classes is None else options.classes,
         )
+
+
+def rule_names(texts: Iterable[str]) -> tuple[str, ...]:
+    """Each text may name several, with commas or spaces between them."""
+    return tuple(" ".join(texts).lower().replace(",", " ").split())
 
 
 def load_settings(files: Folder) -> Settings:
@@ -129,18 +136,23 @@ def _texts(value: object, example: str) -> tuple[str, ...]:
 
 
 def _rules(value: object) -> tuple[str, ...]:
-    return tuple(name.strip().lower() for name in _texts(value, 'rules, such as ["undoes-fix"]'))
+    return rule_names(_texts(value, 'rules, such as ["undoes-fix"]'))
 
 
 def _paths(value: object) -> tuple[str, ...]:
     patterns = _texts(value, 'patterns, such as ["docs/", "*.snap"]')
+    if any(re.search(_WINDOWS_SEPARATOR, pattern) for pattern in patterns):
+        raise ValueError("must have / between folders")
+    # Git would match nothing with "./src", which can only mean "/src".
+    patterns = tuple(re.sub(r"^(!?)\./", r"\1/", pattern) for pattern in patterns)
     path_matcher(patterns)
     return patterns
 
 
 def _pattern(value: object) -> str:
-    text_matcher(_text(value))
-    return str(value)
+    pattern = _text(value).replace("\b", r"\b")  # in double quotes, TOML makes a backspace of it
+    text_matcher(pattern)
+    return pattern
 
 
 _READERS: dict[str, Callable[[object], Any]] = {

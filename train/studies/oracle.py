@@ -10,16 +10,16 @@ from typing import TypedDict
 
 import click
 import numpy as np
-from numpy.typing import ArrayLike
 
 from jitguard.git.repository import Repository
 from jitguard.labels.log import Log
 from jitguard.labels.ranking import believed, rank
-from jitguard.labels.szz import trace
+from jitguard.labels.tracing import Tracer
 from jitguard.report.terminal import track
 from jitguard.settings import Settings
 
 from ..clones import open_clone
+from .counting import precision_recall_f1
 
 _MANIFEST = Path(__file__).with_name("oracle_repositories.csv")
 _RESAMPLES = 10_000
@@ -60,7 +60,7 @@ def answers(repository: Repository, case: OracleCase) -> dict[str, list[str]]:
     """What each method blames. Ours never sees the message, which holds the answer."""
     fix = case["fix"]
     history = Log(repository, [fix])
-    traces = trace(repository, Settings(), history, {fix}, by_file=True).traces[fix]
+    traces = Tracer(repository, Settings(), history, by_file=True).trace_fixes({fix})[fix]
     candidates = rank(fix, traces, history)
     largest = sorted(traces, key=lambda each: (-each.commit_size, each.commit))[:1]
     return {
@@ -71,12 +71,6 @@ def answers(repository: Repository, case: OracleCase) -> dict[str, list[str]]:
         "B-SZZ": case["b_szz"],
         "PyDriller": case["pydriller"],
     }
-
-
-def precision_recall_f1(*counts: ArrayLike) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """From the counts of right, blamed and wanted commits, or from arrays of them."""
-    right, blamed, wanted = np.array(counts)
-    return right / np.maximum(blamed, 1), right / wanted, 2 * right / (blamed + wanted)
 
 
 @click.command()

@@ -1,23 +1,22 @@
 """`jitguard score`."""
 
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import replace
-from pathlib import Path
+from operator import attrgetter
 from typing import TYPE_CHECKING
 
 import click
 
 from jitguard.assess.selection import Request
+from jitguard.budget import silent
 from jitguard.commands import mistakes, options
 from jitguard.errors import JitguardError
 from jitguard.git.pathspecs import from_root
-from jitguard.hooks.startup import start_imports
-from jitguard.report.plain import note
+from jitguard.report.plain import note, note_after_results
 from jitguard.report.terminal import track
-from jitguard.settings import Options, Settings
-from jitguard.source.reader import MERGE
-from jitguard.wording import counted
+from jitguard.settings import Options
+from jitguard.startup import start_imports
 
 if TYPE_CHECKING:
     from jitguard.assess.result import Assessment, Report
@@ -92,7 +91,7 @@ def score(
         for rev in revs:
             if mistakes.is_path(repository, rev):
                 raise JitguardError(f"'{rev}' is a path, and no revision: put it last, after --")
-        start = Path.cwd() if repository.has_work_tree else repository.root
+        start = options.start_of_paths(repository)
         paths = [from_root(repository.root, path, start) for path in paths]
         request = Request(revs, everything, squash, first_parent, worktree, message, paths)
         selected = pipeline.select(request)
@@ -100,65 +99,47 @@ def score(
             note(request.why_empty + mistakes.if_reversed(repository, revs))
             if output in ("table", "line"):
                 return 0
+        # These need numpy, which has loaded while git was at work.
+        from jitguard.assess.sharing import score_on_all_cores
+        from jitguard.commands.gate import Gate
+
         # Rows that stream to a terminal show their own progress, and a bar would garble them.
-        if sort != "time" or not sys.stdout.isatty():
-            selected = selected._replace(changes=track(selected.changes, "Scoring", selected.size))
-        report = pipeline.score(selected, with_anchors=output == "sarif")
-        gate = _Gate(pipeline.settings)
+        progress = silent if sort == "time" and sys.stdout.isatty() else track
+        report = score_on_all_cores(pipeline, selected, output == "sarif", progress)
+        gate = Gate(pipeline.settings, repository)
         rows: Iterable[Assessment] = gate.watch(report.changes)
         if sort in _SORT_KEYS:
-            rows = sorted(rows, key=lambda row: -getattr(row, _SORT_KEYS[sort]))
+            rows = sorted(rows, key=attrgetter(_SORT_KEYS[sort]), reverse=True)
         try:
             _write(replace(report, changes=rows), output, metrics or selected.size == 1)
-        except BrokenPipeError:  # nobody reads on, but a gate still needs its answer
-            gate.finish(rows)
-    unread = [skip for skip in report.skipped if skip.reason != MERGE]
-    if unread and gate.is_set and not gate.is_reached:
-        raise JitguardError(f"the gate has no answer: {counted(len(unread), 'change')} went unread")
-    if pipeline.settings.fail_on and not report.complete and not gate.is_reached:
-        raise JitguardError("fail-on has no answer while history is partial: fetch the rest of it")
-    return int(gate.is_reached)
-
-
-class _Gate:
-    def __init__(self, settings: Settings) -> None:
-        self._settings = settings
-        self.is_set, self.is_reached = settings.has_gate, False
-
-    def watch(self, rows: Iterable["Assessment"]) -> Iterator["Assessment"]:
-        for row in rows:
-            self.is_reached |= row.reaches_gate(self._settings)
-            yield row
-
-    def finish(self, unread: Iterable["Assessment"]) -> None:
-        for _ in unread if self.is_set else ():
-            if self.is_reached:
-                return
+        except BrokenPipeError:
+            gate.read_on(rows)
+        return gate.status(report)
 
 
 def _write(report: "Report", output: str, with_metrics: bool) -> None:
-    from jitguard.report import document, phrases
+    """A format is imported only if it is asked for, as some take long to load."""
+    from jitguard.report import phrases
+    from jitguard.report.score import document
 
     if output == "table":
-        from jitguard.report.table import write_table
+        from jitguard.report.score.table import write_table
 
         write_table(report, sys.stdout, with_metrics)
     elif output == "markdown":
-        from jitguard.report.markdown import write_markdown
+        from jitguard.report.score.markdown import write_markdown
 
         write_markdown(report, sys.stdout, with_metrics)
     elif output == "sarif":
-        from jitguard.report.sarif import write_sarif
+        from jitguard.report.score.sarif import write_sarif
 
         write_sarif(report, sys.stdout)
     elif output == "line":
-        from jitguard.report.lines import write_lines
+        from jitguard.report.score.lines import write_lines
 
         write_lines(report, sys.stdout)
     elif output == "json":
         document.write_report_json(report, sys.stdout)
     else:
         document.write_report_csv(report, sys.stdout)
-    sys.stdout.flush()
-    for line in (*phrases.caveats(report), *report.notes):
-        note(line)
+    note_after_results([*phrases.caveats(report), *report.notes])

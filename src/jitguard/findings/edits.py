@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from jitguard.source.functions import Function
 
 
-class Edit(Passage):
+class EditedPassage(Passage):
     """Hunks that lie close together, with the lines around them."""
 
     def __init__(self, text: "FileText", hunks: list[Hunk]) -> None:
@@ -74,7 +74,7 @@ class FileText:
     def old_functions(self) -> "list[Function]":
         from jitguard.source.functions import functions_in  # which only reasons need
 
-        return functions_in(b"\n".join(self.before), self.file.path)
+        return functions_in(self.file.content_before() or b"", self.file.path)
 
     @cached_property
     def phrases_deleted(self) -> set[int]:
@@ -82,8 +82,8 @@ class FileText:
         return set[int]().union(*map(phrases_in, sides))
 
     @cached_property
-    def edits(self) -> list[Edit]:
-        edits = (Edit(self, hunks) for hunks in _neighbours(self.file.hunks))
+    def edits(self) -> list[EditedPassage]:
+        edits = (EditedPassage(self, hunks) for hunks in _neighbours(self.file.hunks))
         return [edit for edit in edits if edit.before != edit.after]
 
     def new_line(self, old_index: int) -> int:

@@ -1,8 +1,10 @@
 """What is kept of one earlier commit: the code that it changed, added tests for, and moved."""
 
 import marshal
+import re
 from array import array
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from jitguard.git.change import ChangedFile
@@ -32,15 +34,20 @@ class Fix:
     def __init__(self, commit: str, time: int, flags: int, record: Record) -> None:
         self.commit, self.time, self.is_revert = commit, time, bool(flags & REVERT)
         self.is_sure = flags & (FIX | REVERT) == FIX  # no revert, and more than a word says "fix"
-        self.gained = memoryview(record[0]).cast("q")
-        self._files = record[2]
+        gained, self.moves, self._files = record
+        self.gained = memoryview(gained).cast("q")
 
     @property
     def files(self) -> list[FixedFile]:
-        return [
-            FixedFile(path, is_new, [Passage(*sides) for sides in passages], tests)
-            for path, is_new, passages, tests in marshal.loads(self._files)
-        ]
+        return _unpacked(self._files)
+
+
+@lru_cache(256)  # a passage works out its phrases once, and the next commit may need them too
+def _unpacked(files: bytes) -> list[FixedFile]:
+    return [
+        FixedFile(path, is_new, [Passage(*sides) for sides in passages], tests)
+        for path, is_new, passages, tests in marshal.loads(files)
+    ]
 
 
 def record_of(files: list[ChangedFile], is_fix: bool) -> Record:
@@ -71,19 +78,25 @@ def may_hold_tests(file: ChangedFile) -> bool:
 def _added_tests(file: ChangedFile) -> set[int]:
     if not may_hold_tests(file):
         return set()
-    return names_of_tests(_side(file, b"+")) - names_of_tests(_side(file, b"-"))
+    return names_of_tests(_lines_after(file)) - names_of_tests(_lines_before(file))
 
 
-def _side(file: ChangedFile, sign: bytes) -> list[bytes]:
-    return [line[1:] for line in file.patch.split(b"\n") if line[:1] in (sign, b" ")]
+def _lines_before(file: ChangedFile) -> list[bytes]:
+    """As far as the patch shows them."""
+    return re.findall(rb"\n[- ](.*)", file.patch)
+
+
+def _lines_after(file: ChangedFile) -> list[bytes]:
+    return re.findall(rb"\n[+ ](.*)", file.patch)
 
 
 def _moves(files: list[ChangedFile]) -> Iterator[tuple[str, str]]:
-    if len(files) < 2:
+    if len(files) < 2 or all(file.lines_deleted < _FEWEST_MOVED_LINES for file in files):
         return
     gone, new = {}, {}
     for file in files:
-        before, after = (set(map(bytes.strip, _side(file, sign))) for sign in (b"-", b"+"))
+        before = set(map(bytes.strip, _lines_before(file)))
+        after = set(map(bytes.strip, _lines_after(file)))
         gone[file.old_path] = {line for line in before - after if len(line) >= _SHORTEST_MOVED_LINE}
         new[file.path] = after - before
     for source, lines in gone.items():

@@ -2,6 +2,7 @@
 
 from collections.abc import Generator, Iterable, Set
 from dataclasses import replace
+from functools import lru_cache
 
 from jitguard.errors import JitguardError
 from jitguard.git.change import ChangedFile
@@ -22,6 +23,7 @@ class Patches:
     def __init__(self, repository: Repository, log: Log, by_file: bool) -> None:
         self._repository = repository
         self._log = log
+        self._blob = lru_cache(32)(repository.blob)  # several steps read the same version
         self._paths: set[str] | None = set() if by_file else None
         self._stream: Generator[tuple[str, bytes | Unreadable], None, None] | None = None
         self._asked = self._failed = 0
@@ -31,12 +33,15 @@ class Patches:
         return self._paths is not None
 
     def touching(self, commit: Commit, paths: Set[str]) -> list[ChangedFile] | None:
-        """At least what the commit did to `paths`. None if git cannot even name its files."""
+        """At least what the commit did to `paths`. None if git cannot even name its files.
+
+        Commits must be asked about in the order of the log.
+        """
         if self._paths is not None and not paths <= self._paths:
             self._paths |= paths
             if len(self._paths) > _MOST_PATHS:
                 self._paths = None
-            self.close()
+            self.close()  # git starts anew from here, with the wider list
         if self._stream is None:
             remaining = self._log.commits[self._log.position[commit.id] :]
             self._stream = self._repository.diffs(
@@ -91,7 +96,7 @@ class Patches:
     def _parse(self, diff: bytes) -> list[ChangedFile]:
         files = parse_files(diff)
         for file in files:
-            file.read_blob = self._repository.blob
+            file.read_blob = self._blob
         return files
 
 

@@ -64,6 +64,7 @@ def believed(candidates: list[Candidate]) -> list[str]:
 
 
 def gather(fix: str, traces: list[Trace], history: Log) -> dict[str, Evidence]:
+    """What speaks against each candidate, newest first."""
     by_commit = _by_commit(traces)
     depth = history.depth
     support, changed = _support(traces), _changed(traces)
@@ -94,7 +95,7 @@ def _by_commit(traces: list[Trace]) -> dict[str, list[Trace]]:
 
 def _lines(traces: list[Trace]) -> list[Line]:
     telling = [trace for trace in traces if trace.clue.role is not Role.INCIDENTAL]
-    return sorted({Line(trace.path, trace.line) for trace in telling or traces})
+    return sorted({trace.line for trace in telling or traces})
 
 
 def _support(traces: list[Trace]) -> float:
