@@ -161,7 +161,7 @@ def test_other_processes_record_their_share_of_a_history_alike(repo, monkeypatch
     expected = rows(repo)
     shutil.rmtree(cache_of(repo))
     monkeypatch.setattr(sharing, "SMALLEST_SHARE", 4)
-    monkeypatch.setattr(sharing, "cores", lambda: 2)
+    monkeypatch.setattr(sharing, "usable_cores", lambda: 2)
     measured, measure = [], Recorder._measure
     monkeypatch.setattr(Recorder, "_measure", lambda *a: measured.append(a[1]) or measure(*a))
     repository = Repository(repo.path)
