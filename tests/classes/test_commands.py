@@ -162,13 +162,12 @@ def fixed(repo):
     return repo
 
 
-@pytest.mark.parametrize(("lead", "is_suggested"), [(0.1, True), (0, False), (-0.1, False)])
-def test_retrain_suggests_the_new_model_only_if_it_is_better(fixed, lead, is_suggested):
+@pytest.mark.parametrize(("new", "is_suggested"), [(0.8, True), (0.7, False)])
+def test_retrain_suggests_the_new_model_only_if_it_is_better(fixed, new, is_suggested):
+    # Too few fixes for a search, so quality is asked twice: of the new model and the bundled one.
     setup = (
-        "from jitguard_train.tcn import retrain; "
-        "figures = lambda auc: dict(auc=auc, f1=auc, average_precision=auc); "
-        f"results = dict(retrained=figures(0.7 + {lead}), bundled=figures(0.7)); "
-        "retrain.compare = lambda *_: results"
+        f"from jitguard_train.tcn import retrain; figures = iter([{new}, 0.7]); "
+        "retrain.quality = lambda *_: next(figures)"
     )
     result = run_after(setup, fixed, "retrain", "--classes")
     assert result.returncode == 0

@@ -4,15 +4,14 @@ from collections import defaultdict
 
 import numpy as np
 from scipy.special import logit
-from sklearn.metrics import average_precision_score
 
 from jitguard.assess.pipeline import Pipeline
-from jitguard.backtest.measures import auc
 from jitguard.git.change import Change
 from jitguard.report.retraining import Comparison
 
 from .dataset import Place, Revisions
 from .fitting import log_odds
+from .forward import ranking
 from .network import Classifier
 
 _LEAST = 1e-4  # the chance of a class in which the default model scored no hunk
@@ -27,13 +26,7 @@ def compare(pipeline: Pipeline, network: Classifier, revisions: Revisions) -> Co
         "TCN": ours,
         "both": default + ours,
     }
-    return {
-        name: {
-            "auc": auc(revisions.inducing, scores),
-            "average_precision": float(average_precision_score(revisions.inducing, scores)),
-        }
-        for name, scores in methods.items()
-    }
+    return {name: ranking(revisions, scores) for name, scores in methods.items()}
 
 
 def default_log_odds(pipeline: Pipeline, revisions: Revisions) -> np.ndarray:

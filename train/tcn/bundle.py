@@ -87,7 +87,7 @@ def bundle(data: Mapping[str, Revisions], recipe: ClassRecipe, folder: Path, see
             )
         else:
             languages.append(language.name)
-        sections.append(f"### {language.name.title()}\n\n{verdict}\n\n{comparison_table(own)}")
+        sections.append(f"### {language.title}\n\n{verdict}\n\n{comparison_table(own)}")
     tests = "\n\n".join(sections)
     body = _BODY.format(projects=_projects_table(data), later=1 - PAST, seed=seed, tests=tests)
     pinned = {role: {p.name: p.commit for p in projects} for role, projects in _ROLES.items()}
@@ -115,7 +115,7 @@ def _projects_table(data: Mapping[str, Revisions]) -> str:
     rows = (
         [
             project.name,
-            project.language.name.title(),
+            project.language.title,
             role,
             f"{len(data[project.name]):,}",
             f"{data[project.name].inducing.sum():,}",

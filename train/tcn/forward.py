@@ -46,18 +46,21 @@ def compare(
     results = {}
     for name, scorer in scorers.items():
         scores, threshold = scorer(later), best_threshold(known.inducing, scorer(known))
-        results[name] = {
-            "auc": auc(later.inducing, scores),
-            "f1": float(f1_score(later.inducing, scores >= threshold, zero_division=0)),
-            "average_precision": float(average_precision_score(later.inducing, scores)),
-        }
+        ranked = ranking(later, scores)
+        f1 = float(f1_score(later.inducing, scores >= threshold, zero_division=0))
+        results[name] = {"auc": ranked.pop("auc"), "f1": f1, **ranked}
     return results
 
 
+def ranking(revisions: Revisions, scores: np.ndarray) -> Measures:
+    """The measures that need no threshold."""
+    precision = float(average_precision_score(revisions.inducing, scores))
+    return {"auc": auc(revisions.inducing, scores), "average_precision": precision}
+
+
 def quality(scorer: Scorer, later: Revisions) -> float:
-    """What a search maximises: both measures that need no threshold."""
-    scores = scorer(later)
-    return auc(later.inducing, scores) + float(average_precision_score(later.inducing, scores))
+    """What a search maximises."""
+    return sum(ranking(later, scorer(later)).values())
 
 
 def logistic(known: Revisions, inputs: int = len(INPUTS)) -> Scorer:

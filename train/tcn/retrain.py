@@ -9,6 +9,7 @@ import numpy as np
 from jitguard.assess.pipeline import Pipeline
 from jitguard.budget import Track, silent
 from jitguard.errors import JitguardError
+from jitguard.model.folder import load_model
 from jitguard.report.plain import as_json
 from jitguard.report.retraining import ClassRetraining, RevisionCounts
 
@@ -16,7 +17,7 @@ from ..model_folder import check_destination
 from .cards import card, comparison_table
 from .dataset import Revisions, read_revisions
 from .fitting import ClassRecipe, calibrate, fit, log_odds
-from .forward import PAST, baselines, compare, quality, split_by_time
+from .forward import PAST, Scorer, baselines, compare, quality, ranking, split_by_time
 from .network import Classifier
 from .saving import load_bundled, save
 from .search import search
@@ -66,7 +67,9 @@ def retrain(pipeline: Pipeline, fixes: list[str], folder: Path, seed: int) -> Cl
     model, recipe = tuned(gently(recipe), past, bundled, seed=seed, track=track)
     scorers = {"retrained": partial(log_odds, model), "bundled": partial(log_odds, bundled)}
     results = compare(scorers | baselines(past), past, later)
-    is_better = quality(scorers["retrained"], later) > quality(scorers["bundled"], later)
+    languages = _languages(scorers["retrained"], mature, later)
+    new, old = (quality(scorers[name], later) for name in ("retrained", "bundled"))
+    is_better = new > old and bool(languages)
     model = fit(recipe, mature, mature.inducing, seed, bundled)
     calibrate(model, mature)
     trained, tested = (RevisionCounts(len(p), int(p.inducing.sum())) for p in (past, later))
@@ -81,13 +84,25 @@ bundled one.
 {comparison_table({"This repository": results})}"""
     described = card(recipe, "jitguard retrain --classes", body)
     facts = {"schema": 1, **as_json(result)}
-    languages = [
-        name
-        for name in map(str, np.unique(mature.language))
-        if _rarer_label(mature[mature.language == name]) >= _FEWEST_DEFECTS
-    ]
     save(folder, model, recipe, mature, languages, facts, described, repository.root)
     return result
+
+
+def _languages(network: Scorer, mature: Revisions, later: Revisions) -> list[str]:
+    """Those with enough fixes. One that the bundled model lacks must also beat the lines added."""
+    bundled, languages = load_model("tcn").fact("languages", list), []
+    for name in map(str, np.unique(mature.language)):
+        if _rarer_label(mature[mature.language == name]) < _FEWEST_DEFECTS:
+            continue
+        tested = later[later.language == name]
+        if name in bundled or (_rarer_label(tested) and _beats_lines_added(network, tested)):
+            languages.append(name)
+    return languages
+
+
+def _beats_lines_added(network: Scorer, tested: Revisions) -> bool:
+    ours, theirs = ranking(tested, network(tested)), ranking(tested, tested.lines_added)
+    return all(ours[measure] > theirs[measure] for measure in ours)
 
 
 def _rarer_label(revisions: Revisions) -> int:
