@@ -108,9 +108,10 @@ def compare(
         if key[0] not in product:
             tests += 1
             continue
-        is_known = key[0] not in unknown_before
-        edit = _edit(before if is_known else facts, facts, old_statements)
-        tally = _tally(before, facts) if is_known else None
+        if key[0] in unknown_before:
+            edit, tally = _edit(facts, facts, old_statements), None
+        else:
+            edit, tally = _edit(before, facts, old_statements), _tally(before, facts)
         revisions[key] = Revision(facts.first_line, facts.last_line, (), edit, tally)
     totals = {
         "commit_classes": len(revisions),
@@ -185,6 +186,7 @@ def _unmatched(facts: Class, other: Class) -> Counter[str]:
 def _edit(before: Class | None, after: Class, old_statements: set[int]) -> ClassEdit:
     old = before or after._replace(fields=[], methods=[], statements=b"")
     had, has = Counter(unpacked(old.statements)), Counter(unpacked(after.statements))
+    # This is `has - had`, which would loop over every statement in Python.
     added = {one: n - had[one] for one, n in has.items() - had.items() if n > had[one]}
     fingerprints = {method.fingerprint for method in old.methods}
     touched = [method for method in after.methods if method.fingerprint not in fingerprints]

@@ -1,9 +1,8 @@
 """Roughly where two versions of a text differ. It is far quicker than a diff."""
 
+from bisect import bisect_left
 from collections.abc import Iterator
 from typing import NamedTuple
-
-import numpy as np
 
 _ANCHOR = 120  # bytes of the old text that are looked for in the new
 _NOT_WORTH_SPLITTING = 600
@@ -28,8 +27,8 @@ def _within(old: bytes, new: bytes, span: Difference, depth: int) -> Iterator[Di
     before, after = old[span.old_start : span.old_end], new[span.start : span.end]
     if before == after:
         return
-    head = before.rfind(b"\n", 0, _shared(before, after, 1)) + 1
-    shared = _shared(before[head:], after[head:], -1)
+    head = before.rfind(b"\n", 0, _shared_start(before, after)) + 1
+    shared = _shared_end(before[head:], after[head:])
     tail = len(before) - 1 - before.find(b"\n", len(before) - shared) if shared else 0
     span = Difference(
         span.old_start + head, span.old_end - tail, span.start + head, span.end - tail
@@ -48,9 +47,11 @@ def _within(old: bytes, new: bytes, span: Difference, depth: int) -> Iterator[Di
     yield span
 
 
-def _shared(one: bytes, other: bytes, direction: int) -> int:
-    """How many bytes they have in common at the start, or with a direction of -1, at the end."""
-    size = min(len(one), len(other))
-    left, right = (np.frombuffer(text, np.uint8)[::direction][:size] for text in (one, other))
-    unequal = left != right
-    return int(unequal.argmax()) if unequal.any() else size
+def _shared_start(one: bytes, other: bytes) -> int:
+    view, sizes = memoryview(other), range(1, len(other) + 1)
+    return bisect_left(sizes, True, key=lambda size: not one.startswith(view[:size]))
+
+
+def _shared_end(one: bytes, other: bytes) -> int:
+    view, sizes = memoryview(other), range(1, len(other) + 1)
+    return bisect_left(sizes, True, key=lambda size: not one.endswith(view[-size:]))

@@ -48,3 +48,12 @@ def assemble(
         statements=b"".join(statements),
         fingerprint=crc32(b"".join(prints)),
     )
+
+
+def moved_to(node: Node, classes: list[Class]) -> list[Class]:
+    """A class and those inside it, with the line numbers of the place where it stands now."""
+    shift = node.start_point[0] + 1 - classes[0].first_line
+    return [
+        one._replace(first_line=one.first_line + shift, last_line=one.last_line + shift)
+        for one in classes
+    ]

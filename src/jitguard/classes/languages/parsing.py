@@ -15,7 +15,7 @@ SYNTAX_ERROR = "has a syntax error"
 _ROUNDS = 8
 _MOST_ERRORS = 200
 _KEPT_TREES = 256
-_KEPT_MEANINGS = 60_000
+_KEPT_MEANINGS = 120_000
 _BLANKS = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
 
 # Given a text and its errors: a text of the same length and lines, without the statements at fault.
@@ -27,12 +27,12 @@ class Parsed(NamedTuple):
     root: Node  # with no error node
     meanings: dict[tuple[bytes, str], Any]
 
-    def meaning(self, node: Node, scope: str, read: Callable[[Node], T]) -> T:
+    def meaning(self, node: Node, scope: str, read: Callable[[Node], T], end: int = 0) -> T:
         """What `read` makes of the node. Code that was met before, in any file, is not read again.
 
-        `scope` names all that the result depends on besides the code.
+        `scope` names all that the result depends on besides the code, which may `end` early.
         """
-        key = self.text[node.start_byte : node.end_byte], scope
+        key = self.text[node.start_byte : end or node.end_byte], scope
         meaning = self.meanings.get(key)
         if meaning is None:
             meaning = self.meanings[key] = read(node)
@@ -67,11 +67,12 @@ class Grammar:
         if name not in self._last:
             return self._parser.parse(text)
         old, tree = self._last.pop(name)
+        last, done = 0, 0
         for old_start, old_end, start, end in differences(old, text):
             # Earlier differences are applied already, so up to `start` the tree follows `text`.
-            row = text.count(b"\n", 0, start)
+            row = last + text.count(b"\n", done, start)
             old_last = row + old.count(b"\n", old_start, old_end)
-            last = row + text.count(b"\n", start, end)
+            last, done = row + text.count(b"\n", start, end), end
             tree.edit(start, start + old_end - old_start, end, (row, 0), (old_last, 0), (last, 0))
         return self._parser.parse(text, tree)
 

@@ -1,6 +1,7 @@
 """One pass over a piece of Java code: its size, branches, types and chains of calls."""
 
 from collections.abc import Callable, Mapping
+from zlib import crc32
 
 from tree_sitter import Node
 
@@ -32,7 +33,7 @@ _BRANCHES = frozenset(
     catch_clause ternary_expression guard""".split()
 )
 _INERT = frozenset(
-    """identifier string_literal decimal_integer_literal null_literal true false this integral_type
+    """identifier decimal_integer_literal null_literal true false this integral_type
     void_type boolean_type line_comment block_comment marker_annotation""".split()
 )
 _DEEPEST_BLOCK = 20  # deeper ones are read as a part of their statement
@@ -73,6 +74,7 @@ class Code:
 
     def __init__(self, root: Node, erasure: Erasure, file: Parsed, depth: int = 0) -> None:
         self.lines = self.branches = 0
+        self.literals = 0  # the sum of their hashes
         self.mentions: set[str] = set()
         self._uses: list[_Use] = []
         self._erasure, self._file, self._depth = erasure, file, depth
@@ -104,21 +106,28 @@ class Code:
 
     # Each visit returns true where it has dealt with the node's children too.
 
-    def _block(self, node: Node) -> bool:
+    def _each_part(self, node: Node) -> bool:
         if self._depth == _DEEPEST_BLOCK:
             return False
-        scope = f"block {self._erasure}"
-        for statement in parts(node):
-            lines, branches, mentions, uses = self._file.meaning(statement, scope, self._statement)
+        meaning, scope, read = self._file.meaning, f"code {self._erasure}", self._part
+        for part in parts(node):
+            lines, branches, literals, mentions, uses = meaning(part, scope, read)
             self.lines += lines
             self.branches += branches
+            self.literals += literals
             self.mentions.update(mentions)
             self._uses += uses
         return True
 
-    def _statement(self, node: Node) -> tuple[int, int, tuple[str, ...], tuple[_Use, ...]]:
+    def _part(self, node: Node) -> tuple[int, int, int, tuple[str, ...], tuple[_Use, ...]]:
         code = Code(node, self._erasure, self._file, self._depth + 1)
-        return code.lines, code.branches, tuple(code.mentions), tuple(code._uses)
+        return code.lines, code.branches, code.literals, tuple(code.mentions), tuple(code._uses)
+
+    def _literal(self, node: Node) -> bool:
+        """The indentation of a text block is layout."""
+        lines = self._file.text[node.start_byte : node.end_byte].split(b"\n")
+        self.literals += crc32(b"\n".join(map(bytes.strip, lines)))
+        return True
 
     def _mention(self, node: Node) -> bool:
         name = type_name(node, {})
@@ -223,8 +232,11 @@ class Code:
 
 
 _VISITS: dict[str, Callable[[Code, Node], bool | None]] = {
-    "block": Code._block,
-    "constructor_body": Code._block,
+    "string_literal": Code._literal,
+    "character_literal": Code._literal,
+    "formal_parameters": Code._each_part,
+    "block": Code._each_part,
+    "constructor_body": Code._each_part,
     "type_identifier": Code._mention,
     "scoped_type_identifier": Code._mention,
     "binary_expression": Code._operator,

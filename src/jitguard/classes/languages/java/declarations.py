@@ -14,8 +14,8 @@ from jitguard.classes.languages.java.bodies import (
     parameter,
     type_name,
 )
-from jitguard.classes.languages.java.grammar import GRAMMAR, literals_in, without_comments
-from jitguard.classes.languages.members import DEEPEST, TOO_NESTED, Member, assemble
+from jitguard.classes.languages.java.grammar import GRAMMAR, without_comments
+from jitguard.classes.languages.members import DEEPEST, TOO_NESTED, Member, assemble, moved_to
 from jitguard.classes.languages.parsing import Parsed, parts, words
 
 _KINDS = {
@@ -51,7 +51,7 @@ def read(path: str, content: bytes) -> Source:
         elif kind == "package_declaration":
             package = "".join(words(parts(node)[-1]).split()) + "."
         elif kind in _KINDS:
-            classes += _read_class(file, node, package, [], {})
+            classes += _read_class(file, package, [], {}, node)
         elif kind in ("method_declaration", "local_variable_declaration"):
             loose.append(_member(file, {}, "class", node))
     if any(member.methods for member in loose):  # a compact source file
@@ -68,28 +68,25 @@ def _imported(declaration: bytes) -> tuple[str, bool]:
 
 
 def _read_class(
-    file: Parsed, node: Node, package: str, outers: list[str], erasure: Erasure
+    file: Parsed, package: str, outers: list[str], erasure: Erasure, node: Node
 ) -> list[Class]:
     """The class, then those inside it."""
     if len(outers) > DEEPEST:
         raise UnreadableError(TOO_NESTED)
     names = [*outers, words(node.child_by_field_name("name"))]
     kind, erasure = _KINDS[node.type], _with_type_variables(node, erasure)
-    scope, read_member = f"{kind} {erasure}", partial(_member, file, erasure, kind)
-    *header, body = parts(node)
-    heading = file.text[node.start_byte : body.start_byte], scope
-    if heading not in file.meanings:
-        file.meanings[heading] = _heading(file, heading[0], header, erasure)
-    members: list[Member] = [file.meanings[heading]]
-    inner: list[Class] = []
+    scope, body = f"{kind} {erasure}", parts(node)[-1]
+    heading, parents = file.meaning(node, scope, partial(_heading, file, erasure), body.start_byte)
+    read_member = partial(_member, file, erasure, kind)
+    read_class = partial(_read_class, file, package, names, erasure)
+    members, inner = [heading], list[Class]()
     for child in _declarations(body):
         if child.type in _KINDS:
-            nested = _read_class(file, child, package, names, erasure)
-            inner += nested
+            nested = file.meaning(child, f"in {package}{names} {erasure}", read_class)
+            inner += moved_to(child, nested)
             members.append(Member(nested[0].logical_lines))
         else:
             members.append(file.meaning(child, scope, read_member))
-    parents = [type_name(parent, {}) for parent in _parents(header)]
     return [assemble(package, names, kind, node, parents, members), *inner]
 
 
@@ -105,24 +102,30 @@ def _parents(header: list[Node]) -> list[Node]:
     return [one for part in named for one in (parts(part) if part.type == "type_list" else [part])]
 
 
-def _heading(file: Parsed, text: bytes, header: list[Node], erasure: Erasure) -> Member:
-    """A record's components are private fields."""
+def _heading(file: Parsed, erasure: Erasure, node: Node) -> tuple[Member, list[str]]:
+    """With the names of its parents. A record's components are private fields."""
+    *header, body = parts(node)
     components = [c for part in header if part.type == "formal_parameters" for c in parts(part)]
     fields = [Field(*parameter(component, erasure), facts.PRIVATE) for component in components]
-    mentions = {name for part in header for name in Code(part, erasure, file).mentions}
-    return Member(2, mentions, [], *_hashes(text), fields)
+    codes = [Code(part, erasure, file) for part in header]
+    mentions = {name for code in codes for name in code.mentions}
+    hashes = _hashes(file.text[node.start_byte : body.start_byte], sum(c.literals for c in codes))
+    parents = [type_name(parent, {}) for parent in _parents(header)]
+    return Member(2, mentions, [], *hashes, fields), parents
 
 
 def _member(file: Parsed, erasure: Erasure, class_kind: str, node: Node) -> Member:
     erasure = _with_type_variables(node, erasure)
     code = Code(node, erasure, file)
-    statements, fingerprint = hashes = _hashes(file.text[node.start_byte : node.end_byte])
-    modifiers = sum(_MODIFIERS.get(word, 0) for word in _keywords(node))
+    statements, fingerprint = _hashes(file.text[node.start_byte : node.end_byte], code.literals)
     if node.type in _METHODS:
-        if class_kind == "interface" and modifiers & (facts.STATIC | facts.PRIVATE):
-            modifiers |= facts.HELPER
-        method = _method(node, modifiers, code, hashes, erasure)
+        body, scope = node.child_by_field_name("body"), f"signature in {class_kind} {erasure}"
+        read = partial(_signature, erasure, class_kind)
+        signature = file.meaning(node, scope, read, body.start_byte if body else 0)
+        hashes = crc32(fingerprint), crc32(statements)
+        method = Method(*signature, 1 + code.branches, code.chains(), *hashes)
         return Member(code.lines, code.mentions, [], statements, fingerprint, [], [method])
+    modifiers = _modifiers(node)
     fields = [
         Field(words(one.child_by_field_name("name")), declared_type(node, one, erasure), modifiers)
         for one in node.children_by_field_name("declarator")
@@ -134,29 +137,29 @@ def _member(file: Parsed, erasure: Erasure, class_kind: str, node: Node) -> Memb
     return Member(lines, code.mentions, code.chains(), statements, fingerprint, fields)
 
 
-def _method(
-    node: Node, modifiers: int, code: Code, hashes: tuple[bytes, bytes], erasure: Erasure
-) -> Method:
+def _signature(
+    erasure: Erasure, class_kind: str, node: Node
+) -> tuple[str, list[str], str, int, int]:
+    """The first five parts of a Method."""
     listed = parts(node.child_by_field_name("parameters"))
     listed = [one for one in listed if one.type != "receiver_parameter"]
-    unknown = dict.fromkeys(erasure, facts.TYPE_VARIABLE)
+    unknown, modifiers = dict.fromkeys(erasure, facts.TYPE_VARIABLE), _modifiers(node)
     count = "*" if listed and listed[-1].type == "spread_parameter" else len(listed)
     name, returns = words(node.child_by_field_name("name")), declared_type(node, node, erasure)
+    if class_kind == "interface" and modifiers & (facts.STATIC | facts.PRIVATE):
+        modifiers |= facts.HELPER
     if node.type in _CONSTRUCTORS:
         name, returns, modifiers = f"new {name}", facts.THIS, modifiers | facts.CONSTRUCTOR
     elif node.child_by_field_name("body") is None and "native" not in _keywords(node):
         modifiers |= facts.ABSTRACT
-    return Method(
-        callee=f"{name}/{count}",
-        parameters=[short_name(parameter(one, unknown)[1]) for one in listed],
-        returns="" if returns == "void" else returns,
-        values=len(listed) + (returns != "void"),
-        modifiers=modifiers,
-        complexity=1 + code.branches,
-        chains=code.chains(),
-        fingerprint=crc32(hashes[1]),
-        rough_fingerprint=crc32(hashes[0]),
-    )
+    parameters = [short_name(parameter(one, unknown)[1]) for one in listed]
+    values = len(listed) + (returns != "void")
+    returns = "" if returns == "void" else returns
+    return f"{name}/{count}", parameters, returns, values, modifiers
+
+
+def _modifiers(node: Node) -> int:
+    return sum(_MODIFIERS.get(word, 0) for word in _keywords(node))
 
 
 def _keywords(node: Node) -> set[str]:
@@ -172,9 +175,8 @@ def _with_type_variables(node: Node, erasure: Erasure) -> Erasure:
     return declared
 
 
-def _hashes(text: bytes) -> tuple[bytes, bytes]:
+def _hashes(text: bytes, literals: int) -> tuple[bytes, bytes]:
     """Those of the statements, and one that also sees braces and the spaces in literals."""
-    code = without_comments(text)
-    dense = code.translate(None, _SPACE)
+    dense = without_comments(text).translate(None, _SPACE)
     statements = filter(None, dense.translate(_BRACES_AS_ENDS).split(b";"))
-    return facts.packed(map(crc32, statements)), facts.packed([crc32(dense + literals_in(code))])
+    return facts.packed(map(crc32, statements)), facts.packed([crc32(dense, literals % 2**32)])

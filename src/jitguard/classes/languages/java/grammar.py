@@ -15,7 +15,6 @@ _LITERAL = (
 )
 _COMMENT = rb"//[^\n]*|/\*.*?(?:\*/|\Z)"
 _LITERAL_OR_COMMENT = re.compile(b"%b|%b" % (_LITERAL, _COMMENT), re.DOTALL)
-_LITERALS = re.compile(_LITERAL, re.DOTALL)
 _CODE = re.compile(rb"((?:[^\"'/]++|%b|/(?![/*]))++)|%b" % (_LITERAL, _COMMENT), re.DOTALL)
 _ANNOTATED_DOTS = re.compile(rb"(?:@\w++(?:\.\w++)*+\s*+(?:\([^()@]*+\)\s*+)?){1,9}(?=\.\.\.)")
 _PATTERN = re.compile(rb"\b(?:instanceof|case)\s[\w\s.<>]{1,200}+" + nested(b"(", b")"))
@@ -27,12 +26,6 @@ _DECLARES_A_CLASS = re.compile(rb"[^{(=;]*\b(?:class|interface|enum|record)\s")
 
 def without_comments(text: bytes) -> bytes:
     return b"".join(_CODE.findall(text)) if b"/" in text else text
-
-
-def literals_in(code: bytes) -> bytes:
-    """The indentation of a text block is layout."""
-    literals = b"".join(_LITERALS.findall(code))
-    return b"\n".join(map(bytes.strip, literals.split(b"\n")))
 
 
 def _respell(text: bytes, _: list[Node]) -> bytes:
