@@ -6,7 +6,7 @@ from jitguard.classes.metrics import measure
 
 
 def codebase_of(language, files):
-    codebase = language.codebase(lambda path, text: language.read(path, text.encode()))
+    codebase = language.codebase(lambda path, text: language.read(path, text.encode(), {}))
     for path, text in files.items():
         put(codebase, language, path, text)
     return codebase

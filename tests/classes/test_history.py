@@ -10,6 +10,7 @@ from jitguard.cache import Cache
 from jitguard.classes import sharing
 from jitguard.classes.history import WINDOW
 from jitguard.classes.languages.java import declarations
+from jitguard.classes.languages.java.grammar import GRAMMAR
 from jitguard.classes.recorder import Recorder
 from jitguard.classes.risk import NOT_READY, ClassAssessor
 from jitguard.git.repository import Repository
@@ -51,9 +52,9 @@ def parsed(monkeypatch):
     """The paths that get parsed."""
     paths, read = [], declarations.read
 
-    def counting(path, content):
+    def counting(path, content, known):
         paths.extend([path] if path else [])
-        return read(path, content)
+        return read(path, content, known)
 
     monkeypatch.setattr(declarations, "read", counting)
     return paths
@@ -144,6 +145,30 @@ def test_each_file_version_is_parsed_once(repo, parsed):
     repo.commit({})
     rows(repo)
     assert parsed[22:] == [POOL]
+
+
+def test_a_later_run_reads_only_the_members_that_changed(repo, monkeypatch):
+    grow(repo, 5)
+    rows(repo)
+    repo.stage({POOL: java_class("Pool", 5, branches=2)})
+    GRAMMAR._meanings.clear()  # as in a new process
+    read, member = [], declarations._member
+    monkeypatch.setattr(declarations, "_member", lambda *a: read.append(a[-1]) or member(*a))
+    found = rows(repo, None)
+    assert len(read) == 1
+    shutil.rmtree(cache_of(repo))
+    GRAMMAR._meanings.clear()
+    assert rows(repo, None) == found
+
+
+def test_a_class_that_a_first_score_passed_over_is_measured_when_it_is_needed(repo):
+    for size in (1, 2):
+        repo.commit({POOL: java_class("Pool", size), "Other.java": java_class("Other", size + 5)})
+    grow(repo, 3)
+    assert rows(repo)["app.Pool"].complexity == [1, 2, 3]
+    repo.stage({"Other.java": java_class("Other", 9)})
+    assert rows(repo, None)["app.Other"].complexity == [6, 7, 9]
+    assert rows(repo, "HEAD~2")["app.Other"].complexity == [6]
 
 
 def test_a_first_score_measures_only_the_commits_of_its_classes(repo, monkeypatch):

@@ -21,7 +21,7 @@ def values(name, *texts, language=JAVA):
 
 
 def read(content):
-    return JAVA.read("A.java", content)
+    return JAVA.read("A.java", content, {})._replace(members={})
 
 
 STORE = """package shop;

@@ -30,7 +30,7 @@ def test_applying_the_differences_gives_the_new_text(old_lines, new_lines):
 
 def outcome(language, path, text):
     with contextlib.suppress(UnreadableError):
-        return language.read(path, text.encode())
+        return language.read(path, text.encode(), {})
 
 
 @SAMPLES

@@ -71,7 +71,8 @@ def of(**files):
 
 
 def read(text, path="a.py"):
-    return PYTHON.read(path, text.encode() if isinstance(text, str) else as_utf8(text))
+    content = text.encode() if isinstance(text, str) else as_utf8(text)
+    return PYTHON.read(path, content, {})._replace(members={})
 
 
 def code_of(text):

@@ -53,7 +53,7 @@ def _check_case(title: str, case: str, files: list[str]) -> Iterator[Check]:
         assert calculated, title
         variable = calculated[1]
         snippets = files[-1:] if variable.startswith("equivalent") else files
-        codebase = JAVA.codebase(lambda path, text: JAVA.read(path, text.encode()))
+        codebase = JAVA.codebase(lambda path, text: JAVA.read(path, text.encode(), {}))
         for number, text in enumerate(snippets):
             codebase.put(f"{number}.java", text, JAVA.outline("", text.encode()))
         types = [one for path in codebase.blobs for one in codebase.types_in(path).values()]
@@ -65,7 +65,7 @@ def _check_case(title: str, case: str, files: list[str]) -> Iterator[Check]:
             ours = subject.facts.methods[0].complexity
         else:
             assert method, title
-            ours = sum(map(Calls(codebase, subject).__getitem__, method.chains))
+            ours = sum(map(Calls(codebase, subject).__getitem__, method.chains.splitlines()))
         numbers = [Fraction(number) for number in re.findall(r"[\d.]*\d", value)]
         yield Check(title, metric, float(numbers[0] / (numbers[1] if numbers[1:] else 1)), ours)
 

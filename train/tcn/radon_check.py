@@ -15,7 +15,7 @@ from jitguard.git.repository import Repository
 
 def ours(path: str, content: bytes) -> dict[str, tuple[int, int]]:
     """WMC and NM of each unit, by its name within the file."""
-    source = PYTHON.read(path, content)
+    source = PYTHON.read(path, content, {})
     return {
         one.name.removeprefix(source.package): (
             sum(method.complexity for method in one.methods),

@@ -38,9 +38,26 @@ class Method(NamedTuple):
     values: int  # that go in or come out
     modifiers: int
     complexity: int
-    chains: Sequence[str]
+    chains: str  # one on each line, as thousands of small strings are slow to load
     fingerprint: int  # of its code
     rough_fingerprint: int = 0  # of its statements' hashes, for `Language.has_old_rules`
+
+
+class Member(NamedTuple):
+    """What a method, a field or a class's heading adds to its class."""
+
+    lines: int
+    mentions: Set[str] = frozenset()
+    chains: Sequence[str] = ()
+    statements: bytes = b""
+    fingerprint: bytes = b""  # of its code, without comments and layout
+    imports: Sequence[tuple[str, str]] = ()  # those inside it: each a short name and a full one
+    fields: Sequence[Field] = ()
+    methods: Sequence[Method] = ()
+
+
+# Most members stand in a file's next version as they did in the last, and are then not read again.
+Members = dict[tuple[bytes, str], Member]  # by a hash of their code, and their scope
 
 
 class Class(NamedTuple):
@@ -78,27 +95,38 @@ class Source(NamedTuple):
     imports: dict[str, str]  # full names, by the short name that they bring in
     wildcards: Sequence[str]  # packages and classes whose members are all brought in
     classes: Sequence[Class]
+    members: Members  # stored apart, as only the next version needs them
     problem: str = ""  # why the file could not be read
 
     @classmethod
     def empty(cls, problem: str = "") -> "Source":
-        return cls("", {}, [], [], problem)
+        return cls("", {}, [], [], {}, problem)
 
     def to_stored(self) -> tuple[Any, ...]:
-        rows = [
-            (*facts[:-2], [*map(tuple, facts.fields)], [*map(tuple, facts.methods)])
-            for facts in self.classes
-        ]
-        return self.package, self.imports, self.wildcards, rows, self.problem
+        classes = list(map(_plain, self.classes))
+        return self.package, self.imports, self.wildcards, classes, self.problem
 
     @classmethod
     def from_stored(cls, stored: tuple[Any, ...]) -> "Source":
         package, imports, wildcards, rows, problem = stored
-        classes = [
-            Class._make([*rest, [*map(_field, fields)], [*map(_method, methods)]])
-            for *rest, fields, methods in rows
-        ]
-        return cls(package, imports, wildcards, classes, problem)
+        return cls(package, imports, wildcards, [Class(*_named(row)) for row in rows], {}, problem)
+
+
+def members_to_stored(members: Members) -> dict[tuple[bytes, str], Any]:
+    return {key: _plain(member) for key, member in members.items()}
+
+
+def members_from_stored(stored: dict[tuple[bytes, str], Any]) -> Members:
+    return {key: Member(*_named(row)) for key, row in stored.items()}
+
+
+def _plain(facts: Class | Member) -> tuple[Any, ...]:
+    """Both end in their fields and methods."""
+    return *facts[:-2], [*map(tuple, facts.fields)], [*map(tuple, facts.methods)]
+
+
+def _named(row: tuple[Any, ...]) -> tuple[Any, ...]:
+    return *row[:-2], [*map(_field, row[-2])], [*map(_method, row[-1])]
 
 
 # A hook restores thousands, and `_make` takes three times as long.

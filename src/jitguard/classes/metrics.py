@@ -130,7 +130,7 @@ def _coupling(codebase: Codebase, subject: Type) -> dict[str, float]:
     """Links, and Card and Glass's system complexity: fan-out squared + data / (fan-out + 1)."""
     facts, calls, total = subject.facts, Calls(codebase, subject), 0.0
     for method in facts.methods:
-        fan_out = sum(map(calls.__getitem__, method.chains))
+        fan_out = sum(map(calls.__getitem__, method.chains.splitlines()))
         total += fan_out**2 + method.values / (fan_out + 1)
     for chain in facts.chains:
         calls.follow(chain)

@@ -13,7 +13,7 @@ from jitguard.classes.metrics import measure
 from jitguard.classes.revisions import FilePair, Key, Record, compare
 from jitguard.classes.snapshot import Snapshot
 from jitguard.classes.store import Store
-from jitguard.classes.versions import MISSING
+from jitguard.classes.versions import MISSING, Version
 from jitguard.git.change import Change, ChangedFile
 from jitguard.git.diffs import COMMIT_FORMAT, parse_files, split_commit
 from jitguard.git.process import Unreadable
@@ -154,7 +154,7 @@ class Recorder:
             is_product = self.is_product(file.path)
             if is_product or self.language.has_old_rules:
                 old = self._version(file.old_path, file.old_blob)
-                new = self._version(file.path, file.blob)
+                new = self._version(file.path, file.blob, (file.old_path, file.old_blob))
                 pairs.append(FilePair(file.old_path, old, file.path, new, is_product))
             elif file.status != "D" and file.blob != file.old_blob:
                 unread_tests += 1
@@ -179,7 +179,7 @@ class Recorder:
             self.incomplete[commit] = record
         return record
 
-    def _version(self, path: str, blob: str) -> Source:
+    def _version(self, path: str, blob: str, earlier: Version | None = None) -> Source:
         if self.language.owns(path) and blob.strip("0"):
-            return self.snapshot.versions.source(path, blob)
+            return self.snapshot.versions.source(path, blob, earlier)
         return Source.empty()

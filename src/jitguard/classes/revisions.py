@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from jitguard.classes.facts import CONSTRUCTOR, Class, Source, short_name, unpacked
+from jitguard.classes.facts import CONSTRUCTOR, Class, Method, Source, short_name, unpacked
 
 Key = tuple[str, str]  # a class's path and full name
 _SAME_CLASS = 0.5  # the share of statements that a renamed class keeps, as in git
@@ -193,8 +193,7 @@ def _edit(before: Class | None, after: Class, old_statements: set[int]) -> Class
     callees = {method.callee for method in touched}
     signatures = {(m.callee, *m.parameters) for m in old.methods if m.callee in callees}
     new_methods = sum((method.callee, *method.parameters) not in signatures for method in touched)
-    chains = {chain for method in touched for chain in method.chains}
-    chains.difference_update(*[method.chains for method in old.methods if chains])
+    chains = _chains(touched) - _chains(old.methods) if touched else ()
     growth = after.complexity - old.complexity
     return ClassEdit(
         is_new=int(before is None),
@@ -212,3 +211,7 @@ def _edit(before: Class | None, after: Class, old_statements: set[int]) -> Class
         complexity_lost=max(0, -growth),
         fields_added=len({f.name for f in after.fields} - {f.name for f in old.fields}),
     )
+
+
+def _chains(methods: Sequence[Method]) -> set[str]:
+    return set("\n".join([method.chains for method in methods if method.chains]).splitlines())

@@ -5,7 +5,13 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from jitguard.budget import Budget
 from jitguard.classes.encoding import as_utf8
-from jitguard.classes.facts import Outline, Source, UnreadableError
+from jitguard.classes.facts import (
+    Outline,
+    Source,
+    UnreadableError,
+    members_from_stored,
+    members_to_stored,
+)
 from jitguard.classes.languages.language import Language
 from jitguard.classes.store import Store
 from jitguard.git.repository import Repository
@@ -47,9 +53,10 @@ class Versions:
                     self._store.put(f"outline {self._key(path, blob)}", outline)
                 yield (path, blob), outline
 
-    def source(self, path: str, blob: str) -> Source:
+    def source(self, path: str, blob: str, earlier: Version | None = None) -> Source:
+        """It is read sooner if most of its members stand in a stored `earlier` version."""
         key = self._key(path, blob)
-        source = self._sources.pop(key) if key in self._sources else self._load(path, blob, key)
+        source = self._sources.pop(key, None) or self._load(path, blob, earlier)
         self._sources[key] = source
         if len(self._sources) > _REMEMBERED:
             del self._sources[next(iter(self._sources))]
@@ -75,25 +82,32 @@ class Versions:
         """Store those of the versions that are at hand."""
         for key in (self._key(*version) for version in versions if version not in self.missing):
             if key in self._sources:
-                self._store.put(f"source {key}", self._sources[key].to_stored())
+                self._put(key, self._sources[key])
 
     def _key(self, path: str, blob: str) -> str:
         place = ascii(path) if self._language.names_follow_paths else ""
         return f"{self._language.name} {blob}{place}"
 
-    def _load(self, path: str, blob: str, key: str) -> Source:
+    def _load(self, path: str, blob: str, earlier: Version | None) -> Source:
         self._budget.check()
+        key = self._key(path, blob)
         if stored := self._store.get(f"source {key}"):
             return Source.from_stored(stored)
         if (content := self.content(path, blob)) is None:
             return Source.empty(MISSING if (path, blob) in self.missing else _TOO_LARGE)
+        known = self._is_storing and earlier and self._store.get(f"members {self._key(*earlier)}")
         try:
-            source = self._language.read(path, content)
+            source = self._language.read(path, content, members_from_stored(known or {}))
         except UnreadableError as error:
             source = Source.empty(str(error))
         if self._is_storing:
-            self._store.put(f"source {key}", source.to_stored())
+            self._put(key, source)
         return source
+
+    def _put(self, key: str, source: Source) -> None:
+        self._store.put(f"source {key}", source.to_stored())
+        if source.members:
+            self._store.put(f"members {key}", members_to_stored(source.members))
 
     def _fetch(self, versions: list[Version]) -> None:
         if len(self._fetched) > _BATCH:

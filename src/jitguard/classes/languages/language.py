@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from jitguard.classes.codebase import Codebase
-from jitguard.classes.facts import Outline, Source
+from jitguard.classes.facts import Members, Outline, Source
 from jitguard.errors import JitguardError
 
 
@@ -12,7 +12,7 @@ class Language(NamedTuple):
     name: str  # as a model's `languages` has it
     extension: str
     outline: Callable[[str, bytes], Outline]  # from a file's path and UTF-8 content, with no parser
-    read: Callable[[str, bytes], Source]  # likewise; only this imports the parser
+    read: Callable[[str, bytes, Members], Source]  # with known members; it imports the parser
     codebase: Callable[[Callable[[str, str], Source]], Codebase]
     names_follow_paths: bool  # so a file that is moved must be read again
     has_old_rules: bool = False  # for the inputs of a stored model that lists no `languages`
@@ -27,7 +27,7 @@ class Language(NamedTuple):
     def why_unavailable(self) -> str | None:
         """Its parser may not be installed, and that costs its own files alone."""
         try:
-            self.read("", b"")
+            self.read("", b"", {})
         except JitguardError as error:
             return str(error)
         return None

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Callable, Iterator
-from typing import Any, NamedTuple, TypeVar
+from hashlib import sha256
+from typing import Any, TypeVar
 
 from tree_sitter import Language, Node, Parser, Tree
 
-from jitguard.classes.facts import UnreadableError
+from jitguard.classes.facts import Member, Members, UnreadableError
 from jitguard.classes.languages.differences import differences
 
 T = TypeVar("T")
@@ -20,12 +21,15 @@ _BLANKS = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
 
 # Given a text and its errors: a text of the same length and lines, without the statements at fault.
 Repair = Callable[[bytes, list[Node]], bytes]
+_Meanings = dict[tuple[bytes, str], Any]
 
 
-class Parsed(NamedTuple):
-    text: bytes
-    root: Node  # with no error node
-    meanings: dict[tuple[bytes, str], Any]
+class Parsed:
+    def __init__(self, text: bytes, root: Node, meanings: _Meanings | None) -> None:
+        """`root` has no error node. A repaired tree is not that of the text, and shares nothing."""
+        self.text, self.root, self._is_repaired = text, root, meanings is None
+        self._meanings = {} if meanings is None else meanings
+        self.members: Members = {}
 
     def meaning(self, node: Node, scope: str, read: Callable[[Node], T], end: int = 0) -> T:
         """What `read` makes of the node. Code that was met before, in any file, is not read again.
@@ -33,10 +37,20 @@ class Parsed(NamedTuple):
         `scope` names all that the result depends on besides the code, which may `end` early.
         """
         key = self.text[node.start_byte : end or node.end_byte], scope
-        meaning = self.meanings.get(key)
+        meaning = self._meanings.get(key)
         if meaning is None:
-            meaning = self.meanings[key] = read(node)
+            meaning = self._meanings[key] = read(node)
         return meaning
+
+    def member(self, node: Node, scope: str, read: Callable[[Node], Member]) -> Member:
+        """Likewise, and it is noted in `members`, which a later run can start from."""
+        key = sha256(self.text[node.start_byte : node.end_byte]).digest(), scope
+        member = self._meanings.get(key)
+        if member is None:
+            member = self._meanings[key] = read(node)
+        if not self._is_repaired:
+            self.members[key] = member
+        return member
 
 
 class Grammar:
@@ -47,19 +61,20 @@ class Grammar:
         self._parser = Parser(Language(language))
         self._prepare, self._repairs = prepare, repairs
         self._last: dict[str, tuple[bytes, Tree]] = {}  # the latest last
-        self._meanings: dict[tuple[bytes, str], Any] = {}
+        self._meanings: _Meanings = {}
 
-    def parse(self, path: str, content: bytes) -> Parsed:
+    def parse(self, path: str, content: bytes, known: Members) -> Parsed:
         text = self._prepare(content + b"\n")
         name = "/".join(path.split("/")[-2:])  # so that a move seldom costs a file its tree
         tree = self._next_version(name, text)
-        if tree.root_node.has_error:  # the repaired tree is not that of the text: share nothing
-            return Parsed(text, self._repaired(text), {})
+        if tree.root_node.has_error:
+            return Parsed(text, self._repaired(text), None)
         self._last[name] = text, tree
         if len(self._last) > _KEPT_TREES:
             del self._last[next(iter(self._last))]
         if len(self._meanings) > _KEPT_MEANINGS:
             self._meanings.clear()
+        self._meanings |= known
         return Parsed(text, tree.root_node, self._meanings)
 
     def _next_version(self, name: str, text: bytes) -> Tree:

@@ -2,21 +2,21 @@
 
 from zlib import crc32
 
-from jitguard.classes.facts import CONSTRUCTOR, HELPER, Class, Source, packed
+from jitguard.classes.facts import CONSTRUCTOR, HELPER, Class, Members, Source, packed
 from jitguard.classes.languages.java.names import JavaCodebase, outline
 from jitguard.classes.languages.language import Language
 from jitguard.errors import needing_extra
 
 
-def _read(path: str, content: bytes) -> Source:
+def _read(path: str, content: bytes, known: Members) -> Source:
     with needing_extra("classes"):
         from jitguard.classes.languages.java import declarations
 
-    return declarations.read(path, content)
+    return declarations.read(path, content, known)
 
 
-def _read_by_old_rules(path: str, content: bytes) -> Source:
-    source = _read(path, content)
+def _read_by_old_rules(path: str, content: bytes, known: Members) -> Source:
+    source = _read(path, content, known)
     classes = [_by_old_rules(one) for one in source.classes if one.kind != "module"]
     return source._replace(classes=classes)
 
@@ -26,7 +26,7 @@ def _by_old_rules(facts: Class) -> Class:
     methods, chains = [], set(facts.chains)
     for method in facts.methods:
         if method.modifiers & CONSTRUCTOR:
-            chains.update(method.chains)
+            chains.update(method.chains.splitlines())
         else:
             modifiers = method.modifiers & ~HELPER
             methods.append(

@@ -6,7 +6,17 @@ from zlib import crc32
 from tree_sitter import Node
 
 from jitguard.classes import facts
-from jitguard.classes.facts import MODULE, Class, Field, Method, Source, UnreadableError, short_name
+from jitguard.classes.facts import (
+    MODULE,
+    Class,
+    Field,
+    Member,
+    Members,
+    Method,
+    Source,
+    UnreadableError,
+    short_name,
+)
 from jitguard.classes.languages.java.bodies import (
     Code,
     Erasure,
@@ -15,7 +25,7 @@ from jitguard.classes.languages.java.bodies import (
     type_name,
 )
 from jitguard.classes.languages.java.grammar import GRAMMAR, without_comments
-from jitguard.classes.languages.members import DEEPEST, TOO_NESTED, Member, assemble, moved_to
+from jitguard.classes.languages.members import DEEPEST, TOO_NESTED, assemble
 from jitguard.classes.languages.parsing import Parsed, parts, words
 
 _KINDS = {
@@ -37,8 +47,8 @@ _BRACES_AS_ENDS = bytes.maketrans(b"{}", b";;")
 _SPACE = b" \t\r\n\f"
 
 
-def read(path: str, content: bytes) -> Source:
-    file = GRAMMAR.parse(path, content)
+def read(path: str, content: bytes, known: Members) -> Source:
+    file = GRAMMAR.parse(path, content, known)
     package, imports, wildcards, classes, loose = "", {}, [], list[Class](), []
     for node in parts(file.root):
         kind = node.type
@@ -56,7 +66,8 @@ def read(path: str, content: bytes) -> Source:
             loose.append(_member(file, {}, "class", node))
     if any(member.methods for member in loose):  # a compact source file
         classes.insert(0, assemble(package, [MODULE], "module", file.root, [], loose))
-    return Source(package, imports, wildcards, list({c.name: c for c in classes}.values()))
+    distinct = list({one.name: one for one in classes}.values())
+    return Source(package, imports, wildcards, distinct, file.members)
 
 
 @lru_cache(1 << 14)
@@ -78,15 +89,14 @@ def _read_class(
     scope, body = f"{kind} {erasure}", parts(node)[-1]
     heading, parents = file.meaning(node, scope, partial(_heading, file, erasure), body.start_byte)
     read_member = partial(_member, file, erasure, kind)
-    read_class = partial(_read_class, file, package, names, erasure)
     members, inner = [heading], list[Class]()
     for child in _declarations(body):
         if child.type in _KINDS:
-            nested = file.meaning(child, f"in {package}{names} {erasure}", read_class)
-            inner += moved_to(child, nested)
+            nested = _read_class(file, package, names, erasure, child)
+            inner += nested
             members.append(Member(nested[0].logical_lines))
         else:
-            members.append(file.meaning(child, scope, read_member))
+            members.append(file.member(child, scope, read_member))
     return [assemble(package, names, kind, node, parents, members), *inner]
 
 
@@ -111,7 +121,7 @@ def _heading(file: Parsed, erasure: Erasure, node: Node) -> tuple[Member, list[s
     mentions = {name for code in codes for name in code.mentions}
     hashes = _hashes(file.text[node.start_byte : body.start_byte], sum(c.literals for c in codes))
     parents = [type_name(parent, {}) for parent in _parents(header)]
-    return Member(2, mentions, [], *hashes, fields), parents
+    return Member(2, mentions, [], *hashes, fields=fields), parents
 
 
 def _member(file: Parsed, erasure: Erasure, class_kind: str, node: Node) -> Member:
@@ -123,8 +133,8 @@ def _member(file: Parsed, erasure: Erasure, class_kind: str, node: Node) -> Memb
         read = partial(_signature, erasure, class_kind)
         signature = file.meaning(node, scope, read, body.start_byte if body else 0)
         hashes = crc32(fingerprint), crc32(statements)
-        method = Method(*signature, 1 + code.branches, code.chains(), *hashes)
-        return Member(code.lines, code.mentions, [], statements, fingerprint, [], [method])
+        method = Method(*signature, 1 + code.branches, "\n".join(code.chains()), *hashes)
+        return Member(code.lines, code.mentions, [], statements, fingerprint, methods=[method])
     modifiers = _modifiers(node)
     fields = [
         Field(words(one.child_by_field_name("name")), declared_type(node, one, erasure), modifiers)
@@ -134,7 +144,7 @@ def _member(file: Parsed, erasure: Erasure, class_kind: str, node: Node) -> Memb
         name = words(node.child_by_field_name("name"))
         fields = [Field(name, facts.THIS, facts.PUBLIC | facts.STATIC)]
     lines = code.lines + 2 * (node.type == "block")  # an initializer's braces
-    return Member(lines, code.mentions, code.chains(), statements, fingerprint, fields)
+    return Member(lines, code.mentions, code.chains(), statements, fingerprint, fields=fields)
 
 
 def _signature(

@@ -14,12 +14,13 @@ _LITERAL = (
     rb"|'(?:[^\\'\n]++|\\.?)*+'?"
 )
 _COMMENT = rb"//[^\n]*|/\*.*?(?:\*/|\Z)"
-_LITERAL_OR_COMMENT = re.compile(b"%b|%b" % (_LITERAL, _COMMENT), re.DOTALL)
+_LITERAL_OR_COMMENT = b"(?s)%b|%b" % (_LITERAL, _COMMENT)
 _CODE = re.compile(rb"((?:[^\"'/]++|%b|/(?![/*]))++)|%b" % (_LITERAL, _COMMENT), re.DOTALL)
-_ANNOTATED_DOTS = re.compile(rb"(?:@\w++(?:\.\w++)*+\s*+(?:\([^()@]*+\)\s*+)?){1,9}(?=\.\.\.)")
-_PATTERN = re.compile(rb"\b(?:instanceof|case)\s[\w\s.<>]{1,200}+" + nested(b"(", b")"))
-_QUALIFIER = re.compile(rb"(?<![\w.])(?:\w++\.)++(?=\w++\s*+[(<])")
-_OTHER_CONSTRUCTOR = re.compile(rb"\b(?:super|this)(?=\s*\()")
+# Few files need these, so a hook does not compile them in advance.
+_ANNOTATED_DOTS = rb"(?:@\w++(?:\.\w++)*+\s*+(?:\([^()@]*+\)\s*+)?){1,9}(?=\.\.\.)"
+_PATTERN = rb"\b(?:instanceof|case)\s[\w\s.<>]{1,200}+" + nested(b"(", b")")
+_QUALIFIER = rb"(?<![\w.])(?:\w++\.)++(?=\w++\s*+[(<])"
+_OTHER_CONSTRUCTOR = rb"\b(?:super|this)(?=\s*\()"
 _PUNCTUATION = re.compile(rb"[;{]|}(?:\s*+[),;.])?")
 _DECLARES_A_CLASS = re.compile(rb"[^{(=;]*\b(?:class|interface|enum|record)\s")
 
@@ -30,12 +31,12 @@ def without_comments(text: bytes) -> bytes:
 
 def _respell(text: bytes, _: list[Node]) -> bytes:
     """Three valid forms are known to fail, and lose nothing when put in other words."""
-    code = _without_literals(text)
+    code = _blanked(_LITERAL_OR_COMMENT, text)
     if code.count(b"{") != code.count(b"}"):
         raise UnreadableError(SYNTAX_ERROR)
-    text = _ANNOTATED_DOTS.sub(lambda found: blank(found[0]), text)
-    text = _PATTERN.sub(lambda found: _QUALIFIER.sub(lambda it: blank(it[0]), found[0]), text)
-    return _OTHER_CONSTRUCTOR.sub(lambda found: found[0].replace(b"s", b"$"), text)
+    text = _blanked(_ANNOTATED_DOTS, text)
+    text = re.sub(_PATTERN, lambda found: _blanked(_QUALIFIER, found[0]), text)
+    return re.sub(_OTHER_CONSTRUCTOR, lambda found: found[0].replace(b"s", b"$"), text)
 
 
 def _drop_tokens(text: bytes, errors: list[Node]) -> bytes:
@@ -51,7 +52,7 @@ def _drop_tokens(text: bytes, errors: list[Node]) -> bytes:
 
 def _drop_statements(text: bytes, errors: list[Node]) -> bytes:
     """The first error's, and those of errors with no brace: others may be mere consequences."""
-    code, repaired = _without_literals(text), bytearray(text)
+    code, repaired = _blanked(_LITERAL_OR_COMMENT, text), bytearray(text)
     for error in sorted(errors, key=lambda error: error.start_byte):
         start = 1 + max(code.rfind(mark, 0, error.start_byte) for mark in (b";", b"{", b"}"))
         if _DECLARES_A_CLASS.match(code, start):
@@ -74,8 +75,8 @@ def _end_of_statement(code: bytes, position: int) -> int:
     return position
 
 
-def _without_literals(text: bytes) -> bytes:
-    return _LITERAL_OR_COMMENT.sub(lambda found: blank(found[0]), text)
+def _blanked(pattern: bytes, text: bytes) -> bytes:
+    return re.sub(pattern, lambda found: blank(found[0]), text)
 
 
 def _with_comments_closed(text: bytes) -> bytes:

@@ -8,8 +8,17 @@ from zlib import crc32
 from tree_sitter import Node
 
 from jitguard.classes import facts
-from jitguard.classes.facts import MODULE, Class, Field, Method, Source, UnreadableError
-from jitguard.classes.languages.members import DEEPEST, TOO_NESTED, Member, assemble
+from jitguard.classes.facts import (
+    MODULE,
+    Class,
+    Field,
+    Member,
+    Members,
+    Method,
+    Source,
+    UnreadableError,
+)
+from jitguard.classes.languages.members import DEEPEST, TOO_NESTED, assemble
 from jitguard.classes.languages.parsing import Parsed, parts, words
 from jitguard.classes.languages.python.bodies import Code, imported, parameter, type_name
 from jitguard.classes.languages.python.grammar import GRAMMAR
@@ -25,8 +34,8 @@ _CONDITIONAL = frozenset(
 _DOTTED = re.compile(r"[\w.]+")
 
 
-def read(path: str, content: bytes) -> Source:
-    file = GRAMMAR.parse(path, content)
+def read(path: str, content: bytes, known: Members) -> Source:
+    file = GRAMMAR.parse(path, content, known)
     reader, classes = _Reader(file, f"{module_name(path)}."), dict[str, Class]()
     for one in reader.module(file.root):
         classes[one.name] = _merged(classes[one.name], one) if one.name in classes else one
@@ -34,7 +43,7 @@ def read(path: str, content: bytes) -> Source:
     pairs = [*reversed(reader.inner_imports), *reader.imports]
     imports = {short: full for short, full in pairs if short != "*"}
     wildcards = [full for short, full in reader.imports if short == "*"]
-    return Source(reader.package, imports, wildcards, list(classes.values()))
+    return Source(reader.package, imports, wildcards, list(classes.values()), file.members)
 
 
 def _merged(first: Class, second: Class) -> Class:
@@ -99,7 +108,7 @@ class _Reader:
                 *heading, body = _up_to_block(node)
                 members.append(self._heading(heading, node.start_byte, body.start_byte))
             elif not is_docstring(node):
-                members.append(self._file.meaning(node, scope, read_member))
+                members.append(self._file.member(node, scope, read_member))
                 self.inner_imports += members[-1].imports
                 own.append(node)
         return _with_distinct_fields(members), classes, own
@@ -131,7 +140,7 @@ class _Reader:
             values=len(names) + code.gives_a_result,
             modifiers=_access(name) | _manner(decorators, in_class),
             complexity=1 + code.branches,
-            chains=code.chains,
+            chains="\n".join(code.chains),
             fingerprint=crc32(member.fingerprint),
         )
         fields = [Field(name, kind, _access(name)) for name, kind in code.attributes.items()]

@@ -10,11 +10,12 @@ from jitguard.classes.languages.parsing import SYNTAX_ERROR, Grammar, blank, nes
 from jitguard.classes.languages.python.statements import without_literals
 
 _DEFINITION = re.compile(rb"^[ \t]*+(?:async +)?(?:def|class) ", re.MULTILINE)
-_TYPE_PARAMETERS = re.compile(rb"\b((?:def|class|type) ++\w++)(%b)(?= *[(:=])" % nested(b"[", b"]"))
-_LAZY_IMPORT = re.compile(rb"\blazy (import|from)\b")
-_KEYWORD_AS_NAME = re.compile(rb"\basync\b(?!\s++(?:def|for|with)\b)|\bawait(?=\s*+[=,.:)])")
-_BRACKET_OR_BREAK = re.compile(rb"[][(){}]|#*+\r?\n ?")
-_COMMENT_LINES = re.compile(rb"(?:\n[ \t]*+#(?![^\n]*(?:\"\"\"|'''))[^\n]*+(?:\n\r?(?=\n))*+)++")
+# Few files need these, so a hook does not compile them in advance.
+_TYPE_PARAMETERS = rb"\b((?:def|class|type) ++\w++)(%b)(?= *[(:=])" % nested(b"[", b"]")
+_LAZY_IMPORT = rb"\blazy (import|from)\b"
+_KEYWORD_AS_NAME = rb"\basync\b(?!\s++(?:def|for|with)\b)|\bawait(?=\s*+[=,.:)])"
+_BRACKET_OR_BREAK = rb"[][(){}]|#*+\r?\n ?"
+_COMMENT_LINES = rb"(?:\n[ \t]*+#(?![^\n]*(?:\"\"\"|'''))[^\n]*+(?:\n\r?(?=\n))*+)++"
 _MOST_COMMENT_LINES = 200
 
 
@@ -25,14 +26,15 @@ def _without_long_comments(text: bytes) -> bytes:
         lines = found[0].count(b"\n")
         return b"\n" * lines if lines > _MOST_COMMENT_LINES else found[0]
 
-    return _COMMENT_LINES.sub(shortened, text) if text.count(b"#") > _MOST_COMMENT_LINES else text
+    has_many = text.count(b"#") > _MOST_COMMENT_LINES
+    return re.sub(_COMMENT_LINES, shortened, text) if has_many else text
 
 
 def _respell(text: bytes, _: list[Node]) -> bytes:
     """The grammar lacks lazy imports, defaults for type parameters, and `async` as a name."""
-    text = _TYPE_PARAMETERS.sub(lambda found: found[1] + _emptied(found[2], b"T"), text)
-    text = _KEYWORD_AS_NAME.sub(lambda found: found[0].title(), text)
-    return _LAZY_IMPORT.sub(lambda found: found[1].ljust(len(found[0])), text)
+    text = re.sub(_TYPE_PARAMETERS, lambda found: found[1] + _emptied(found[2], b"T"), text)
+    text = re.sub(_KEYWORD_AS_NAME, lambda found: found[0].title(), text)
+    return re.sub(_LAZY_IMPORT, lambda found: found[1].ljust(len(found[0])), text)
 
 
 def _emptied(brackets: bytes, name: bytes) -> bytes:
@@ -43,7 +45,7 @@ def _emptied(brackets: bytes, name: bytes) -> bytes:
 def _join_lines(text: bytes, _: list[Node]) -> bytes:
     """In brackets, the grammar takes a line that is indented too little for the block's end."""
     repaired, depth = bytearray(text), 0
-    for mark in _BRACKET_OR_BREAK.finditer(without_literals(text)):
+    for mark in re.finditer(_BRACKET_OR_BREAK, without_literals(text)):
         depth += (mark[0] in b"([{") - (mark[0] in b")]}")
         if depth > 0 and len(mark[0]) > 1:
             repaired[mark.start() : mark.end()] = b"\\\n".rjust(len(mark[0]))
