@@ -93,7 +93,9 @@ class Recorder:
         files = self._sources(change.files + change.ignored)
         self.snapshot.jump(change.parent)
         self.snapshot.apply(files)
-        return self._measure(None, change.parent, files, None)
+        record = self._measure(None, change.parent, files, None)
+        self.snapshot.versions.keep((file.path, file.blob) for file in files)
+        return record
 
     def is_product(self, path: str) -> bool:
         return kind_of(path, self.settings.calls_test(path)).is_product

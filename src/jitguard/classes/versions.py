@@ -79,10 +79,12 @@ class Versions:
             self._is_storing = True
 
     def keep(self, versions: Iterable[Version]) -> None:
-        """Store those of the versions that are at hand."""
+        """Store those that are at hand, with their members: these are likely to change next."""
         for key in (self._key(*version) for version in versions if version not in self.missing):
-            if key in self._sources:
-                self._put(key, self._sources[key])
+            if source := self._sources.get(key):
+                self._store.put(f"source {key}", source.to_stored())
+                if source.members:
+                    self._store.put(f"members {key}", members_to_stored(source.members))
 
     def _key(self, path: str, blob: str) -> str:
         place = ascii(path) if self._language.names_follow_paths else ""
@@ -101,13 +103,8 @@ class Versions:
         except UnreadableError as error:
             source = Source.empty(str(error))
         if self._is_storing:
-            self._put(key, source)
+            self._store.put(f"source {key}", source.to_stored())
         return source
-
-    def _put(self, key: str, source: Source) -> None:
-        self._store.put(f"source {key}", source.to_stored())
-        if source.members:
-            self._store.put(f"members {key}", members_to_stored(source.members))
 
     def _fetch(self, versions: list[Version]) -> None:
         if len(self._fetched) > _BATCH:
