@@ -94,7 +94,8 @@ def _a_year_before(repository: Repository, head: str) -> str | None:
     listing = repository.text("rev-list", "--first-parent", "--timestamp", head)
     commits = [line.split() for line in listing.splitlines()]
     limit = int(commits[0][0]) - _YEAR
-    return next((commit for time, commit in commits if int(time) <= limit), None)
+    recent = sum(int(time) > limit for time, _ in commits)  # so one wrong date matters little
+    return commits[recent][1] if recent < len(commits) else None
 
 
 def _in_language(

@@ -1,4 +1,4 @@
-"""Measures the classes that commits changed in one language. Each commit is read once."""
+"""Measures the classes that commits changed in one language. The records are cached."""
 
 import contextlib
 import posixpath
