@@ -175,6 +175,12 @@ def test_retrain_suggests_the_new_model_only_if_it_is_better(fixed, new, is_sugg
     assert ("did no better" in result.stderr) != is_suggested
 
 
+def test_retrain_does_not_suggest_a_model_for_no_language(fixed):
+    setup = "from jitguard_train.tcn import retrain; retrain._languages = lambda *_: []"
+    said = run_after(setup, fixed, "retrain", "--classes").stderr
+    assert "it gives no probability" in said and "to use it: " not in said
+
+
 def test_retrain_writes_a_model_that_score_can_use(fixed):
     repo = fixed
     document = repo.json("retrain", "--classes")

@@ -120,3 +120,36 @@ def test_a_clone_of_one_commit_says_that_it_has_no_history(aged, tmp_path):
     result = clone.jitguard("hotspots", "--classes")
     assert result.returncode == 0 and "no history to compare" in result.stderr
     assert "no such file changed" not in clone.jitguard("score", "--classes", "HEAD").stderr
+
+
+FAST = "src/app/Fast.java"
+
+
+def test_a_class_that_is_deleted_and_restored_keeps_its_start(aged):
+    aged.commit({FAST: None}, day=601)
+    aged.commit({FAST: java_class("Fast", 31)}, day=602)
+    assert gains(aged)["app.Fast"] == 28
+
+
+def test_growth_on_a_branch_counts_for_a_class_that_moved_meanwhile(aged):
+    aged.commit({"notes.txt": "A year on"}, day=1000)
+    aged.git("checkout", "-qb", "side")
+    for number in range(3):
+        aged.commit({"side.txt": str(number)})
+    aged.commit({FAST: java_class("Fast", 40)})
+    aged.git("checkout", "-q", "main")
+    aged.commit({FAST: None, "src/app/io/Fast.java": java_class("Fast", 31)})
+    aged.git("merge", "-q", "-m", "Merge", "side", env=dated(1010))
+    assert gains(aged) == {"app.Fast": 9}
+
+
+def test_a_class_that_takes_a_name_is_not_the_one_that_had_it(aged):
+    def rewrite(name, methods):
+        body = "".join(f"  int n{k}() {{ return fresh{k}; }}\n" for k in range(methods))
+        return f"package app;\nclass {name} {{\n{body}}}\n"
+
+    aged.commit({"src/app/Next.java": rewrite("Next", 40)}, day=601)
+    aged.commit({"src/app/Next.java": rewrite("Next", 50)})
+    aged.commit({FAST: None})
+    aged.commit({"src/app/Next.java": None, FAST: rewrite("Fast", 50)})
+    assert gains(aged)["app.Fast"] == 10

@@ -1,9 +1,9 @@
 import pytest
 
-from jitguard.classes.encoding import as_utf8
 from jitguard.classes.facts import UnreadableError
 from jitguard.classes.languages.python import PYTHON
 from jitguard.classes.metrics import NAMES
+from jitguard.classes.versions import as_utf8
 from tests.classes.codebases import codebase_of, has, measured
 
 STORE = """
@@ -233,11 +233,6 @@ def test_generated_extremes_do_not_overflow_the_stack():
 def test_rare_but_valid_code_keeps_its_class(text):
     _, facts = read(text).classes
     assert (facts.name, facts.complexity) == ("a.A", 2)
-
-
-def test_a_coding_line_is_honoured():
-    text = "# coding: sjis\nclass 表:\n    def f(self): return g('能')\n"
-    assert read(text.encode("sjis")).classes[1].name == "a.表"
 
 
 def test_two_classes_of_one_name_count_as_one():

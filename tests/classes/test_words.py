@@ -30,7 +30,8 @@ SETTER = "    @size.setter\n    def size(self, n): ...\n    def close"
         (JAVA, "int n", "int n, int m", "1 method changed"),
         (JAVA, "name(", "title(", "1 method added and 1 removed"),
         (JAVA, "Pool() { open(); }", "", "1 method removed"),
-        (JAVA, "Pool", "Cache", "renamed, with 1 method changed"),
+        (JAVA, "Pool", "Cache", "renamed"),
+        (JAVA, '" ", "_"', '"", "_ "', "1 method changed"),
         (PYTHON, "\\s", "s", "1 method changed"),
         (PYTHON, "s '", "s'", "1 method changed"),
         (PYTHON, "key,)", "key)", "1 method changed"),
@@ -44,6 +45,21 @@ def test_the_first_words_say_what_happened(repo, text, old, new, words):
     repo.commit({path: text})
     repo.commit({path: text.replace(old, new)})
     assert [row.summary for row in rows(repo).values()] == [words]
+
+
+@pytest.mark.parametrize(
+    ("path", "old", "new"),
+    [
+        ("P.java", 'class P { void f() { g(" ", ""); } }', 'class P { void f() { g("", " "); } }'),
+        ("p.py", "def f(): ...\nif a:\n    b()\n    c()\n", "def f(): ...\nif a:\n    b()\nc()\n"),
+        ("p.py", "def f():\n    (a,) = q()\n", "def f():\n    (a) = q()\n"),
+        ("p.py", "def f():\n    g('''{\"a\"}''')\n", "def f():\n    g('''{'a'}''')\n"),
+    ],
+)
+def test_a_change_that_looks_like_layout_gets_a_row(repo, path, old, new):
+    repo.commit({path: old})
+    repo.commit({path: new})
+    assert len(rows(repo)) == 1
 
 
 def test_a_repaired_file_claims_no_edit(repo):

@@ -69,11 +69,10 @@ def retrain(pipeline: Pipeline, fixes: list[str], folder: Path, seed: int) -> Cl
     results = compare(scorers | baselines(past), past, later)
     languages = _languages(scorers["retrained"], mature, later)
     new, old = (quality(scorers[name], later) for name in ("retrained", "bundled"))
-    is_better = new > old and bool(languages)
     model = fit(recipe, mature, mature.inducing, seed, bundled)
     calibrate(model, mature)
     trained, tested = (RevisionCounts(len(p), int(p.inducing.sum())) for p in (past, later))
-    result = ClassRetraining(repository.head, seed, trained, tested, results, is_better)
+    result = ClassRetraining(repository.head, seed, trained, tested, results, new > old, languages)
     body = f"""\
 ## Test
 

@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from jitguard.budget import Budget
+from jitguard.classes.courses import courses_of
 from jitguard.classes.facts import UnreadableError
 from jitguard.classes.history import WINDOW, ClassHistory, Step, series
 from jitguard.classes.languages.registry import LANGUAGES, require_extra
@@ -44,11 +45,6 @@ class Decaying(NamedTuple):
     commit: str | None
     classes: list[Decay]  # the fastest first
     notes: list[str]
-
-
-class _Course(NamedTuple):
-    names: list[Key]  # under which it may have stood at the start, the oldest first
-    steps: list[Step]  # the latest first
 
 
 def find_decaying(
@@ -119,16 +115,16 @@ def _in_language(
             notes.append(f"no classes for {path}: it {source.problem}")
         elif not snapshot.says_generated(path) or _is_by_hand(recorder.repository, path):
             units += [(path, one.name) for one in source.classes if one.is_unit]
-    courses = _courses(classes, recent, units)
+    courses = courses_of(classes, recent, units)
     now = _measured(recorder, courses)
     lines = {key: snapshot.codebase.types_in(key[0])[key[1]].facts.first_line for key in now}
     snapshot.jump(start)
-    then = _measured(recorder, {name for course in courses.values() for name in course.names})
+    then = _measured(recorder, {course.first_name for course in courses.values()})
     snapshot.jump(head)  # where a hook will want it
     found = []
     for key, metrics in now.items():
-        earlier = next((then[name] for name in courses[key].names if name in then), None)
-        steps = _between(earlier, classes.in_one_line(courses[key].steps[::-1]), metrics)
+        first_name, revisions = courses[key]
+        steps = _between(then.get(first_name), classes.in_one_line(revisions), metrics)
         complexity, links, trend = series(steps, "WMC"), series(steps, "NOL"), trends(steps)
         gains = int(complexity[-1] - complexity[0]), int(links[-1] - links[0])
         words = "; ".join(filter(None, [trend, standing(steps, peers)]))
@@ -140,22 +136,6 @@ def _in_language(
 
 def _is_by_hand(repository: Repository, path: str) -> bool:
     return repository.attributes([path], "linguist-generated") != [(UNSPECIFIED,)]
-
-
-def _courses(classes: ClassHistory, commits: list[str], units: list[Key]) -> dict[Key, _Course]:
-    """For each of the classes that these commits changed."""
-    courses = {key: _Course([key], []) for key in units}
-    by_name = dict(courses)
-    for position, record in classes.newest_first(commits):
-        for key in record.revisions.keys() & by_name.keys():
-            by_name[key].steps.append(classes.step(record.revisions[key], position))
-            if record.revisions[key].edit.is_new:
-                by_name.pop(key).names.clear()
-        renamed = {old: by_name[key] for key, old in record.origins.items() if key in by_name}
-        for old, course in renamed.items():
-            course.names.insert(0, old)
-        by_name |= renamed
-    return {key: course for key, course in courses.items() if course.steps}
 
 
 def _measured(recorder: Recorder, keys: Iterable[Key]) -> dict[Key, list[float]]:
@@ -177,7 +157,7 @@ def _between(start: list[float] | None, steps: list[Step], end: list[float]) -> 
 
     steps = [step(start), *steps] if start else steps
     before, after = series([last, step(end)], "WMC")
-    is_last_revision = before == after and len(steps) > 1  # not so where a merge added to it
+    is_last_revision = before == after  # not so where a merge added to it
     return [*(steps[:-1] if is_last_revision else steps), step(end)]
 
 

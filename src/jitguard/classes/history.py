@@ -77,9 +77,17 @@ class ClassHistory:
         """The most steps of which each leads to the next. Parallel branches would zigzag."""
         lines: list[list[Step]] = []  # the longest that ends in each step
         for step in steps:
-            leading = (line for line in reversed(lines) if self._leads(line[-1], step))
+            leading = (
+                line for line in reversed(lines) if self.leads(line[-1].position, step.position)
+            )
             lines.append([*max(leading, key=len, default=[]), step])
         return max(reversed(lines), key=len)
+
+    def leads(self, earlier: int | None, later: int | None) -> bool:
+        """Whether the first commit is the second, or an ancestor of it. None passes for any."""
+        return (
+            earlier is None or later is None or bool(bisect_right(self._reach(later), earlier) % 2)
+        )
 
     def newest_first(self, commits: list[str]) -> Iterator[tuple[int, Record]]:
         """The position and the record of each of these commits that has been read."""
@@ -108,11 +116,6 @@ class ClassHistory:
                 waiting = self._newest(origin[0], record.parent)
             key = origin
         return steps[::-1]
-
-    def _leads(self, earlier: Step, later: Step) -> bool:
-        if earlier.position is None or later.position is None:
-            return True
-        return bool(bisect_right(self._reach(later.position), earlier.position) % 2)
 
     def _touches(self, tip: str | None) -> tuple[np.ndarray, np.ndarray]:
         """The commits that touched files of the language, and how many each one touched."""

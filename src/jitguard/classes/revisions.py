@@ -172,8 +172,9 @@ def _tally(before: Class | None, after: Class) -> Tally:
     if before is None:
         return Tally(len(after.methods), 0, 0)
     gone, come = _unmatched(before, after), _unmatched(after, before)
-    changed, is_renamed = (gone & come).total(), short_name(before.name) != short_name(after.name)
-    return Tally(come.total() - changed, changed, gone.total() - changed, is_renamed)
+    kept, is_renamed = gone & come, short_name(before.name) != short_name(after.name)
+    changed = kept.total() - (kept[""] if is_renamed else 0)  # a constructor takes the new name
+    return Tally((come - kept).total(), changed, (gone - kept).total(), is_renamed)
 
 
 def _unmatched(facts: Class, other: Class) -> Counter[str]:

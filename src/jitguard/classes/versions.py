@@ -4,7 +4,6 @@ import contextlib
 from collections.abc import Iterable, Iterator, Sequence
 
 from jitguard.budget import Budget
-from jitguard.classes.encoding import as_utf8
 from jitguard.classes.facts import (
     Outline,
     Source,
@@ -119,3 +118,10 @@ class Versions:
                 self.missing.add((path, blob))
             else:
                 self._fetched[blob] = as_utf8(content)
+
+
+def as_utf8(content: bytes) -> bytes:
+    """A letter in another encoding is left out, as it would end the name that it stands in."""
+    content = content.decode("utf-8-sig", "ignore").encode()
+    # A lone CR ends a line too, but not for the parsers.
+    return content if b"\n" in content else content.replace(b"\r", b"\n")

@@ -10,7 +10,7 @@ Comparison = dict[str, dict[str, float]]  # by method and measure; NaN where one
 
 _MEASURES = {"auc": "AUC", "top_tenth": "Bugs in the top 10%", "auc_within_size": "AUC within size"}
 _CLASS_MEASURES = {"auc": "AUC", "f1": "F1", "average_precision": "Average precision"}
-_LEGEND = "AUC: how often a later-fixed change outranks another; 0.5 is chance."
+_LEGEND = "AUC: how often what was later fixed outranks the rest; 0.5 is chance."
 
 
 class TrainingCommits(NamedTuple):
@@ -44,7 +44,8 @@ class ClassRetraining(NamedTuple):
     trained_on: RevisionCounts
     tested_on: RevisionCounts
     validation: Comparison
-    better: bool
+    better: bool  # than the bundled model
+    languages: list[str]  # in which it gives a probability
 
 
 def write_retraining(result: Retraining, stream: TextIO) -> None:

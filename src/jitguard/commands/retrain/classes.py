@@ -27,5 +27,7 @@ def run(fixes_files: tuple[Path, ...], seed: int, out: Path | None, output: str)
     note(fixes.summary)
     verdict = "better" if result.better else "no better"
     note(f"the model is in {seen_from(Path.cwd(), folder)}, and did {verdict} than the bundled one")
-    if result.better:
+    if not result.languages:
+        note("it gives no probability, for too few fixes or for not beating the lines added")
+    elif result.better:
         note(f"to use it: {setting('class-model', seen_from(root, folder))}")

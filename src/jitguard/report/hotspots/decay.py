@@ -10,16 +10,16 @@ from jitguard.report.markdown import code_in_cell
 from jitguard.report.plain import as_json, write_diagnostic, write_json
 from jitguard.report.spreadsheet import write_csv
 
-_LEGEND = "Branches, Links: the complexity and the dependencies that it gained in the last year."
+_LEGEND = "The figures are what a class gained in a year. Complexity is methods plus branches."
 
 
 def write_table(found: Decaying, top: int | None, stream: TextIO) -> None:
     if not found.classes:
         return
     console = terminal.console(stream)
-    console.print("Branches  Links  Class", style="bold")
+    console.print("Complexity  Dependencies  Class", style="bold")
     for one in found.classes[:top]:
-        row = terminal.text(f"{one.complexity_gained:>+8,}  {one.links_gained:>+5,}  ")
+        row = terminal.text(f"{one.complexity_gained:>+10,}  {one.links_gained:>+12,}  ")
         row.append(title(one.name, one.path), "cyan")
         row.append(f"  {sparkline(one.complexity, console.encoding)}")
         place = terminal.text(f"    {one.path}:{one.line}", "dim")
@@ -41,7 +41,7 @@ def write_rows(found: Decaying, top: int | None, stream: TextIO) -> None:
 def write_markdown(found: Decaying, top: int | None, stream: TextIO) -> None:
     blocks = ["### jitguard: decaying classes"]
     if found.classes:
-        figures, rows = ("Branches", "Links"), map(_cells, found.classes[:top])
+        figures, rows = ("Complexity", "Dependencies"), map(_cells, found.classes[:top])
         blocks.append(markdown.table(("Class", *figures, "What happened"), figures, rows))
         blocks.append(markdown.small_print(_LEGEND))
     markdown.write_blocks(blocks + markdown.notes(found.notes), stream)

@@ -74,7 +74,7 @@ class Code:
 
     def __init__(self, root: Node, erasure: Erasure, file: Parsed, depth: int = 0) -> None:
         self.lines = self.branches = 0
-        self.literals = 0  # the sum of their hashes
+        self.literals = bytearray()  # their hashes, in order
         self.mentions: set[str] = set()
         self._uses: list[_Use] = []
         self._erasure, self._file, self._depth = erasure, file, depth
@@ -119,14 +119,15 @@ class Code:
             self._uses += uses
         return True
 
-    def _part(self, node: Node) -> tuple[int, int, int, tuple[str, ...], tuple[_Use, ...]]:
+    def _part(self, node: Node) -> tuple[int, int, bytes, tuple[str, ...], tuple[_Use, ...]]:
         code = Code(node, self._erasure, self._file, self._depth + 1)
-        return code.lines, code.branches, code.literals, tuple(code.mentions), tuple(code._uses)
+        literals, mentions = bytes(code.literals), tuple(code.mentions)
+        return code.lines, code.branches, literals, mentions, tuple(code._uses)
 
     def _literal(self, node: Node) -> bool:
         """The indentation of a text block is layout."""
         lines = self._file.text[node.start_byte : node.end_byte].split(b"\n")
-        self.literals += crc32(b"\n".join(map(bytes.strip, lines)))
+        self.literals += crc32(b"\n".join(map(bytes.strip, lines))).to_bytes(4)
         return True
 
     def _mention(self, node: Node) -> bool:

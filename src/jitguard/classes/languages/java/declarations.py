@@ -63,11 +63,19 @@ def read(path: str, content: bytes, known: Members) -> Source:
         elif kind in _KINDS:
             classes += _read_class(file, package, [], {}, node)
         elif kind in ("method_declaration", "local_variable_declaration"):
-            loose.append(_member(file, {}, "class", node))
-    if any(member.methods for member in loose):  # a compact source file
-        classes.insert(0, assemble(package, [MODULE], "module", file.root, [], loose))
+            loose.append(node)
+    if any(node.type == "method_declaration" for node in loose):
+        classes.insert(0, _compact_class(file, package, loose))
     distinct = list({one.name: one for one in classes}.values())
     return Source(package, imports, wildcards, distinct, file.members)
+
+
+def _compact_class(file: Parsed, package: str, nodes: list[Node]) -> Class:
+    """The one that a compact source file's top-level methods and fields make."""
+    members = [_member(file, {}, "class", node) for node in nodes]
+    first, last = nodes[0].start_point[0] + 1, nodes[-1].end_point[0] + 1
+    module = assemble(package, [MODULE], "module", file.root, [], members)
+    return module._replace(first_line=first, last_line=last, lines=last - first + 1)
 
 
 @lru_cache(1 << 14)
@@ -119,7 +127,8 @@ def _heading(file: Parsed, erasure: Erasure, node: Node) -> tuple[Member, list[s
     fields = [Field(*parameter(component, erasure), facts.PRIVATE) for component in components]
     codes = [Code(part, erasure, file) for part in header]
     mentions = {name for code in codes for name in code.mentions}
-    hashes = _hashes(file.text[node.start_byte : body.start_byte], sum(c.literals for c in codes))
+    literals = b"".join(code.literals for code in codes)
+    hashes = _hashes(file.text[node.start_byte : body.start_byte], literals)
     parents = [type_name(parent, {}) for parent in _parents(header)]
     return Member(2, mentions, [], *hashes, fields=fields), parents
 
@@ -185,8 +194,8 @@ def _with_type_variables(node: Node, erasure: Erasure) -> Erasure:
     return declared
 
 
-def _hashes(text: bytes, literals: int) -> tuple[bytes, bytes]:
+def _hashes(text: bytes, literals: bytes | bytearray) -> tuple[bytes, bytes]:
     """Those of the statements, and one that also sees braces and the spaces in literals."""
     dense = without_comments(text).translate(None, _SPACE)
     statements = filter(None, dense.translate(_BRACES_AS_ENDS).split(b";"))
-    return facts.packed(map(crc32, statements)), facts.packed([crc32(dense, literals % 2**32)])
+    return facts.packed(map(crc32, statements)), facts.packed([crc32(dense + literals)])

@@ -90,7 +90,7 @@ class Code:
         self._uncounted = node.end_byte
 
     def _tuple(self, node: Node) -> None:
-        self.single_tuples += len(parts(node)) == 1
+        self.single_tuples += len(parts(node)) == 1 and any(c.type == "," for c in node.children)
 
     def _import(self, node: Node) -> None:
         self.imports += imported(node)
@@ -151,6 +151,8 @@ class Code:
                     self.attributes[name] = self.attributes.get(name) or type_of(start)
                 self._waiting.append(node)
             else:
+                if node.type == "tuple_pattern":
+                    self._tuple(node)
                 waiting += parts(node)
                 start = OF_TYPE
 

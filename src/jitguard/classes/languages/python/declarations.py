@@ -106,7 +106,10 @@ class _Reader:
                 classes += self._class(node, names)
             elif kind in _CONDITIONAL:
                 *heading, body = _up_to_block(node)
-                members.append(self._heading(heading, node.start_byte, body.start_byte))
+                member = self._heading(heading, node.start_byte, body.start_byte)
+                # So that a statement which moves into or out of the block is a change.
+                extent = facts.packed([sum(not is_docstring(one) for one in parts(body))])
+                members.append(member._replace(fingerprint=member.fingerprint + extent))
             elif not is_docstring(node):
                 members.append(self._file.member(node, scope, read_member))
                 self.inner_imports += members[-1].imports

@@ -14,6 +14,7 @@ _LITERAL_OR_COMMENT = re.compile(
     re.DOTALL,
 )
 _LAST_COMMA = re.compile(rb",(?=[])}])")
+_WITH_CODE = (b"f", b"fr", b"t", b"tr")  # the prefixes of such strings
 _LAYOUT = b" \t\r\n\f\\"
 _COMPOUND = frozenset(
     """if_statement for_statement while_statement try_statement with_statement match_statement
@@ -48,16 +49,21 @@ def fingerprint(code: bytes) -> int:
     if len(pieces) == 1:
         return crc32(_LAST_COMMA.sub(b"", code.translate(None, _LAYOUT)))
     outside = b"".join(b'"' if number % 2 else one for number, one in enumerate(pieces) if one)
-    literals = b"\0".join(map(_content, filter(None, pieces[1::2])))
+    literals = b"\0".join(
+        _content(literal, before)
+        for before, literal in zip(pieces[::2], pieces[1::2], strict=False)
+        if literal
+    )
     return crc32(_LAST_COMMA.sub(b"", outside.translate(None, _LAYOUT)) + literals)
 
 
-def _content(literal: bytes) -> bytes:
+def _content(literal: bytes, before: bytes) -> bytes:
     """The same between either kind of quotes. Those inside an f-string change with the outer."""
     quotes = 3 if literal.startswith((b'"""', b"'''")) else 1
     inside = literal[quotes:-quotes].replace(b"\r\n", b"\n")
     inside = inside.replace(b"\\'", b"'").replace(b'\\"', b'"')
-    return inside.replace(b"'", b'"') if b"{" in inside else inside
+    has_code = b"{" in inside and before.lower().endswith(_WITH_CODE)
+    return inside.replace(b"'", b'"') if has_code else inside
 
 
 def without_literals(text: bytes) -> bytes:
