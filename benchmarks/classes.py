@@ -1,6 +1,8 @@
 """Times the class history, and the hook with and without --classes.
 
-python benchmarks/classes.py ZOOKEEPER_CLONE
+python benchmarks/classes.py ZOOKEEPER_CLONE [OTHER_JITGUARD]
+
+Another version's command, from an environment of its own, reads the whole history too.
 """
 
 import os
@@ -13,7 +15,7 @@ from timing import JITGUARD, git, heading, row, timed, typical
 REPLAYED = 30  # the newest commits, each staged, judged and committed again
 
 
-def main(source: Path) -> None:
+def main(source: Path, other: list[str]) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         clone = Path(scratch, "clone")
         git(Path(), "clone", "-qs", source, clone)
@@ -25,15 +27,25 @@ def main(source: Path) -> None:
             os.environ["XDG_CACHE_HOME"] = str(Path(scratch, cache))
             return timed([*JITGUARD, *args], clone)
 
-        (clone / ".jitguard.toml").write_text("classes = true\n")
-        plain = run("plain", "score", "--no-classes", "HEAD")
-        row("first score", run("lazy", "score", "HEAD"), "no classes", plain)
-        row("whole class history", run("classes", "install"), "no classes", plain)
+        def timed_install(cache: str, command: list[str], classes: bool = True):
+            (clone / ".jitguard.toml").write_text("classes = true" if classes else "")
+            (clone / ".git/hooks/pre-commit").unlink(missing_ok=True)
+            os.environ["XDG_CACHE_HOME"] = str(Path(scratch, cache))
+            return timed([*command, "install"], clone)
+
+        newest = git(source, "rev-list", "-1", "--no-merges", "HEAD", "--", "*/main/*.java")
+        plain = run("plain", "score", newest)
+        row("first score", run("lazy", "score", "--classes", newest), "no classes", plain)
+        bare = timed_install("bare", JITGUARD, classes=False)
+        whole = timed_install("classes", JITGUARD)
+        row("`install`, which reads the whole history", whole, "no classes", bare)
+        if other:
+            row("The same", whole, "the other version", timed_install("other", other))
         with_classes, without = [], []
         for commit in commits[1:]:
             git(clone, "read-tree", commit)
             if git(clone, "diff", "--cached", "--name-only", "--", "*.java"):
-                without.append(run("plain", "hook", "pre-commit", "--no-classes"))
+                without.append(run("bare", "hook", "pre-commit", "--no-classes"))
                 with_classes.append(run("classes", "hook", "pre-commit"))
             git(clone, "reset", "-q", "--soft", commit)
         row(
@@ -44,4 +56,4 @@ def main(source: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]).resolve())
+    main(Path(sys.argv[1]).resolve(), sys.argv[2:3])

@@ -1,6 +1,8 @@
 """Draws the README's picture: makes two commits of a repository again, through a real hook.
 
 python docs/picture.py REPOSITORY LOW_COMMIT RISKY_COMMIT
+
+The picture is of Sidekiq: f7d4e437, and a2a750e4 amended so that it also reverses the fix e4b7970.
 """
 
 import io

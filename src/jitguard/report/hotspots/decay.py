@@ -10,7 +10,7 @@ from jitguard.report.markdown import code_in_cell
 from jitguard.report.plain import as_json, write_diagnostic, write_json
 from jitguard.report.spreadsheet import write_csv
 
-_LEGEND = "The figures are what a class gained in a year. Complexity is methods plus branches."
+_LEGEND = "Each figure is a year's gain. Complexity counts methods and their branches."
 
 
 def write_table(found: Decaying, top: int | None, stream: TextIO) -> None:
