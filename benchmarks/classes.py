@@ -40,13 +40,18 @@ def main(source: Path, other: list[str]) -> None:
         whole = timed_install("classes", JITGUARD)
         row("`install`, which reads the whole history", whole, "no classes", bare)
         if other:
-            row("The same", whole, "the other version", timed_install("other", other))
+            its_bare = timed_install("other bare", other, classes=False)
+            its_whole = timed_install("other", other)
+            row("The same", whole, "the other version", its_whole)
+            added = whole._replace(seconds=whole.seconds - bare.seconds)
+            its_added = its_whole._replace(seconds=its_whole.seconds - its_bare.seconds)
+            row("What the classes add to it", added, "the other version", its_added)
         with_classes, without = [], []
         for commit in commits[1:]:
             git(clone, "read-tree", commit)
             if git(clone, "diff", "--cached", "--name-only", "--", "*.java"):
                 without.append(run("bare", "hook", "pre-commit", "--no-classes"))
-                with_classes.append(run("classes", "hook", "pre-commit"))
+                with_classes.append(run("classes", "hook", "pre-commit", "--classes"))
             git(clone, "reset", "-q", "--soft", commit)
         row(
             f"hook, median of {len(without)}", typical(with_classes), "no classes", typical(without)

@@ -4,7 +4,6 @@ The later stages are imported on first use, as git can work while numpy and onnx
 """
 
 import contextlib
-import sys
 import threading
 from collections.abc import Sequence
 from functools import cached_property
@@ -35,13 +34,12 @@ _SECONDS_TO_RANK = 0.6  # reading history stops this long before a hook's time i
 
 
 def start_imports() -> None:
-    """Load the later stages while git is asked the first questions. This tunes the process."""
+    """Load the later stages while git is asked the first questions."""
 
     def import_all() -> None:
         with contextlib.suppress(Exception):  # whoever needs it imports it too, and meets the error
             import jitguard.assess.assessor  # noqa: F401
 
-    sys.setswitchinterval(0.001)  # answer git promptly while the imports hold the interpreter
     threading.Thread(target=import_all, daemon=True).start()
 
 
