@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import lru_cache
+from operator import methodcaller
 
 from jitguard.budget import Budget
 from jitguard.git.process import decode
@@ -43,9 +44,9 @@ class Trees:
         files = self.files(commit)
         paths = [each for each in filter(is_wanted, filter(may_refer, files)) if files[each]]
         if len(paths) > MOST_FILES:
-            folders = [path[: end + 1] for end, sign in enumerate(path) if sign == "/"]
-            # Settings name files far from their own, and are few.
-            paths.sort(key=lambda each: (is_source(each), -sum(map(each.startswith, folders))))
+            for folder in (path[: end + 1] for end, sign in enumerate(path) if sign == "/"):
+                paths.sort(key=methodcaller("startswith", folder), reverse=True)
+            paths.sort(key=is_source)  # settings name files far from their own, and are few
         return paths
 
     def holding(

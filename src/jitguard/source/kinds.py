@@ -46,6 +46,7 @@ def kind_of(path: str, is_test: bool | None = None) -> Kind:
     return Kind.SETTINGS if _is_settings(folders, name, extension) else Kind.CODE
 
 
+@lru_cache(maxsize=1 << 16)
 def is_source(path: str, is_test: bool | None = None) -> bool:
     """Whether it is in a programming language, and the product's or a test's."""
     is_code = _extension(path.rpartition("/")[2]) in names.CODE_EXTENSIONS
