@@ -4,7 +4,7 @@ from jitguard.assess import levels, reference
 from jitguard.assess.pipeline import Pipeline
 from jitguard.assess.selection import Selection
 from jitguard.backtest import replay
-from jitguard.backtest.labelling import label_here
+from jitguard.backtest.labelling import STEPS, label_here
 from jitguard.errors import JitguardError
 from jitguard.git.repository import Repository
 from jitguard.git.revisions import list_commits
@@ -69,13 +69,15 @@ def test_a_message_silences_a_finding_as_it_does_in_score(repo):
     assert (replayed[2], replayed[4]) == (("undoes-fix",), ())
 
 
-def test_labels_and_errors_come_from_the_second_process(repo, monkeypatch):
+def test_progress_labels_and_errors_come_from_the_second_process(repo, monkeypatch):
     planted = plant(repo, 3)
     monkeypatch.chdir(repo.path)
-    with in_worker(label_here, Settings(), list(planted.culprit_of)) as traced:
-        assert {fix.commit: fix.inducing for fix in traced} == {
-            fix: [culprit] for fix, culprit in planted.culprit_of.items()
-        }
+    with in_worker(label_here, Settings(), list(planted.culprit_of)) as labelled:
+        *steps, traced = labelled
+    assert 3 <= len(steps) <= STEPS and not any(steps)
+    assert {fix.commit: fix.inducing for fix in traced} == {
+        fix: [culprit] for fix, culprit in planted.culprit_of.items()
+    }
     wrong = in_worker(label_here, Settings(), ["1" * 40])
     with wrong as traced, pytest.raises(JitguardError, match="bad obj"):
         list(traced)

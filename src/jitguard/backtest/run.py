@@ -13,7 +13,7 @@ from jitguard.assess.reference import Reference
 from jitguard.assess.result import Report
 from jitguard.backtest.figures import Figures, Outcome
 from jitguard.backtest.gates import Gating, gating
-from jitguard.backtest.labelling import label_here
+from jitguard.backtest.labelling import STEPS, label_here
 from jitguard.backtest.replay import Replayed, replay
 from jitguard.findings.rules import RULES, active_rules
 from jitguard.git.change import Skipped
@@ -99,7 +99,7 @@ def backtest(
         times = history.index.time[history.positions(commits)]
         # Too few fixes are refused without the wait for scores.
         replayed = list(replay(assessor, commits, start)) if len(fixes) >= FEWEST else []
-        traced = list(pipeline.budget.track(labelled, "Tracing fixes", len(fixes)))
+        *_, traced = pipeline.budget.track(labelled, "Tracing fixes", STEPS + 1)
 
     scored = [each for each in replayed if isinstance(each, Replayed) and each.time >= start]
     mature = [commit for commit in scored if commit.time <= end]
