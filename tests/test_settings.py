@@ -97,3 +97,18 @@ def test_ignore_agrees_with_git(repo):
         ignored = repo.try_git("check-ignore", "-z", "--stdin", input="\0".join(names)).stdout
         settings = Settings(ignore=(pattern,))
         assert list(filter(settings.ignores, names)) == ignored.split("\0")[:-1], pattern
+
+
+@pytest.mark.parametrize(
+    ("typed", "path"),
+    [
+        (r"app\.config", "app/.config/a.c"),
+        (r"src\@types", "src/@types/a.c"),
+        (r"notes\.txt", "notes.txt"),
+        (r"pages/\[id\].js", "pages/[id].js"),
+        (r"\#notes", "#notes"),
+    ],
+)
+def test_a_backslash_before_a_sign_is_a_separator_or_an_escape(tmp_path, typed, path):
+    settings = load(tmp_path, f"watch = ['{typed}']")
+    assert settings.watches(path) and not settings.watches("app/a.c")

@@ -18,6 +18,7 @@ _DEEP_KEY = r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){
 # In double quotes, TOML reads the \t of "src\tests" and the \b of "\bbug" as control characters.
 _AS_TYPED = str.maketrans({"\b": r"\b", "\t": r"\t", "\n": r"\n", "\f": r"\f", "\r": r"\r"})
 _WINDOWS_SEPARATOR = r"(?<!\\)\\(?=[\w*]|$)"  # no real name needs such an escape
+_ESCAPE_OR_SEPARATOR = r"(?<=[^\\/!])\\(?=[^\\/ ])"
 
 
 class Options(NamedTuple):
@@ -141,15 +142,21 @@ def _rules(value: object) -> tuple[str, ...]:
 
 
 def _paths(value: object) -> tuple[str, ...]:
-    patterns = tuple(map(_as_meant, _texts(value, 'patterns, such as ["docs/", "*.snap"]')))
+    typed = _texts(value, 'patterns, such as ["docs/", "*.snap"]')
+    patterns = tuple(reading for pattern in typed for reading in _readings(pattern))
     path_matcher(patterns)
     return patterns
 
 
-def _as_meant(pattern: str) -> str:
-    """Git would match nothing with a Windows path, or with "./src"."""
+def _readings(pattern: str) -> list[str]:
+    r"""Git would match nothing with a Windows path, or with "./src".
+
+    The backslash of "app\.config" may be an escape or a separator, so both count. Beside
+    square brackets, which need escapes, it is one.
+    """
     pattern = re.sub(_WINDOWS_SEPARATOR, "/", pattern.rstrip("\r\n").translate(_AS_TYPED))
-    return re.sub(r"^(!?)\./", r"\1/", pattern)
+    other = pattern if "[" in pattern else re.sub(_ESCAPE_OR_SEPARATOR, "/", pattern)
+    return [re.sub(r"^(!?)\./", r"\1/", reading) for reading in dict.fromkeys([pattern, other])]
 
 
 def _pattern(value: object) -> str:
