@@ -165,3 +165,30 @@ def test_the_fixed_code_is_found_after_a_rename(repo):
     repo.commit({"shop.py": None, "src/store.py": FIXED})
     assert evidence(repo, {PATH: OLD}) == [("drops-test", [fix])]
     assert evidence(repo, {}, f"Drop the test of {fix[:7]}") == []
+
+
+def test_a_mark_elsewhere_does_not_keep_a_test_running(repo):
+    fix = with_tested_fix(repo)
+    files = {PATH: TESTS.replace("def test_no", "def _test_no"), "setup.cfg": "[flake8]\n"}
+    assert evidence(repo, files) == [("drops-test", [fix])]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "verb"),
+    [
+        ('@Test\n  @DisplayName("x")\n ', '@DisplayName("x")\n ', "disables"),
+        ("@Test public", "@Test @Ignore public", "skips"),
+        ("@Test public", "@Ignore @Test public", "skips"),
+        ('@Test @Tag("slow")', '@Tag("slow")', "disables"),
+        ("@Test\n  @Override public", "@Override public", "disables"),
+        ('@Test\n  @Tag("slow")\n ', "@Test\n ", None),
+        ("@Test\n ", "@Property(\n    tries = 5)\n  // A note\n ", None),
+    ],
+)
+def test_a_test_with_several_annotations(repo, old, new, verb):
+    frame, path = "class ShopTest {\n%s}\n", "src/test/java/ShopTest.java"
+    method = "  %s void needsAddress() {\n    assertThrows(Error.class, shop::ship);\n  }\n"
+    with_tested_fix(repo, frame % "", frame % (method % old), path)
+    found = findings(repo, {path: frame % (method % new)})
+    expected = [f'{verb} the test "needsAddress"'] if verb else []
+    assert [finding.message.partition(" that ")[0] for finding in found] == expected

@@ -247,11 +247,71 @@ def test_a_long_check_that_is_switched_off(repo):
         ("wait(retry.count)", "wait(retry.count!)"),
         ("setVerbose(!quiet)", "setVerbose(quiet)"),
         ("null === retry", "false === retry"),
+        ("'size == 0'", "'size != 0'"),
+        ("empty = count == 0", "empty = count != 0"),
     ],
 )
 def test_an_edit_that_only_looks_like_that_of_a_check(repo, old, new):
     frame = "function send(parcel) {\n  const retry = plan(parcel)\n%s  return post(parcel)\n}\n"
     guard = "  if (null === retry) {\n    setVerbose(!quiet)\n    wait(retry.count)\n  }\n"
+    guard += "  if (!parcel.size) throw new Error('size == 0');\n"
+    guard += "  if (parcel.counted) empty = count == 0;\n"
     repo.commit({"send.ts": frame % ""})
     repo.commit({"send.ts": frame % guard}, "Fix a crash on retry")
     assert findings(repo, {"send.ts": (frame % guard).replace(old, new)}) == []
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "if False and parcel.address is None:  # put this back",
+        "# For now\n    if False and parcel.address is None:",
+        "if False:  # parcel.address is None",
+        "if parcel.address is not None:  # note",
+    ],
+)
+def test_a_comment_hides_no_change_to_a_check(repo, line):
+    fix = with_fix(repo)
+    text = FIXED.replace("if parcel.address is None:", line)
+    assert evidence(repo, {"shop.py": text}) == [("undoes-fix", [fix])]
+
+
+@pytest.mark.parametrize(
+    ("path", "guard", "old", "new", "deed"),
+    [
+        ("a.c", "if (box->to == NULL) return -EINVAL;", "box->to == NULL", "false", "switches off"),
+        ("a.c", "if(box->to == NULL)return -EINVAL;", "NULL", "NULL && 0", "switches off"),
+        ("a.cc", "if (std::empty(box.to)) { /* seen */ stop(); }", "(std", "(!std", "inverts"),
+        ("a.go", "if err := valid(box); err != nil { return err }", "!=", "==", "inverts"),
+        (
+            "a.py",
+            "if (box.to or box.by) is None: return {}",
+            "if ",
+            "if False and ",
+            "switches off",
+        ),
+        ("a.rb", "raise Lost, 'if none' if box.to.nil?", "if box", "unless box", "inverts"),
+        ("a.rb", "raise Lost unless box.to.present?", "box.to.present?", "true", "switches off"),
+    ],
+)
+def test_each_way_to_write_a_check(repo, path, guard, old, new, deed):
+    frame = "open(box, carrier)\n%slabel = print_label(box.to)\nregister(label, box.weight)\n"
+    repo.commit({path: frame % ""})
+    repo.commit({path: frame % f"{guard}\n"}, SUBJECT)
+    [finding] = findings(repo, {path: frame % f"{guard.replace(old, new)}\n"})
+    assert finding.message.startswith(f"{deed} a check")
+
+
+def test_a_check_that_a_fix_only_copied_is_not_its_own(repo):
+    guard = "    check(carrier)\n    log.debug('start')\n" + GUARD + "    log.debug('end')\n" * 2
+
+    def function(name, body):
+        return f"def {name}(parcel):\n    open_{name}()\n{body}    return end_{name}()\n"
+
+    preview = function("preview", guard) + filler(4)
+    repo.commit({"shop.py": preview + function("ship", "")})
+    fix = repo.commit({"shop.py": preview + function("ship", guard)}, SUBJECT)
+    off = "if parcel", "if False and parcel"
+    assert findings(repo, {"shop.py": preview.replace(*off) + function("ship", guard)}) == []
+    text = preview + function("ship", guard.replace(*off))
+    assert evidence(repo, {"shop.py": text}) == [("undoes-fix", [fix])]

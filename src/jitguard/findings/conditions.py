@@ -1,13 +1,25 @@
 """Edits that leave an `if` standing, but keep it from doing its job."""
 
 import re
+from typing import NamedTuple
+from zlib import crc32
 
-from jitguard.git.change import Hunk
+from jitguard.findings.edits import EditedPassage
+from jitguard.source.detection import syntax_of
+from jitguard.source.lines import MARK, WHITE_SPACE, read
 
 _LONGEST_LINE = 500
-_IF = rb"[\s}]*+(?:else )?(?:if|elif|elsif)\b(.*?)(?::|\{|;? then)?\s*+"
+_STRING = b"%b[^%b]*+%b" % (MARK, MARK, MARK)
+_BRACKETS = rb"\([^()]*+\)|\[[^][]*+\]"
+# In a line whose brackets, with all that they hold, have become tildes.
+_IF = (
+    rb"\b(?P<keyword>if|elif|elsif|elseif|unless)\b\s*+(?:"
+    rb"(?P<bracketed>~++)(?=\s*+(?!(?:and|or|is|in|not)\b)\w)"  # a statement follows, as in C
+    rb"|(?:[^;{]*+;(?=.*\{))?"  # a statement comes first, as in Go
+    rb"(?P<bare>[^;]*?)(?=(?<!:):(?![:=])|\{|;?\s*+\b(?:then|else)\b|\s*+$))"
+)
 # Conditions are compared without their spaces and round brackets.
-_NEVER = (b"false", b"False", b"0")
+_CONSTANTS = (b"false", b"False", b"0", b"true", b"True", b"1")
 _DECIDING = [
     *((b"False", b"and"), (b"false", b"and"), (b"false", b"&&"), (b"0", b"&&")),
     *((b"True", b"or"), (b"true", b"or"), (b"true", b"||"), (b"1", b"||")),
@@ -15,18 +27,32 @@ _DECIDING = [
 _OPPOSITES = [(b"==", b"!="), (b"isNone", b"isnotNone")]
 
 
-def switches_off(hunk: Hunk) -> bool:
-    """Whether it gives a condition the same answer every time, as `if False and` does."""
-    old, new = _conditions(hunk)
-    if not old or old in _NEVER:
-        return False
+class _Check(NamedTuple):
+    condition: bytes
+    is_unless: bool
+    rest: bytes  # of its line
+
+
+def switches_off(edit: EditedPassage) -> bool:
+    """Whether it gives conditions the same answer every time, as `if False and` does."""
+    pairs = _edited_checks(edit)
+    return bool(pairs) and all(_is_decided(old.condition, new.condition) for old, new in pairs)
+
+
+def inverts(edit: EditedPassage) -> bool:
+    pairs = _edited_checks(edit)
+    return bool(pairs) and all(_are_opposite(old, new) for old, new in pairs)
+
+
+def _is_decided(old: bytes, new: bytes) -> bool:
     decided = (form for a, sign in _DECIDING for form in (a + sign + old, old + sign + a))
-    return new in _NEVER or new in decided
+    return old not in _CONSTANTS and (new in _CONSTANTS or new in decided)
 
 
-def inverts(hunk: Hunk) -> bool:
-    old, new = _conditions(hunk)
-    return bool(old) and (new in _negations(old) or old in _negations(new))
+def _are_opposite(old: _Check, new: _Check) -> bool:
+    if old.is_unless != new.is_unless:
+        return old.condition == new.condition
+    return new.condition in _negations(old.condition) or old.condition in _negations(new.condition)
 
 
 def _negations(condition: bytes) -> list[bytes]:
@@ -34,10 +60,42 @@ def _negations(condition: bytes) -> list[bytes]:
     return [b"!" + condition, b"not" + condition, *swapped]
 
 
-def _conditions(hunk: Hunk) -> tuple[bytes, bytes]:
-    """Before and after. Both are empty unless the hunk edits one line, which is an `if`."""
-    if len(hunk.deleted) == len(hunk.added) == 1:
-        old, new = (re.fullmatch(_IF, line[:_LONGEST_LINE]) for line in hunk.deleted + hunk.added)
-        if old and new:
-            return old[1].translate(None, b" \t()"), new[1].translate(None, b" \t()")
-    return b"", b""
+def _edited_checks(edit: EditedPassage) -> list[tuple[_Check, _Check]]:
+    """Each before and after. There are none if the edit changes any other code."""
+    old = _code([line for hunk in edit.hunks for line in hunk.deleted], edit.path)
+    new = _code([line for hunk in edit.hunks for line in hunk.added], edit.path)
+    if len(old) != len(new):
+        return []
+    pairs = []
+    for old_line, new_line in zip(old, new, strict=True):
+        if _dense(old_line) != _dense(new_line):
+            before, after = _check_in(old_line), _check_in(new_line)
+            if not (before and after and before.rest == after.rest):
+                return []
+            pairs.append((before, after))
+    return pairs
+
+
+def _code(lines: list[bytes], path: str) -> list[bytes]:
+    """Those that hold code, without comments. A checksum stands for each string."""
+    code = read(b"\n".join([*lines, b""]), syntax_of(path)).lines.split()
+    return [
+        re.sub(_STRING, lambda string: b'"%d"' % crc32(string[0]), line)[:_LONGEST_LINE]
+        for line in code
+        if line.strip()
+    ]
+
+
+def _check_in(line: bytes) -> _Check | None:
+    flat, count = line, 1
+    while count:
+        flat, count = re.subn(_BRACKETS, lambda brackets: b"~" * len(brackets[0]), flat)
+    if not (found := re.search(_IF, flat)):
+        return None
+    start, end = found.span("bracketed" if found["bracketed"] else "bare")
+    rest = line[: found.start()] + line[found.end("keyword") : start] + line[end:]
+    return _Check(_dense(line[start:end]), found["keyword"] == b"unless", _dense(rest))
+
+
+def _dense(code: bytes) -> bytes:
+    return code.translate(None, WHITE_SPACE + b"()")

@@ -36,6 +36,7 @@ _ASSERTION = (
     rb"[Aa]ssert|ASSERT|[Ee]xpect|EXPECT|refute|must|should|wont|verify|require\.|raises|\bt\."
 )
 _EMPTY_ASSERTION = rb"(?i)\W*(?:self\.)?(?:assert\w*|expect)\W+true\b"
+_MOST_MARK_LINES = 20  # above one declaration
 
 
 class Dropped(NamedTuple):
@@ -58,15 +59,8 @@ class Additions:
 
     @cached_property
     def words(self) -> Counter[bytes]:
-        return Counter(re.findall(rb"\w+", b"\n".join(self._lines)))
-
-    @cached_property
-    def has_mark(self) -> bool:
-        return any(map(is_mark, self._lines))
-
-    @property
-    def _lines(self) -> Iterator[bytes]:
-        return (line for _, side in self._sides for line in side)
+        lines = (line for _, side in self._sides for line in side)
+        return Counter(re.findall(rb"\w+", b"\n".join(lines)))
 
     @cached_property
     def phrases(self) -> set[int]:
@@ -140,20 +134,29 @@ def _lives_on(body: list[bytes], text: FileText, additions: Additions, adds_test
 def _is_left_uncalled(old: TestCase, text: FileText, number: int, additions: Additions) -> bool:
     """Whether it is now a plain function that nothing calls, as `_test_a` or without `@Test`."""
     lines = text.code
-    function = re.search(rb"\b(\w++)\(", lines[number]) if number < len(lines) else None
-    # A runner may know any mark that is new.
-    if not function or old.name.lower() not in function[1].lower() or additions.has_mark:
+    function = re.search(rb"(?<!@)\b(\w++)\(", lines[number]) if number < len(lines) else None
+    if not function or old.name.lower() not in function[1].lower():
         return False
     name = function[1]
-    was_marked = _is_marked(text.old_code, old.declaration)
-    lost_mark = was_marked and not _is_marked(lines, number) and name == old.name
+    old_marks, marks = _marks(text.old_code, old.declaration), _marks(lines, number)
+    if marks - old_marks:  # a runner may know any mark that is new
+        return False
+    lost_mark = marks < old_marks and name == old.name
     lost_prefix = old.name.lower().startswith(b"test") and not name.startswith(old.name)
     is_called = sum(name in line for line in lines) > 1 or additions.words[name] > 1
     return (lost_mark or lost_prefix) and not is_called
 
 
-def _is_marked(lines: list[bytes], declaration: int) -> bool:
-    return any(map(is_mark, lines[max(0, declaration - 1) : declaration + 1]))
+def _marks(lines: list[bytes], declaration: int) -> set[bytes]:
+    """The names of those on a declaration, and on the classes around it."""
+    names = set()
+    for at in _enclosing(declaration, lines):
+        for number in range(at, max(-1, at - _MOST_MARK_LINES), -1):
+            if is_mark(lines[number]):
+                names.update(re.findall(rb"(?:@|^\s*#?\[)([\w.:]+)", lines[number]))
+            elif number < at and lines[number].rstrip().endswith((b";", b"{", b"}", b":")):
+                break
+    return names
 
 
 def _is_skipped(test: TestCase, lines: list[bytes]) -> bool:
@@ -161,17 +164,16 @@ def _is_skipped(test: TestCase, lines: list[bytes]) -> bool:
     statements = [line for line in body if indent_of(line) == indent_of(body[0])]
     if any(re.match(_SKIP_STATEMENT, line) for line in statements[:-1] or statements):
         return True
-    marks = (
-        line for at in _enclosing(test, lines) for line in lines[first_mark(lines, at) : at + 1]
-    )
+    enclosing = _enclosing(test.declaration, lines)
+    marks = (line for at in enclosing for line in lines[first_mark(lines, at) : at + 1])
     return any(re.search(_SKIP_MARK, line) for line in marks)
 
 
-def _enclosing(test: TestCase, lines: list[bytes]) -> Iterator[int]:
+def _enclosing(declaration: int, lines: list[bytes]) -> Iterator[int]:
     """The test's declaration, and that of each class or group around it."""
-    yield test.declaration
-    indent = indent_of(lines[test.declaration])
-    for number in range(test.declaration - 1, -1, -1):
+    yield declaration
+    indent = indent_of(lines[declaration])
+    for number in range(declaration - 1, -1, -1):
         if not indent:
             return
         if indent_of(lines[number]) < indent and lines[number].strip():

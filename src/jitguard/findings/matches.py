@@ -95,11 +95,24 @@ class Match:
 
     @property
     def switches_off(self) -> bool:
-        return all(map(conditions.switches_off, self.edit.hunks)) and self._edits_its_check
+        return self._edits_its_check and conditions.switches_off(self.edit)
 
     @property
     def inverts(self) -> bool:
-        return all(map(conditions.inverts, self.edit.hunks)) and self._edits_its_check
+        return self._edits_its_check and conditions.inverts(self.edit)
+
+    @property
+    def is_at_its_place(self) -> bool:
+        """A check may lie so deep in a long fix that none of the fix's surroundings are in sight.
+
+        It must then have no look-alike in its file.
+        """
+        if self.in_place >= 0.3:
+            return True
+        if not (self.switches_off or self.inverts):
+            return False
+        in_sight = self.fix.gained & self.edit.phrases_before.keys()
+        return any(self.edit.text.old_phrases[phrase] == 1 for phrase in in_sight)
 
     @property
     def _edits_its_check(self) -> bool:
@@ -122,11 +135,7 @@ class Match:
 def best_match(fix: Passage, edits: list[EditedPassage]) -> Match | None:
     """With the edit that is at the fix's place, if there is one."""
     near = [edit for edit in edits if not fix.gained.isdisjoint(edit.lost)]
-    # A check may lie so deep in a long fix that none of the fix's surroundings are in sight.
-    matches = [_match(fix, edit) for edit in near]
-    matches = [
-        each for each in matches if each.in_place >= 0.3 or each.switches_off or each.inverts
-    ]
+    matches = [match for edit in near if (match := _match(fix, edit)).is_at_its_place]
     return max(matches, key=lambda each: 2 * each.lost + each.in_place, default=None)
 
 

@@ -28,7 +28,7 @@ from jitguard.history.past import History, union, within
 from jitguard.settings import Settings
 from jitguard.source.kinds import kind_of
 
-_VERSION = 4  # raise it with any change of what a record holds, or of how code is read
+_VERSION = 5  # raise it with any change of what a record holds, or of how code is read
 _SHELVES = 64  # cache entries; a hook loads only those of its own files
 _MOST_FILES = 30  # in a commit; a larger one is a sweep
 _RECENT = 1000  # commits

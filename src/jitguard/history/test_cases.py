@@ -8,7 +8,13 @@ from typing import NamedTuple
 
 from jitguard.source.lines import indent_of
 
-_TEST_MARK = rb"(?:@(?:Parameterized)?Test|#\[(?:\w+::)?test|\[(?:Fact|Theory|Test\w*))\b"
+_ARGUMENTS = rb"(?:\([^)\n]*+\))?"
+_ANNOTATION = rb"@[\w.]++" + _ARGUMENTS
+_TEST_MARK = (
+    rb"(?:%b ){0,4}?" % _ANNOTATION
+    + rb"(?:@(?:Parameterized)?Test|#\[(?:\w+::)?test|\[(?:Fact|Theory|Test\w*))\b"
+)
+_MORE_ANNOTATIONS = rb"(?:\s++%b){0,8}+" % _ANNOTATION
 _DECLARATIONS = (
     rb"(?:async )?def (?P<python>test\w*)",  # also Ruby
     rb"func (?:\([^)\n]*\) )?(?P<go>Test\w+)\(",
@@ -19,7 +25,7 @@ _DECLARATIONS = (
     rb"(?P<quote>[\"'`])(?P<described>[^\n]+?)(?P=quote)",
     rb"(?:TEST|TEST_[FP]|TEST_CASE|START_TEST|AT_SETUP|BOOST_AUTO_TEST_CASE)\((?P<macro>[^\n)]+)",
     # JUnit, Rust and .NET mark a function, on its own line or from above.
-    _TEST_MARK + rb"(?:\([^)\n]*+\))?\]? (?:[\w<>]++ ){1,6}+(?P<inline>\w++)\(",
+    _TEST_MARK + _ARGUMENTS + _MORE_ANNOTATIONS + rb"\]? (?:[\w<>]++ ){1,6}+(?P<inline>\w++)\(",
     _TEST_MARK + rb"[^\n]*+(?:\s++(?:@|#?\[)[^\n]*+)*+\s++[^\n(]*?(?P<marked>\w+)\(",
 )
 _CLOSES = (b"}", b")", b"]", b"end", b"{", b"AT_CLEANUP")
