@@ -82,12 +82,6 @@ def test_a_rebased_patch_hides_no_growth(aged):
     assert gains(aged)["app.Fast"] == 29
 
 
-def test_one_wrong_commit_date_hides_no_growth(aged):
-    aged.commit({"src/app/Fast.java": java_class("Fast", 32)}, day=1)
-    aged.commit({"notes.txt": "Done"}, day=602)
-    assert gains(aged)["app.Fast"] >= 20
-
-
 def test_a_class_is_followed_through_a_move_and_many_revisions(aged):
     aged.commit(
         {"src/app/Fast.java": None, "src/app/io/Fast.java": java_class("Fast", 31, "io")}, day=601
@@ -153,3 +147,34 @@ def test_a_class_that_takes_a_name_is_not_the_one_that_had_it(aged):
     aged.commit({FAST: None})
     aged.commit({"src/app/Next.java": None, FAST: rewrite("Fast", 50)})
     assert gains(aged)["app.Fast"] == 10
+
+
+@pytest.mark.parametrize(("sizes", "gained"), [([50], {}), ([2, 12], {"app.Fast": 10})])
+def test_a_new_class_does_not_start_from_the_one_that_gave_up_its_name(aged, sizes, gained):
+    aged.commit({FAST: None, "src/app/Old.java": java_class("Old", 31)}, day=601)
+    for size in sizes:
+        aged.commit({FAST: java_class("Fast", size)})
+    assert gains(aged) == {"app.Old": 28, "app.Slow": 6, **gained}
+
+
+@pytest.mark.parametrize(("renamed_on", "gained"), [(10, 30), (400, 31)])
+def test_a_backported_rename_changes_nothing(repo, renamed_on, gained):
+    repo.commit({FAST: java_class("Fast", 10)}, day=0)
+    repo.git("branch", "release")
+    rename = repo.commit({FAST: None, "src/app/B.java": java_class("B", 10)}, day=renamed_on)
+    for day, size in (renamed_on + 1, 11), (500, 40), (501, 41):
+        repo.commit({"src/app/B.java": java_class("B", size)}, day=day)
+    before = repo.json("hotspots", "--classes")["classes"]
+    repo.git("checkout", "-q", "release")
+    repo.git("cherry-pick", rename, env=dated(502))
+    repo.git("checkout", "-q", "main")
+    repo.git("merge", "-q", "-s", "ours", "-m", "Merge", "release", env=dated(503))
+    assert before[0]["complexity_gained"] == gained
+    assert repo.json("hotspots", "--classes")["classes"] == before
+
+
+@pytest.mark.parametrize("days", [[-9000], [25_000], [-9000, 602], [25_000, 602]])
+def test_a_wrong_clock_does_not_move_the_year(aged, days):
+    for day in days:
+        aged.commit({"notes.txt": str(day)}, day=day)
+    assert gains(aged) == {"app.Fast": 28, "app.Slow": 6}

@@ -276,9 +276,11 @@ def test_a_project_that_was_edited_measures_like_a_fresh_one_even_with_cycles(ed
         assert measured(codebase) == measured(codebase_of(JAVA, files))
 
 
-def test_a_name_in_latin_1_is_not_cut_short():
-    [facts] = read(as_utf8("class Größe { void ändern() {} }".encode("latin-1"))).classes
-    assert (facts.name, facts.methods[0].callee) == ("Gre", "ndern/0")
+def test_letters_in_latin_1_change_no_count():
+    text = "class Größe { int ändern(char c) { if (c == 'é' || c == 'è') return 1; return 2; } }"
+    [clean], [saved] = (read(as_utf8(text.encode(name))).classes for name in ("utf-8", "latin-1"))
+    assert (saved.complexity, saved.logical_lines) == (3, clean.logical_lines)
+    assert len(saved.name) == len("Größe")
 
 
 def test_a_compact_source_file_is_one_unit():

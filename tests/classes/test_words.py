@@ -106,3 +106,17 @@ def test_generated_classes_are_no_peers(repo):
     assert "more complex than 95%" in rows(repo)["app.Pool"].summary
     repo.write({".gitattributes": "src/b/* linguist-generated\n"})
     assert rows(repo)["app.Pool"].summary == "new, with 18 methods"
+
+
+@pytest.mark.parametrize("added", ["from d import E", "class G: ..."])
+def test_what_a_block_imports_or_declares_is_no_change_to_the_functions(repo, added):
+    text = "if TYPE_CHECKING:\n    from a import B\n%s\n\ndef f(): ...\n"
+    repo.commit({"p.py": text % ""})
+    repo.commit({"p.py": text % f"    {added}\n"})
+    assert "p.<module>" not in rows(repo)
+
+
+def test_a_rename_hides_no_change_to_a_constructor(repo):
+    repo.commit({POOL: JAVA})
+    repo.commit({POOL: JAVA.replace("Pool", "Cache").replace("open();", "open(); fill();")})
+    assert [row.summary for row in rows(repo).values()] == ["renamed, with 1 method changed"]

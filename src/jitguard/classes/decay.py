@@ -4,7 +4,9 @@ A class as it stands at HEAD is compared with the same class on the mainline a y
 """
 
 import contextlib
+import time
 from collections.abc import Iterable
+from itertools import accumulate
 from typing import NamedTuple
 
 from jitguard.budget import Budget
@@ -24,6 +26,7 @@ from jitguard.settings import Settings
 from jitguard.source.kinds import UNSPECIFIED
 
 _YEAR = 365 * DAY
+_NEWEST = 3  # commits, of which the latest ends the year
 _LINK = 2  # a class that it uses weighs as much as this many branches
 
 
@@ -88,9 +91,12 @@ def find_decaying(
 def _a_year_before(repository: Repository, head: str) -> str | None:
     """By commit date, as a rebased patch keeps its author date. None in a younger history."""
     listing = repository.text("rev-list", "--first-parent", "--timestamp", head)
-    commits = [line.split() for line in listing.splitlines()]
-    limit = int(commits[0][0]) - _YEAR
-    recent = sum(int(time) > limit for time, _ in commits)  # so one wrong date matters little
+    commits = [(int(date), commit) for date, commit in map(str.split, listing.splitlines())]
+    # A clock may have been wrong, so no single date decides.
+    tomorrow = time.time() + DAY
+    end = max((date for date, _ in commits[:_NEWEST] if date < tomorrow), default=commits[0][0])
+    leads = list(accumulate(1 if end - _YEAR < date <= end else -1 for date, _ in commits))
+    recent = len(leads) - leads[::-1].index(max(leads))  # where most dates are on the right side
     return commits[recent][1] if recent < len(commits) else None
 
 
@@ -119,12 +125,13 @@ def _in_language(
     now = _measured(recorder, courses)
     lines = {key: snapshot.codebase.types_in(key[0])[key[1]].facts.first_line for key in now}
     snapshot.jump(start)
-    then = _measured(recorder, {course.first_name for course in courses.values()})
+    then = _measured(recorder, {name for course in courses.values() for name in course.old_names})
     snapshot.jump(head)  # where a hook will want it
     found = []
     for key, metrics in now.items():
-        first_name, revisions = courses[key]
-        steps = _between(then.get(first_name), classes.in_one_line(revisions), metrics)
+        old_names, revisions = courses[key]
+        earlier = next((then[name] for name in old_names if name in then), None)
+        steps = _between(earlier, classes.in_one_line(revisions), metrics)
         complexity, links, trend = series(steps, "WMC"), series(steps, "NOL"), trends(steps)
         gains = int(complexity[-1] - complexity[0]), int(links[-1] - links[0])
         words = "; ".join(filter(None, [trend, standing(steps, peers)]))

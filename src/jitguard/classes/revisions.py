@@ -173,8 +173,7 @@ def _tally(before: Class | None, after: Class) -> Tally:
         return Tally(len(after.methods), 0, 0)
     gone, come = _unmatched(before, after), _unmatched(after, before)
     kept, is_renamed = gone & come, short_name(before.name) != short_name(after.name)
-    changed = kept.total() - (kept[""] if is_renamed else 0)  # a constructor takes the new name
-    return Tally((come - kept).total(), changed, (gone - kept).total(), is_renamed)
+    return Tally((come - kept).total(), kept.total(), (gone - kept).total(), is_renamed)
 
 
 def _unmatched(facts: Class, other: Class) -> Counter[str]:

@@ -10,7 +10,7 @@ from typing import Any
 
 from jitguard.cache import Cache
 
-VERSION = 5  # raise it with any change of what is read or measured: cached values depend on it
+VERSION = 6  # raise it with any change of what is read or measured: cached values depend on it
 _BATCH = 500
 _PATIENCE = 0.2  # seconds to wait for another run's lock
 

@@ -20,6 +20,7 @@ MISSING = "is missing from this clone"
 _TOO_LARGE = f"is larger than {SIZE_LIMIT >> 20} MiB"
 _REMEMBERED = 4096
 _BATCH = 64
+_UNKNOWN_LETTER = "\N{LATIN LETTER GLOTTAL STOP}"  # it looks like a question mark
 
 Version = tuple[str, str]  # a path and a blob
 
@@ -121,7 +122,7 @@ class Versions:
 
 
 def as_utf8(content: bytes) -> bytes:
-    """A letter in another encoding is left out, as it would end the name that it stands in."""
-    content = content.decode("utf-8-sig", "ignore").encode()
+    """A byte of another encoding becomes a letter, which suits a name and a character alike."""
+    content = content.decode("utf-8-sig", "replace").replace("\ufffd", _UNKNOWN_LETTER).encode()
     # A lone CR ends a line too, but not for the parsers.
     return content if b"\n" in content else content.replace(b"\r", b"\n")

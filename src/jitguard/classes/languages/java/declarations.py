@@ -141,7 +141,9 @@ def _member(file: Parsed, erasure: Erasure, class_kind: str, node: Node) -> Memb
         body, scope = node.child_by_field_name("body"), f"signature in {class_kind} {erasure}"
         read = partial(_signature, erasure, class_kind)
         signature = file.meaning(node, scope, read, body.start_byte if body else 0)
-        hashes = crc32(fingerprint), crc32(statements)
+        is_constructor = node.type in _CONSTRUCTORS  # which changes its name with its class
+        own = _hashes(_unnamed(file, node), code.literals)[1] if is_constructor else fingerprint
+        hashes = crc32(own), crc32(statements)
         method = Method(*signature, 1 + code.branches, "\n".join(code.chains()), *hashes)
         return Member(code.lines, code.mentions, [], statements, fingerprint, methods=[method])
     modifiers = _modifiers(node)
@@ -154,6 +156,12 @@ def _member(file: Parsed, erasure: Erasure, class_kind: str, node: Node) -> Memb
         fields = [Field(name, facts.THIS, facts.PUBLIC | facts.STATIC)]
     lines = code.lines + 2 * (node.type == "block")  # an initializer's braces
     return Member(lines, code.mentions, code.chains(), statements, fingerprint, fields=fields)
+
+
+def _unnamed(file: Parsed, node: Node) -> bytes:
+    name = node.child_by_field_name("name")
+    assert name
+    return file.text[node.start_byte : name.start_byte] + file.text[name.end_byte : node.end_byte]
 
 
 def _signature(

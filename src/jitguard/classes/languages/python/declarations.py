@@ -99,7 +99,7 @@ class _Reader:
         members, classes, own = [], [], []
         scope, read_member = "class" if names else "module", partial(self._member, bool(names))
         for node in _flattened(block):
-            kind = (node.child_by_field_name("definition") or node).type
+            kind = _kind(node)
             if kind in _IMPORTS:
                 self.imports += self._file.meaning(node, "import", lambda it: [*imported(it)])
             elif kind == "class_definition":
@@ -108,7 +108,7 @@ class _Reader:
                 *heading, body = _up_to_block(node)
                 member = self._heading(heading, node.start_byte, body.start_byte)
                 # So that a statement which moves into or out of the block is a change.
-                extent = facts.packed([sum(not is_docstring(one) for one in parts(body))])
+                extent = facts.packed([sum(map(_is_own_code, parts(body)))])
                 members.append(member._replace(fingerprint=member.fingerprint + extent))
             elif not is_docstring(node):
                 members.append(self._file.member(node, scope, read_member))
@@ -160,6 +160,16 @@ class _Reader:
             exact,
             imports=code.imports,
         )
+
+
+def _kind(statement: Node) -> str:
+    """Whatever decorates it."""
+    return (statement.child_by_field_name("definition") or statement).type
+
+
+def _is_own_code(statement: Node) -> bool:
+    """Imports, docstrings and the classes in a scope are no part of its unit."""
+    return _kind(statement) not in (*_IMPORTS, "class_definition") and not is_docstring(statement)
 
 
 def _flattened(block: Node) -> Iterator[Node]:
