@@ -107,8 +107,9 @@ def test_ignore_agrees_with_git(repo):
         (r"notes\.txt", "notes.txt"),
         (r"pages/\[id\].js", "pages/[id].js"),
         (r"\#notes", "#notes"),
+        (r"app\?", "app?"),
     ],
 )
 def test_a_backslash_before_a_sign_is_a_separator_or_an_escape(tmp_path, typed, path):
     settings = load(tmp_path, f"watch = ['{typed}']")
-    assert settings.watches(path) and not settings.watches("app/a.c")
+    assert settings.watches(path) and not settings.watches("app/a")

@@ -18,7 +18,7 @@ _DEEP_KEY = r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){
 # In double quotes, TOML reads the \t of "src\tests" and the \b of "\bbug" as control characters.
 _AS_TYPED = str.maketrans({"\b": r"\b", "\t": r"\t", "\n": r"\n", "\f": r"\f", "\r": r"\r"})
 _WINDOWS_SEPARATOR = r"(?<!\\)\\(?=[\w*]|$)"  # no real name needs such an escape
-_ESCAPE_OR_SEPARATOR = r"(?<=[^\\/!])\\(?=[^\\/ ])"
+_ESCAPE_OR_SEPARATOR = r"(?<=[^\\/!])\\(?=[^\\/ ?])"
 
 
 class Options(NamedTuple):
