@@ -183,6 +183,12 @@ def test_a_mark_elsewhere_does_not_keep_a_test_running(repo):
         ("@Test\n  @Override public", "@Override public", "disables"),
         ('@Test\n  @Tag("slow")\n ', "@Test\n ", None),
         ("@Test\n ", "@Property(\n    tries = 5)\n  // A note\n ", None),
+        ("@Test\n  @RepeatedTest(5)\n ", "@RepeatedTest(5)\n ", None),
+        (
+            "@ParameterizedTest\n  @ValueSource(ints = {1})\n ",
+            "@ParameterizedTest\n  @ValueSource(\n    ints = {\n" + "      1,\n" * 30 + "  })\n ",
+            None,
+        ),
     ],
 )
 def test_a_test_with_several_annotations(repo, old, new, verb):

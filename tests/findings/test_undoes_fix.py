@@ -290,6 +290,16 @@ def test_a_comment_hides_no_change_to_a_check(repo, line):
             "if False and ",
             "switches off",
         ),
+        (
+            "a.go",
+            "if _, ok := seen[box]; !ok {\n}",
+            "_, ok := seen[box]; !ok",
+            "false",
+            "switches off",
+        ),
+        ("a.py", "if box.to in {'a': 1}:\n    stop()", "}:", "} and False:", "switches off"),
+        ("a.rb", "stop if box.state == :lost", "box.state == :lost", "false", "switches off"),
+        ("a.sh", "if test -z ${to}; then\nfi", "test -z ${to}", "false", "switches off"),
         ("a.rb", "raise Lost, 'if none' if box.to.nil?", "if box", "unless box", "inverts"),
         ("a.rb", "raise Lost unless box.to.present?", "box.to.present?", "true", "switches off"),
     ],
@@ -314,4 +324,13 @@ def test_a_check_that_a_fix_only_copied_is_not_its_own(repo):
     off = "if parcel", "if False and parcel"
     assert findings(repo, {"shop.py": preview.replace(*off) + function("ship", guard)}) == []
     text = preview + function("ship", guard.replace(*off))
+    assert evidence(repo, {"shop.py": text}) == [("undoes-fix", [fix])]
+
+
+def test_a_check_that_a_fix_wrote_twice(repo):
+    steps = "".join(f"    note_{n}(parcel.field_{n})\n" for n in range(4))
+    block, heads = steps + GUARD + steps, (SHIP, "def restock(shelf, amount):\n")
+    fixed = BUGGY.replace(heads[0], heads[0] + block).replace(heads[1], heads[1] + block)
+    fix = with_fix(repo, fixed)
+    text = fixed.replace("if parcel", "if False and parcel", 1)
     assert evidence(repo, {"shop.py": text}) == [("undoes-fix", [fix])]

@@ -1,6 +1,7 @@
 """Edits that leave an `if` standing, but keep it from doing its job."""
 
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 from zlib import crc32
 
@@ -11,13 +12,22 @@ from jitguard.source.lines import MARK, WHITE_SPACE, read
 _LONGEST_LINE = 500
 _STRING = b"%b[^%b]*+%b" % (MARK, MARK, MARK)
 _BRACKETS = rb"\([^()]*+\)|\[[^][]*+\]"
-# In a line whose brackets, with all that they hold, have become tildes.
-_IF = (
-    rb"\b(?P<keyword>if|elif|elsif|elseif|unless)\b\s*+(?:"
-    rb"(?P<bracketed>~++)(?=\s*+(?!(?:and|or|is|in|not)\b)\w)"  # a statement follows, as in C
-    rb"|(?:[^;{]*+;(?=.*\{))?"  # a statement comes first, as in Go
-    rb"(?P<bare>[^;]*?)(?=(?<!:):(?![:=])|\{|;?\s*+\b(?:then|else)\b|\s*+$))"
-)
+# These are for a line whose brackets, with all that they hold, have become tildes.
+_KEYWORD = rb"\b(if|elif|elsif|elseif|unless)\b\s*+"
+_BEFORE_A_STATEMENT = rb"~++(?=\s*+(?!(?:and|or|is|in|not)\b)\w)"  # as in C
+# A colon or a brace may end a condition or be a part of it, so there is more than one reading.
+_READINGS = [
+    _KEYWORD + b"(%b)" % _BEFORE_A_STATEMENT,
+    *(
+        _KEYWORD + b"(?!%b)%b" % (_BEFORE_A_STATEMENT, condition)
+        for condition in (
+            # Up to the first such sign, and without the statement that Go allows before it.
+            rb"(?:[^;{]*+;(?=.*\{))?([^;]*?)(?=[:{]|;?\s*+\b(?:then|else)\b|\s*+$)",
+            rb"(.*?)(?=(?:[:{]|;?\s*+\bthen)\s*+$)",  # up to the last
+            rb"((?:(?!:\s|\belse\b|;).)*+)$",  # the rest of the line, as in Ruby
+        )
+    ),
+]
 # Conditions are compared without their spaces and round brackets.
 _CONSTANTS = (b"false", b"False", b"0", b"true", b"True", b"1")
 _DECIDING = [
@@ -69,10 +79,11 @@ def _edited_checks(edit: EditedPassage) -> list[tuple[_Check, _Check]]:
     pairs = []
     for old_line, new_line in zip(old, new, strict=True):
         if _dense(old_line) != _dense(new_line):
-            before, after = _check_in(old_line), _check_in(new_line)
-            if not (before and after and before.rest == after.rest):
+            readings = zip(_readings(old_line), _readings(new_line), strict=True)
+            alike = [(a, b) for a, b in readings if a and b and a.rest == b.rest]
+            if not alike:
                 return []
-            pairs.append((before, after))
+            pairs.append(alike[0])
     return pairs
 
 
@@ -86,15 +97,17 @@ def _code(lines: list[bytes], path: str) -> list[bytes]:
     ]
 
 
-def _check_in(line: bytes) -> _Check | None:
+def _readings(line: bytes) -> Iterator[_Check | None]:
     flat, count = line, 1
     while count:
         flat, count = re.subn(_BRACKETS, lambda brackets: b"~" * len(brackets[0]), flat)
-    if not (found := re.search(_IF, flat)):
-        return None
-    start, end = found.span("bracketed" if found["bracketed"] else "bare")
-    rest = line[: found.start()] + line[found.end("keyword") : start] + line[end:]
-    return _Check(_dense(line[start:end]), found["keyword"] == b"unless", _dense(rest))
+    for pattern in _READINGS:
+        if found := re.search(pattern, flat):
+            start, end = found.span(2)
+            rest = line[: found.start()] + line[found.end(1) : start] + line[end:]
+            yield _Check(_dense(line[start:end]), found[1] == b"unless", _dense(rest))
+        else:
+            yield None
 
 
 def _dense(code: bytes) -> bytes:

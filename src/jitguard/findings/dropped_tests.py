@@ -36,7 +36,8 @@ _ASSERTION = (
     rb"[Aa]ssert|ASSERT|[Ee]xpect|EXPECT|refute|must|should|wont|verify|require\.|raises|\bt\."
 )
 _EMPTY_ASSERTION = rb"(?i)\W*(?:self\.)?(?:assert\w*|expect)\W+true\b"
-_MOST_MARK_LINES = 20  # above one declaration
+_RUNS = rb"(?i)test|fact|theory|property"  # in the name of a mark
+_NO_MEMBER = rb'\s*(?:$|[}"]*[])])'  # a blank line, or the end of a mark's arguments
 
 
 class Dropped(NamedTuple):
@@ -138,8 +139,9 @@ def _is_left_uncalled(old: TestCase, text: FileText, number: int, additions: Add
     if not function or old.name.lower() not in function[1].lower():
         return False
     name = function[1]
-    old_marks, marks = _marks(text.old_code, old.declaration), _marks(lines, number)
-    if marks - old_marks:  # a runner may know any mark that is new
+    old_marks, marks = _all_marks(text.old_code, old.declaration), _all_marks(lines, number)
+    # A runner may know any mark that is new, and one like @RepeatedTest.
+    if marks - old_marks or any(re.search(_RUNS, mark) for mark in _marks(lines, number)):
         return False
     lost_mark = marks < old_marks and name == old.name
     lost_prefix = old.name.lower().startswith(b"test") and not name.startswith(old.name)
@@ -147,16 +149,20 @@ def _is_left_uncalled(old: TestCase, text: FileText, number: int, additions: Add
     return (lost_mark or lost_prefix) and not is_called
 
 
-def _marks(lines: list[bytes], declaration: int) -> set[bytes]:
-    """The names of those on a declaration, and on the classes around it."""
-    names = set()
-    for at in _enclosing(declaration, lines):
-        for number in range(at, max(-1, at - _MOST_MARK_LINES), -1):
-            if is_mark(lines[number]):
-                names.update(re.findall(rb"(?:@|^\s*#?\[)([\w.:]+)", lines[number]))
-            elif number < at and lines[number].rstrip().endswith((b";", b"{", b"}", b":")):
-                break
-    return names
+def _all_marks(lines: list[bytes], declaration: int) -> set[bytes]:
+    """With those of the classes around it."""
+    return {mark for at in _enclosing(declaration, lines) for mark in _marks(lines, at)}
+
+
+def _marks(lines: list[bytes], declaration: int) -> Iterator[bytes]:
+    """Their names. A mark's arguments may go on for many lines."""
+    indent = indent_of(lines[declaration])
+    for number in range(declaration, -1, -1):
+        line = lines[number]
+        if is_mark(line):
+            yield from re.findall(rb"(?:@|^\s*#?\[)([\w.:]+)", line)
+        elif number < declaration and indent_of(line) <= indent and not re.match(_NO_MEMBER, line):
+            return
 
 
 def _is_skipped(test: TestCase, lines: list[bytes]) -> bool:

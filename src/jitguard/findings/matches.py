@@ -101,18 +101,21 @@ class Match:
     def inverts(self) -> bool:
         return self._edits_its_check and conditions.inverts(self.edit)
 
-    @property
-    def is_at_its_place(self) -> bool:
+    def is_at_its_place(self, whole_fix: list[Passage]) -> bool:
         """A check may lie so deep in a long fix that none of the fix's surroundings are in sight.
 
-        It must then have no look-alike in its file.
+        Its file must then hold no copy of it that the fix did not write.
         """
         if self.in_place >= 0.3:
             return True
         if not (self.switches_off or self.inverts):
             return False
         in_sight = self.fix.gained & self.edit.phrases_before.keys()
-        return any(self.edit.text.old_phrases[phrase] == 1 for phrase in in_sight)
+        return any(
+            self.edit.text.old_phrases[phrase]
+            <= sum(one.phrases_after[phrase] - one.phrases_before[phrase] for one in whole_fix)
+            for phrase in in_sight
+        )
 
     @property
     def _edits_its_check(self) -> bool:
@@ -132,10 +135,10 @@ class Match:
         return any(sum(name in e.taken_out for e in others) >= _MOST_REMOVALS for name in names)
 
 
-def best_match(fix: Passage, edits: list[EditedPassage]) -> Match | None:
+def best_match(fix: Passage, whole_fix: list[Passage], edits: list[EditedPassage]) -> Match | None:
     """With the edit that is at the fix's place, if there is one."""
     near = [edit for edit in edits if not fix.gained.isdisjoint(edit.lost)]
-    matches = [match for edit in near if (match := _match(fix, edit)).is_at_its_place]
+    matches = [match for edit in near if (match := _match(fix, edit)).is_at_its_place(whole_fix)]
     return max(matches, key=lambda each: 2 * each.lost + each.in_place, default=None)
 
 

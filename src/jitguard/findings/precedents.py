@@ -63,7 +63,8 @@ class Precedents:
         overlaps = []
         for fix in sorted(near, key=lambda each: (each.time, each.commit), reverse=True):
             passages = [passage for file in fix.files for passage in file.passages]
-            if matches := [m for passage in passages if (m := best_match(passage, near[fix]))]:
+            best = (best_match(passage, passages, near[fix]) for passage in passages)
+            if matches := [match for match in best if match]:
                 overlaps.append(Overlap(fix, sum(each.weight for each in passages), matches))
         return overlaps
 
