@@ -173,8 +173,23 @@ def test_a_backported_rename_changes_nothing(repo, renamed_on, gained):
     assert repo.json("hotspots", "--classes")["classes"] == before
 
 
-@pytest.mark.parametrize("days", [[-9000], [25_000], [-9000, 602], [25_000, 602]])
+@pytest.mark.parametrize("days", [[-9000], [25_000], [-9000, 602], [25_000, 602], [1100, 602]])
 def test_a_wrong_clock_does_not_move_the_year(aged, days):
     for day in days:
         aged.commit({"notes.txt": str(day)}, day=day)
     assert gains(aged) == {"app.Fast": 28, "app.Slow": 6}
+
+
+def test_a_branch_that_mends_the_old_owner_of_a_name_adds_no_growth(aged):
+    methods = "".join(f"  void n{k}() {{ go{k}(); }}\n" for k in range(50))
+    rewritten = "package app;\nclass %s {\n" + methods + "}\n"
+    aged.git("branch", "release")
+    aged.commit({"src/app/Next.java": rewritten % "Next", "notes.txt": "A rewrite"}, day=601)
+    aged.commit({"src/app/Slow.java": None})
+    aged.commit({"src/app/Next.java": None, "src/app/Slow.java": rewritten % "Slow"})
+    aged.git("checkout", "-q", "release")
+    for size in 27, 28, 29:
+        aged.commit({"src/app/Slow.java": java_class("Slow", size)})
+    aged.git("checkout", "-q", "main")
+    aged.git("merge", "-q", "-s", "ours", "-m", "Merge", "release", env=dated(610))
+    assert gains(aged) == {"app.Fast": 28}

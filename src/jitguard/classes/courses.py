@@ -1,6 +1,7 @@
 """What a stretch of history did to each class, under whichever names it had."""
 
 from collections import defaultdict
+from collections.abc import Callable
 from typing import NamedTuple
 
 from jitguard.classes.history import ClassHistory, Step
@@ -8,7 +9,7 @@ from jitguard.classes.revisions import Key
 
 
 class Course(NamedTuple):
-    old_names: list[Key]  # it began under the first of these that existed then, if under any
+    first_name: Key | None  # None if it is new, under a name that another class gave up
     steps: list[Step]  # oldest first
 
 
@@ -20,15 +21,22 @@ class _Name(NamedTuple):
     taken_by: int | None
 
 
-def courses_of(classes: ClassHistory, commits: list[str], units: list[Key]) -> dict[Key, Course]:
-    """For those of the units, by their names today, that these commits changed."""
-    stretch = _Stretch(classes, commits)
+def courses_of(
+    classes: ClassHistory, commits: list[str], units: list[Key], existed: Callable[[Key], bool]
+) -> dict[Key, Course]:
+    """For those of the units, by their names today, that these commits changed.
+
+    `existed` says whether a class had a name before them.
+    """
+    stretch = _Stretch(classes, commits, existed)
     return {unit: course for unit in units if (course := stretch.course_of(unit)).steps}
 
 
 class _Stretch:
-    def __init__(self, classes: ClassHistory, commits: list[str]) -> None:
-        self._classes, self._leads = classes, classes.leads
+    def __init__(
+        self, classes: ClassHistory, commits: list[str], existed: Callable[[Key], bool]
+    ) -> None:
+        self._classes, self._leads, self._existed = classes, classes.leads, existed
         self._records = dict(list(classes.newest_first(commits))[::-1])  # by position, oldest first
         self._order = {position: number for number, position in enumerate(self._records)}
         self._revised = defaultdict[Key, list[int]](list)  # each holds positions, by name
@@ -48,20 +56,14 @@ class _Stretch:
             self._classes.step(self._records[position].revisions[keys[position]], position)
             for position in sorted(keys, key=self._order.__getitem__)
         ]
-        first = names[-1]
-        if first.given_by is not None:  # it is new, under a name that another class gave up
-            return Course([], steps)
-        if any(self._is_new(first.key, position) for position in self._revisions(first)):
-            return Course([first.key], steps)
-        # A rename may be the backport of one from before the stretch.
-        return Course([name.key for name in reversed(names)], steps)
+        return Course(names[-1].key if names[-1].given_by is None else None, steps)
 
     def _names_of(self, key: Key) -> list[_Name]:
         """From today's back to the first."""
         names: list[_Name] = []
         taken_by = None
         while True:
-            renames = self._before(taken_by, self._given[key])
+            renames = self._before(taken_by, self._renames_to(key))
             births = self._before(taken_by, self._births_of_namesakes(key))
             given_by = max(renames + births, key=self._order.__getitem__, default=None)
             names.append(_Name(key, given_by, taken_by))
@@ -69,19 +71,33 @@ class _Stretch:
                 return names
             key, taken_by = self._records[given_by].origins[key], given_by
 
+    def _renames_to(self, key: Key) -> list[int]:
+        """Without the backports of a rename from before the stretch."""
+
+        def is_backport(origin: Key) -> bool:
+            is_born = any(self._is_new(origin, position) for position in self._revised[origin])
+            is_known = is_born or self._given[origin] or self._existed(origin)
+            return not is_known and self._existed(key)
+
+        return [one for one in self._given[key] if not is_backport(self._records[one].origins[key])]
+
     def _births_of_namesakes(self, key: Key) -> list[int]:
         """Other new classes of this name may be the old one, deleted and restored."""
         births = [position for position in self._revised[key] if self._is_new(key, position)]
         return [position for position in births if self._before(position, self._given_up[key])]
 
     def _revisions(self, name: _Name) -> list[int]:
-        """Also those on a branch beside the rename, as a backport gives a name twice."""
-        revised = self._revised[name.key]
-        too_early = [] if name.given_by is None else self._before(name.given_by, revised)
+        starts = [name.given_by]
+        if name.given_by is not None:  # a backport makes the same rename on another branch
+            origin, given = (
+                self._records[name.given_by].origins.get(name.key),
+                self._given[name.key],
+            )
+            starts += [one for one in given if self._records[one].origins[name.key] == origin]
         return [
             position
-            for position in revised
-            if position not in too_early
+            for position in self._revised[name.key]
+            if any(self._leads(start, position) for start in starts)
             and not (name.taken_by is not None and self._leads(name.taken_by, position))
         ]
 

@@ -6,10 +6,12 @@ A class as it stands at HEAD is compared with the same class on the mainline a y
 import contextlib
 import time
 from collections.abc import Iterable
+from functools import partial
 from itertools import accumulate
 from typing import NamedTuple
 
 from jitguard.budget import Budget
+from jitguard.classes.codebase import Codebase
 from jitguard.classes.courses import courses_of
 from jitguard.classes.facts import UnreadableError
 from jitguard.classes.history import WINDOW, ClassHistory, Step, series
@@ -26,7 +28,6 @@ from jitguard.settings import Settings
 from jitguard.source.kinds import UNSPECIFIED
 
 _YEAR = 365 * DAY
-_NEWEST = 3  # commits, of which the latest ends the year
 _LINK = 2  # a class that it uses weighs as much as this many branches
 
 
@@ -92,12 +93,18 @@ def _a_year_before(repository: Repository, head: str) -> str | None:
     """By commit date, as a rebased patch keeps its author date. None in a younger history."""
     listing = repository.text("rev-list", "--first-parent", "--timestamp", head)
     commits = [(int(date), commit) for date, commit in map(str.split, listing.splitlines())]
-    # A clock may have been wrong, so no single date decides.
-    tomorrow = time.time() + DAY
-    end = max((date for date, _ in commits[:_NEWEST] if date < tomorrow), default=commits[0][0])
-    leads = list(accumulate(1 if end - _YEAR < date <= end else -1 for date, _ in commits))
-    recent = len(leads) - leads[::-1].index(max(leads))  # where most dates are on the right side
+    end = _present([date for date, _ in commits])
+    # A clock may have been wrong, so the year starts where most dates are on their right side.
+    leads = list(accumulate(1 if abs(date - end) < _YEAR else -1 for date, _ in commits))
+    recent = len(leads) - leads[::-1].index(max(leads))
     return commits[recent][1] if recent < len(commits) else None
+
+
+def _present(dates: list[int]) -> int:
+    """HEAD's date, unless it lies in the future, or before those of both commits behind it."""
+    tomorrow = time.time() + DAY
+    newest, *behind = [date for date in dates if date < tomorrow][:3] or dates[:1]
+    return behind[0] if behind and newest < min(behind) else newest
 
 
 def _in_language(
@@ -121,21 +128,20 @@ def _in_language(
             notes.append(f"no classes for {path}: it {source.problem}")
         elif not snapshot.says_generated(path) or _is_by_hand(recorder.repository, path):
             units += [(path, one.name) for one in source.classes if one.is_unit]
-    courses = courses_of(classes, recent, units)
-    now = _measured(recorder, courses)
-    lines = {key: snapshot.codebase.types_in(key[0])[key[1]].facts.first_line for key in now}
     snapshot.jump(start)
-    then = _measured(recorder, {name for course in courses.values() for name in course.old_names})
-    snapshot.jump(head)  # where a hook will want it
+    courses = courses_of(classes, recent, units, partial(_exists, snapshot.codebase))
+    then = _measured(recorder, {one.first_name for one in courses.values() if one.first_name})
+    snapshot.jump(head)
     found = []
-    for key, metrics in now.items():
-        old_names, revisions = courses[key]
-        earlier = next((then[name] for name in old_names if name in then), None)
+    for key, metrics in _measured(recorder, courses).items():
+        first_name, revisions = courses[key]
+        earlier = then.get(first_name) if first_name else None
         steps = _between(earlier, classes.in_one_line(revisions), metrics)
         complexity, links, trend = series(steps, "WMC"), series(steps, "NOL"), trends(steps)
         gains = int(complexity[-1] - complexity[0]), int(links[-1] - links[0])
         words = "; ".join(filter(None, [trend, standing(steps, peers)]))
-        decay = Decay(key[1], key[0], lines[key], *gains, _thinned(complexity), words)
+        line = snapshot.codebase.types_in(key[0])[key[1]].facts.first_line
+        decay = Decay(key[1], key[0], line, *gains, _thinned(complexity), words)
         if decay.amount > 0 and trend:
             found.append(decay)
     return found
@@ -145,13 +151,20 @@ def _is_by_hand(repository: Repository, path: str) -> bool:
     return repository.attributes([path], "linguist-generated") != [(UNSPECIFIED,)]
 
 
+def _exists(codebase: Codebase, key: Key) -> bool:
+    path, name = key
+    return path in codebase.blobs and name in codebase.types_in(path)
+
+
 def _measured(recorder: Recorder, keys: Iterable[Key]) -> dict[Key, list[float]]:
     """Those that exist where the snapshot stands."""
     codebase, measured = recorder.snapshot.codebase, {}
     for path, name in recorder.budget.track(sorted(keys), "Comparing classes"):
-        if path in codebase.blobs and (subject := codebase.types_in(path).get(name)):
+        if _exists(codebase, (path, name)):
             with contextlib.suppress(UnreadableError):
-                measured[path, name] = list(measure(codebase, subject).values())
+                measured[path, name] = list(
+                    measure(codebase, codebase.types_in(path)[name]).values()
+                )
     return measured
 
 
