@@ -151,8 +151,8 @@ def _paths(value: object) -> tuple[str, ...]:
 def _readings(pattern: str) -> list[str]:
     r"""Git would match nothing with a Windows path, or with "./src".
 
-    The backslash of "app\.config" may be an escape or a separator, so both count. Beside
-    square brackets, which need escapes, it is one.
+    The backslash of "app\.config" may be an escape or a separator, so both count. In a
+    pattern with square brackets, it is an escape.
     """
     pattern = re.sub(_WINDOWS_SEPARATOR, "/", pattern.rstrip("\r\n").translate(_AS_TYPED))
     other = pattern if "[" in pattern else re.sub(_ESCAPE_OR_SEPARATOR, "/", pattern)

@@ -82,6 +82,12 @@ def test_a_rebased_patch_hides_no_growth(aged):
     assert gains(aged)["app.Fast"] == 29
 
 
+def test_one_wrong_commit_date_hides_no_growth(aged):
+    aged.commit({"src/app/Fast.java": java_class("Fast", 32)}, day=1)
+    aged.commit({"notes.txt": "Done"}, day=602)
+    assert gains(aged)["app.Fast"] == 29
+
+
 def test_a_class_is_followed_through_a_move_and_many_revisions(aged):
     aged.commit(
         {"src/app/Fast.java": None, "src/app/io/Fast.java": java_class("Fast", 31, "io")}, day=601

@@ -280,7 +280,7 @@ def test_letters_in_latin_1_change_no_count():
     text = "class Größe { int ändern(char c) { if (c == 'é' || c == 'è') return 1; return 2; } }"
     [clean], [saved] = (read(as_utf8(text.encode(name))).classes for name in ("utf-8", "latin-1"))
     assert (saved.complexity, saved.logical_lines) == (3, clean.logical_lines)
-    assert len(saved.name) == len("Größe")
+    assert (saved.name, saved.methods[0].callee) == ("Gr\u0294\u0294e", "\u0294ndern/1")
 
 
 def test_a_compact_source_file_is_one_unit():

@@ -89,11 +89,9 @@ class _Stretch:
     def _revisions(self, name: _Name) -> list[int]:
         starts = [name.given_by]
         if name.given_by is not None:  # a backport makes the same rename on another branch
-            origin, given = (
-                self._records[name.given_by].origins.get(name.key),
-                self._given[name.key],
-            )
-            starts += [one for one in given if self._records[one].origins[name.key] == origin]
+            origin = self._records[name.given_by].origins.get(name.key)
+            renames = self._given[name.key]
+            starts += [one for one in renames if self._records[one].origins[name.key] == origin]
         return [
             position
             for position in self._revised[name.key]

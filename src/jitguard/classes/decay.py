@@ -95,8 +95,8 @@ def _a_year_before(repository: Repository, head: str) -> str | None:
     commits = [(int(date), commit) for date, commit in map(str.split, listing.splitlines())]
     end = _present([date for date, _ in commits])
     # A clock may have been wrong, so the year starts where most dates are on their right side.
-    leads = list(accumulate(1 if abs(date - end) < _YEAR else -1 for date, _ in commits))
-    recent = len(leads) - leads[::-1].index(max(leads))
+    balances = list(accumulate(1 if abs(date - end) < _YEAR else -1 for date, _ in commits))
+    recent = len(balances) - balances[::-1].index(max(balances))
     return commits[recent][1] if recent < len(commits) else None
 
 
@@ -162,9 +162,8 @@ def _measured(recorder: Recorder, keys: Iterable[Key]) -> dict[Key, list[float]]
     for path, name in recorder.budget.track(sorted(keys), "Comparing classes"):
         if _exists(codebase, (path, name)):
             with contextlib.suppress(UnreadableError):
-                measured[path, name] = list(
-                    measure(codebase, codebase.types_in(path)[name]).values()
-                )
+                subject = codebase.types_in(path)[name]
+                measured[path, name] = list(measure(codebase, subject).values())
     return measured
 
 

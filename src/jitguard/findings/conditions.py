@@ -29,11 +29,11 @@ _READINGS = [
     ),
 ]
 # Conditions are compared without their spaces and round brackets.
-_CONSTANTS = (b"false", b"False", b"0", b"true", b"True", b"1")
 _DECIDING = [
     *((b"False", b"and"), (b"false", b"and"), (b"false", b"&&"), (b"0", b"&&")),
     *((b"True", b"or"), (b"true", b"or"), (b"true", b"||"), (b"1", b"||")),
 ]
+_CONSTANTS = {constant for constant, _ in _DECIDING}
 _OPPOSITES = [(b"==", b"!="), (b"isNone", b"isnotNone")]
 
 
@@ -43,14 +43,15 @@ class _Check(NamedTuple):
     rest: bytes  # of its line
 
 
-def switches_off(edit: EditedPassage) -> bool:
-    """Whether it gives conditions the same answer every time, as `if False and` does."""
-    pairs = _edited_checks(edit)
+EditedChecks = list[tuple[_Check, _Check]]  # each before and after
+
+
+def switches_off(pairs: EditedChecks) -> bool:
+    """Whether they now have the same answer every time, as with `if False and`."""
     return bool(pairs) and all(_is_decided(old.condition, new.condition) for old, new in pairs)
 
 
-def inverts(edit: EditedPassage) -> bool:
-    pairs = _edited_checks(edit)
+def inverts(pairs: EditedChecks) -> bool:
     return bool(pairs) and all(_are_opposite(old, new) for old, new in pairs)
 
 
@@ -70,8 +71,8 @@ def _negations(condition: bytes) -> list[bytes]:
     return [b"!" + condition, b"not" + condition, *swapped]
 
 
-def _edited_checks(edit: EditedPassage) -> list[tuple[_Check, _Check]]:
-    """Each before and after. There are none if the edit changes any other code."""
+def edited_checks(edit: EditedPassage) -> EditedChecks:
+    """There are none if the edit changes any other code."""
     old = _code([line for hunk in edit.hunks for line in hunk.deleted], edit.path)
     new = _code([line for hunk in edit.hunks for line in hunk.added], edit.path)
     if len(old) != len(new):

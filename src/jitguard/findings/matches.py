@@ -4,6 +4,8 @@ The shares here were tuned by `train/studies/findings`. They leave room for a ne
 have changed since the fix.
 """
 
+from functools import cached_property
+
 from jitguard.findings import conditions
 from jitguard.findings.edits import EditedPassage
 from jitguard.history.passages import (
@@ -95,11 +97,11 @@ class Match:
 
     @property
     def switches_off(self) -> bool:
-        return self._edits_its_check and conditions.switches_off(self.edit)
+        return conditions.switches_off(self._its_checks)
 
     @property
     def inverts(self) -> bool:
-        return self._edits_its_check and conditions.inverts(self.edit)
+        return conditions.inverts(self._its_checks)
 
     def is_at_its_place(self, whole_fix: list[Passage]) -> bool:
         """A check may lie so deep in a long fix that none of the fix's surroundings are in sight.
@@ -116,6 +118,10 @@ class Match:
             <= sum(one.phrases_after[phrase] - one.phrases_before[phrase] for one in whole_fix)
             for phrase in in_sight
         )
+
+    @cached_property
+    def _its_checks(self) -> conditions.EditedChecks:
+        return conditions.edited_checks(self.edit) if self._edits_its_check else []
 
     @property
     def _edits_its_check(self) -> bool:

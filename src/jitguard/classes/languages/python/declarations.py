@@ -80,7 +80,7 @@ class _Reader:
         """The class, then those inside it."""
         if len(outers) > DEEPEST:
             raise UnreadableError(TOO_NESTED)
-        definition = node.child_by_field_name("definition") or node
+        definition = _undecorated(node)
         names = [*outers, words(definition.child_by_field_name("name"))]
         body = parts(definition)[-1]
         bases = parts(definition.child_by_field_name("superclasses"))
@@ -99,7 +99,7 @@ class _Reader:
         members, classes, own = [], [], []
         scope, read_member = "class" if names else "module", partial(self._member, bool(names))
         for node in _flattened(block):
-            kind = _kind(node)
+            kind = _undecorated(node).type
             if kind in _IMPORTS:
                 self.imports += self._file.meaning(node, "import", lambda it: [*imported(it)])
             elif kind == "class_definition":
@@ -121,7 +121,7 @@ class _Reader:
         return Member(1, code.mentions, code.chains, hashes, hashes)
 
     def _member(self, in_class: bool, node: Node) -> Member:
-        definition = node.child_by_field_name("definition") or node
+        definition = _undecorated(node)
         if definition.type != "function_definition":
             code = Code([node])
             fields = [Field(name, declared, _access(name)) for name, declared in code.declared()]
@@ -162,14 +162,14 @@ class _Reader:
         )
 
 
-def _kind(statement: Node) -> str:
-    """Whatever decorates it."""
-    return (statement.child_by_field_name("definition") or statement).type
+def _undecorated(statement: Node) -> Node:
+    return statement.child_by_field_name("definition") or statement
 
 
 def _is_own_code(statement: Node) -> bool:
     """Imports, docstrings and the classes in a scope are no part of its unit."""
-    return _kind(statement) not in (*_IMPORTS, "class_definition") and not is_docstring(statement)
+    kind = _undecorated(statement).type
+    return kind not in (*_IMPORTS, "class_definition") and not is_docstring(statement)
 
 
 def _flattened(block: Node) -> Iterator[Node]:
