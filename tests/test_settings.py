@@ -3,9 +3,9 @@ import random
 import pytest
 
 from jitguard.errors import JitguardError
+from jitguard.files import Folder
 from jitguard.history.fix_rule import says_fix
 from jitguard.settings import Settings, load_settings
-from jitguard.storage import Folder
 
 
 def load(folder, content):

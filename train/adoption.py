@@ -7,8 +7,8 @@ from pathlib import Path
 import tomlkit
 
 from jitguard.errors import JitguardError
+from jitguard.files import replacing
 from jitguard.settings import FILE_NAME, Settings
-from jitguard.storage import replacing
 
 from .model_folder import FOLDER, PREVIOUS, check_destination, copy_model, has_model_files
 

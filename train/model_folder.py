@@ -9,9 +9,9 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from jitguard.errors import JitguardError
+from jitguard.files import UNFINISHED, is_abandoned, read_bounded
 from jitguard.model.folder import CARD_FILE, FACTS_FILE, FORMAT, GRAPH_FILE
 from jitguard.report.plain import as_json
-from jitguard.storage import UNFINISHED, is_abandoned, read_bounded
 
 FOLDER = ".jitguard/model"
 PREVIOUS = ".jitguard/previous"

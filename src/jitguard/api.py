@@ -13,8 +13,8 @@ from jitguard.errors import JitguardError
 from jitguard.git.location import locate
 from jitguard.git.pathspecs import from_root
 from jitguard.git.repository import Repository
-from jitguard.kept import Kept
 from jitguard.settings import BUNDLED_MODELS, Options, load_settings
+from jitguard.store.last_values import LastValues
 
 if TYPE_CHECKING:
     from jitguard.assess.explanation import Explanation
@@ -40,7 +40,7 @@ class Repo:
     def __init__(self, options: Options, folder: Path | None = None) -> None:
         """Without `folder`, it is the repository that git's variables or the cwd point to."""
         self._options, self._folder, self._opened_in = options, folder, Path.cwd()
-        self._is_closed, self._kept = False, Kept()
+        self._is_closed, self._last_values = False, LastValues()
 
     def __enter__(self) -> Self:
         return self
@@ -49,7 +49,7 @@ class Repo:
         self.close()
 
     def close(self) -> None:
-        self._is_closed, self._kept = True, Kept()
+        self._is_closed, self._last_values = True, LastValues()
 
     def score(
         self,
@@ -101,7 +101,8 @@ class Repo:
         """The stages behind these calls, for jitguard's own commands. They are not public."""
         if self._is_closed:
             raise JitguardError("this repository has been closed: open it again")
-        with contextlib.closing(Repository(self._folder, kept=self._kept)) as repository:
+        repository = Repository(self._folder, last_values=self._last_values)
+        with contextlib.closing(repository):
             options = self._options
             # A setting's folder is relative to the repository's root; an option's, to the caller.
             is_folder = options.model and options.model not in BUNDLED_MODELS

@@ -6,7 +6,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from jitguard.budget import UNLIMITED, Budget
-from jitguard.cache import Cache
 from jitguard.classes import sharing
 from jitguard.classes.history import WINDOW
 from jitguard.classes.languages.java import declarations
@@ -17,6 +16,7 @@ from jitguard.git.repository import Repository
 from jitguard.history.past import History
 from jitguard.settings import Settings
 from jitguard.source.reader import ChangeReader
+from jitguard.store.cache import Cache
 from tests.classes.java_files import java_class
 from tests.repos import DAY, START, Repo
 

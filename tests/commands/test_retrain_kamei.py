@@ -11,8 +11,8 @@ from click.testing import CliRunner
 from jitguard.backtest import measures
 from jitguard.commands.retrain import retrain
 from jitguard.errors import JitguardError
+from jitguard.files import Folder
 from jitguard.model.folder import load_model
-from jitguard.storage import Folder
 from jitguard_train import model_folder
 from jitguard_train.kamei.data import read_projects
 from tests.kamei_data import rows, text, write_csv, write_zip

@@ -12,10 +12,10 @@ from jitguard.classes import inputs as classes
 from jitguard.classes.history import WINDOW
 from jitguard.features import hunks
 from jitguard.features.words import packed_buckets
+from jitguard.files import Folder
 from jitguard.history.fix_rule import says_fix
 from jitguard.model.folder import load_model
 from jitguard.settings import Settings, load_settings
-from jitguard.storage import Folder
 from tests.classes.java_files import java_class
 from tests.scoring import pipeline_of
 

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from jitguard import features
 from jitguard.assess.pipeline import Pipeline
 from jitguard.budget import Track, silent
-from jitguard.cache import digest
+from jitguard.files import replacing
 from jitguard.git.dates import YEAR
 from jitguard.git.repository import Repository
 from jitguard.history import fix_messages
@@ -21,7 +21,7 @@ from jitguard.labels.fixes import find_fixes
 from jitguard.labels.log import Log
 from jitguard.labels.szz import label
 from jitguard.settings import Settings
-from jitguard.storage import replacing
+from jitguard.store.cache import digest
 
 from ..clones import open_clone
 from .examples import Example, blame_from, read_examples

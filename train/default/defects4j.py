@@ -17,11 +17,11 @@ from sklearn.metrics import f1_score
 from jitguard import features
 from jitguard.assess.pipeline import Pipeline
 from jitguard.backtest import measures
+from jitguard.files import replacing
 from jitguard.history import fix_messages
 from jitguard.labels.result import Line
 from jitguard.report.terminal import track
 from jitguard.settings import Settings
-from jitguard.storage import replacing
 
 from ..clones import open_clone
 from .examples import Blame, Example, read_examples

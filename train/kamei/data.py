@@ -11,9 +11,9 @@ from pathlib import Path, PurePath, PurePosixPath
 import numpy as np
 
 from jitguard.errors import JitguardError
+from jitguard.files import read_bounded
 from jitguard.labels.tables import Table, read_table
 from jitguard.report.validation import DataSummary
-from jitguard.storage import read_bounded
 
 INPUTS = ("ns", "nf", "entropy", "lt", "fix", "ndev", "pd", "npt", "exp", "sexp")
 FIX, LT, NF = map(INPUTS.index, ("fix", "lt", "nf"))

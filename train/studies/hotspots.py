@@ -10,17 +10,17 @@ import click
 import numpy as np
 from scipy.stats import ttest_1samp
 
-from jitguard.cache import digest
 from jitguard.git.dates import YEAR, moment
 from jitguard.git.repository import Repository
 from jitguard.history.past import History
 from jitguard.hotspots import tree
 from jitguard.hotspots.repairs import RepairReader
-from jitguard.hotspots.tally import Tally
+from jitguard.hotspots.tally import FixCounts
 from jitguard.hotspots.timeline import Timeline
 from jitguard.report.terminal import track
 from jitguard.settings import Settings
 from jitguard.source.reader import ChangeReader
+from jitguard.store.cache import digest
 
 from ..clones import open_clone
 
@@ -108,7 +108,7 @@ def last_year_of(clones: Path, name: str, end: str) -> Forecast:
             past = _past_of(earlier, cut)
         [at] = timeline.history.positions([cut]).tolist()
         fixes = [fix for fix in timeline.fixes(None).tolist() if not timeline.descends(at, fix)]
-        fixed = Tally(timeline, RepairReader(repository, Settings(), track), fixes).by_file
+        fixed = FixCounts(timeline, RepairReader(repository, Settings(), track), fixes).by_file
     return Forecast(past, {path: len(fixed[timeline.present_name(path, at)]) for path in past})
 
 
@@ -119,7 +119,7 @@ def _past_of(repository: Repository, cut: str) -> dict[str, FileRecord]:
     files = tree.of_the_product(reader, list(tree.files_of(repository, cut).values()))
     by_hand = tree.outlines(repository, files)
     fixes = timeline.since(timeline.fixes(None), 3 * YEAR).tolist()
-    fixed = Tally(timeline, RepairReader(repository, Settings(), track), fixes).by_file
+    fixed = FixCounts(timeline, RepairReader(repository, Settings(), track), fixes).by_file
     changes = timeline.changes(timeline.commits)
     ages = ((timeline.now - timeline.index.time) / YEAR).tolist()
     return {

@@ -13,7 +13,7 @@ from jitguard.assess.pipeline import Pipeline
 from jitguard.budget import Budget, Track, silent
 from jitguard.classes.history import ClassHistory, Step
 from jitguard.classes.inputs import INPUTS, as_arrays
-from jitguard.classes.languages.language import Language
+from jitguard.classes.languages.language import ClassLanguage
 from jitguard.classes.languages.registry import LANGUAGES, TITLES
 from jitguard.classes.recorder import Recorder
 from jitguard.classes.revisions import Key, Record
@@ -75,7 +75,7 @@ def read_revisions(
     settings: Settings,
     fixes: Iterable[str],
     track: Track = silent,
-    languages: Sequence[Language] = LANGUAGES,
+    languages: Sequence[ClassLanguage] = LANGUAGES,
 ) -> Revisions:
     """The mature revisions behind HEAD, through the code that the hook runs."""
     pipeline = Pipeline(repository, settings, budget=Budget(track=track))

@@ -9,13 +9,13 @@ from typing import NamedTuple
 
 from jitguard.budget import Track, silent
 from jitguard.classes.languages.java import JAVA
-from jitguard.classes.languages.language import Language
+from jitguard.classes.languages.language import ClassLanguage
 from jitguard.classes.languages.python import PYTHON
+from jitguard.files import read_bounded
 from jitguard.labels.fixes import find_fixes
 from jitguard.labels.log import Log
 from jitguard.labels.tables import read_table
 from jitguard.settings import Settings
-from jitguard.storage import read_bounded
 
 from ..clones import open_clone
 from .dataset import Revisions, read_revisions
@@ -29,7 +29,7 @@ _SIZE_LIMIT = 64 << 20
 class Pinned(NamedTuple):
     name: str
     commit: str
-    language: Language
+    language: ClassLanguage
     until: str = ""  # for the paper's projects: the end of the period in its Table 2
 
     @property

@@ -160,14 +160,16 @@ class Assessor:
         inquiry: Inquiry,
         findings: list[Finding],
     ) -> list[Place]:
-        from jitguard.assess.recollections import recollections  # which a low change never needs
+        from jitguard.assess.history_reasons import (
+            history_reasons,  # which a low change never needs
+        )
 
         assert prediction.features is not None
         cited = {commit for finding in findings for commit in finding.commits}
         explained: list[Place] = []
         for place, number in zip(places, prediction.riskiest_first, strict=False):
             logic = prediction.features.logic[number]
-            recalled = list(recollections(inquiry, logic.file_number, logic.hunk, cited))
+            recalled = list(history_reasons(inquiry, logic.file_number, logic.hunk, cited))
             said = [
                 each for other in explained if other.path == place.path for each in other.reasons
             ]

@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from jitguard import features
 from jitguard.budget import UNLIMITED, Budget, OutOfTimeError
-from jitguard.cache import Cache, digest
 from jitguard.git.change import Skipped
 from jitguard.git.process import GitError, Unreadable
 from jitguard.git.repository import SETTINGS_IN_INDEX, Repository
 from jitguard.history.fix_rule import fix_rule_version
 from jitguard.source.reader import ChangeReader
+from jitguard.store.cache import Cache, digest
 
 if TYPE_CHECKING:  # it needs numpy, and listing the commits need not wait for that
     from jitguard.model.prediction import Prediction, Predictor
@@ -52,7 +52,7 @@ class Reference:
     @property
     def is_listed(self) -> bool:
         """Whether an earlier call has been here."""
-        return self._repository.kept.get(_Listed, self._key) is not None
+        return self._repository.last_values.get(_Listed, self._key) is not None
 
     @property
     def _key(self) -> object:
@@ -61,13 +61,13 @@ class Reference:
     @cached_property
     def _commits(self) -> list[str]:
         """As `ChangeReader.commits` takes them."""
-        if listed := self._repository.kept.get(_Listed, self._key):
+        if listed := self._repository.last_values.get(_Listed, self._key):
             return listed.commits
         commits = []
         with contextlib.suppress(GitError):  # a missing commit ends the walk: history is partial
             for line in self._repository.records(*self._listing, end=b"\n"):
                 commits.append(" ".join(line.decode().split()[:2]))
-            self._repository.kept.put(_Listed(commits), self._key)
+            self._repository.last_values.put(_Listed(commits), self._key)
         return commits
 
     def values(

@@ -12,13 +12,13 @@ from typing import NamedTuple
 
 from jitguard.budget import Budget
 from jitguard.classes.codebase import Codebase
-from jitguard.classes.courses import courses_of
 from jitguard.classes.facts import UnreadableError
 from jitguard.classes.history import WINDOW, ClassHistory, Step, series
 from jitguard.classes.languages.registry import LANGUAGES, require_extra
 from jitguard.classes.metrics import measure
 from jitguard.classes.peers import peers_at
 from jitguard.classes.recorder import Recorder
+from jitguard.classes.renames import pasts_of
 from jitguard.classes.revisions import Key
 from jitguard.classes.summary import standing, trends
 from jitguard.git.dates import DAY
@@ -129,12 +129,12 @@ def _in_language(
         elif not snapshot.says_generated(path) or _is_by_hand(recorder.repository, path):
             units += [(path, one.name) for one in source.classes if one.is_unit]
     snapshot.jump(start)
-    courses = courses_of(classes, recent, units, partial(_exists, snapshot.codebase))
-    then = _measured(recorder, {one.first_name for one in courses.values() if one.first_name})
+    pasts = pasts_of(classes, recent, units, partial(_exists, snapshot.codebase))
+    then = _measured(recorder, {one.first_name for one in pasts.values() if one.first_name})
     snapshot.jump(head)
     found = []
-    for key, metrics in _measured(recorder, courses).items():
-        first_name, revisions = courses[key]
+    for key, metrics in _measured(recorder, pasts).items():
+        first_name, revisions = pasts[key]
         earlier = then.get(first_name) if first_name else None
         steps = _between(earlier, classes.in_one_line(revisions), metrics)
         complexity, links, trend = series(steps, "WMC"), series(steps, "NOL"), trends(steps)

@@ -40,7 +40,7 @@ class Method(NamedTuple):
     complexity: int
     chains: str  # one on each line, as thousands of small strings are slow to load
     fingerprint: int  # of its code
-    rough_fingerprint: int = 0  # of its statements' hashes, for `Language.has_old_rules`
+    rough_fingerprint: int = 0  # of its statements' hashes, for `ClassLanguage.has_old_rules`
 
 
 class Member(NamedTuple):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from jitguard.classes.history import Step
 from jitguard.classes.inputs import INPUTS, as_arrays
 from jitguard.classes.languages.java import JAVA, JAVA_BY_OLD_RULES
-from jitguard.classes.languages.language import Language
+from jitguard.classes.languages.language import ClassLanguage
 from jitguard.errors import JitguardError
 from jitguard.model.folder import Model
 
@@ -23,7 +23,7 @@ class ClassModel:
         self._model, self._columns = model, model.columns_among(INPUTS)
         self._languages = model.fact("languages", list) if "languages" in model.facts else None
 
-    def rules_for(self, language: Language) -> Language | None:
+    def rules_for(self, language: ClassLanguage) -> ClassLanguage | None:
         """The language with the rules that this model learned by. None if it is not for it."""
         if self._languages is None:
             return JAVA_BY_OLD_RULES if language is JAVA else None

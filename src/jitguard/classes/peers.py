@@ -7,13 +7,13 @@ from itertools import filterfalse, islice
 from typing import NamedTuple
 from zlib import crc32
 
-from jitguard.cache import digest
 from jitguard.classes.facts import UnreadableError
 from jitguard.classes.history import count_within
 from jitguard.classes.metrics import measure
 from jitguard.classes.recorder import Recorder
 from jitguard.history.past import History
 from jitguard.source.reader import ChangeReader
+from jitguard.store.cache import digest
 
 COMPARED = ("WMC", "NOL")
 _SAMPLE = 100  # files

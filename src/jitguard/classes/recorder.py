@@ -6,9 +6,8 @@ from collections.abc import Iterable, Sequence, Set
 from itertools import filterfalse
 
 from jitguard.budget import Budget
-from jitguard.cache import Cache, digest
 from jitguard.classes.facts import Source, UnreadableError
-from jitguard.classes.languages.language import Language
+from jitguard.classes.languages.language import ClassLanguage
 from jitguard.classes.metrics import measure
 from jitguard.classes.revisions import FilePair, Key, Record, compare
 from jitguard.classes.snapshot import Snapshot
@@ -20,6 +19,7 @@ from jitguard.git.process import Unreadable
 from jitguard.git.repository import Repository
 from jitguard.settings import Settings
 from jitguard.source.kinds import kind_of, why_left_out
+from jitguard.store.cache import Cache, digest
 
 _REMEMBERED = 4096  # commits
 
@@ -28,7 +28,7 @@ class Recorder:
     """Raises OutOfTimeError when time is up. `save` then keeps what was done."""
 
     def __init__(
-        self, repository: Repository, settings: Settings, language: Language, budget: Budget
+        self, repository: Repository, settings: Settings, language: ClassLanguage, budget: Budget
     ) -> None:
         self.language, self.settings = language, settings
         self.repository, self.budget = repository, budget

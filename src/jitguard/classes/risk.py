@@ -2,7 +2,7 @@
 
 from jitguard.budget import UNLIMITED, Budget, OutOfTimeError
 from jitguard.classes.history import ClassHistory
-from jitguard.classes.languages.language import Language
+from jitguard.classes.languages.language import ClassLanguage
 from jitguard.classes.languages.registry import LANGUAGES, TITLES, require_extra
 from jitguard.classes.model import ClassModel
 from jitguard.classes.peers import peers_at
@@ -34,7 +34,7 @@ class ClassAssessor:
         self._model = ClassModel(load_model(settings.class_model, repository.files, provider))
         self._repository, self._settings, self._history = repository, settings, history
         self._budget = budget.less(_SECONDS_TO_SAVE)
-        self._classes: dict[Language, ClassHistory] = {}
+        self._classes: dict[ClassLanguage, ClassHistory] = {}
         self._notes: dict[str, None] = {}
         self._changes = 0  # that touched a file with classes
         self._was_asked = self._gave_rows = False
@@ -83,7 +83,7 @@ class ClassAssessor:
         self._gave_rows |= bool(rows)
         return sorted(rows, key=riskiest_first)
 
-    def _rows(self, change: Change, language: Language) -> list[ClassRisk]:
+    def _rows(self, change: Change, language: ClassLanguage) -> list[ClassRisk]:
         if not self._history.finished:
             raise OutOfTimeError
         if cause := language.why_unavailable():
@@ -110,7 +110,7 @@ class ClassAssessor:
             for key, steps in shown.items()
         ]
 
-    def _classes_in(self, language: Language) -> ClassHistory:
+    def _classes_in(self, language: ClassLanguage) -> ClassHistory:
         if language not in self._classes:
             recorder = Recorder(self._repository, self._settings, language, self._budget)
             self._classes[language] = ClassHistory(self._history, recorder)

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from jitguard.budget import UNLIMITED
-from jitguard.classes.languages.language import Language
+from jitguard.classes.languages.language import ClassLanguage
 from jitguard.classes.recorder import Recorder
 from jitguard.errors import JitguardError
 from jitguard.git.repository import Repository
@@ -40,7 +40,7 @@ def read_together(recorder: Recorder, commits: Sequence[str], files: np.ndarray)
 
 
 def _record(
-    git_dir: Path, settings: Settings, language: Language, commits: list[str]
+    git_dir: Path, settings: Settings, language: ClassLanguage, commits: list[str]
 ) -> list[None]:
     Recorder(Repository(git_dir), settings, language, UNLIMITED).read(commits)
     return []

@@ -5,9 +5,9 @@ from functools import cached_property
 
 from jitguard.budget import Budget
 from jitguard.classes.codebase import Codebase
-from jitguard.classes.languages.language import Language
+from jitguard.classes.languages.language import ClassLanguage
 from jitguard.classes.store import Store
-from jitguard.classes.versions import Version, Versions
+from jitguard.classes.versions import ClassVersions, Version
 from jitguard.git.change import ChangedFile
 from jitguard.git.process import decode
 from jitguard.git.repository import Repository
@@ -18,9 +18,9 @@ _WORTH_SAVING = 16  # files; fewer are looked up one by one sooner than all are 
 
 class Snapshot:
     def __init__(
-        self, repository: Repository, language: Language, store: Store, budget: Budget
+        self, repository: Repository, language: ClassLanguage, store: Store, budget: Budget
     ) -> None:
-        self.versions = Versions(repository, language, store, budget)
+        self.versions = ClassVersions(repository, language, store, budget)
         self.commit: str | None = None  # at which the codebase stands, if at any
         self._repository, self._language = repository, language
         self._store, self._key = store, f"codebase {language.name}"

@@ -8,7 +8,7 @@ import weakref
 import zlib
 from typing import Any
 
-from jitguard.cache import Cache
+from jitguard.store.cache import Cache
 
 VERSION = 6  # raise it with any change of what is read or measured: cached values depend on it
 _BATCH = 500

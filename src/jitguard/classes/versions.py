@@ -11,7 +11,7 @@ from jitguard.classes.facts import (
     members_from_stored,
     members_to_stored,
 )
-from jitguard.classes.languages.language import Language
+from jitguard.classes.languages.language import ClassLanguage
 from jitguard.classes.store import Store
 from jitguard.git.repository import Repository
 
@@ -25,9 +25,9 @@ _UNKNOWN_LETTER = "\N{LATIN LETTER GLOTTAL STOP}"  # it looks like a question ma
 Version = tuple[str, str]  # a path and a blob
 
 
-class Versions:
+class ClassVersions:
     def __init__(
-        self, repository: Repository, language: Language, store: Store, budget: Budget
+        self, repository: Repository, language: ClassLanguage, store: Store, budget: Budget
     ) -> None:
         self._repository, self._language = repository, language
         self._store, self._budget = store, budget

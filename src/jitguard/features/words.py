@@ -4,7 +4,7 @@ import re
 import struct
 import zlib
 
-from jitguard.memory import remembered
+from jitguard.store.bounded import remembered
 
 BUCKETS = 1 << 13  # of hashed words
 KINDS = {

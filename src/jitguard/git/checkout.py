@@ -6,14 +6,14 @@ from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from jitguard.errors import JitguardError
+from jitguard.files import Folder, check_size
 from jitguard.git.process import Git, as_argument
-from jitguard.storage import Folder, check_size
 
 _LINK = "120000"  # git's mode
 _MOST_LINKS = 8  # in a row
 
 
-class _Entry(NamedTuple):
+class _StoredFile(NamedTuple):
     path: PurePosixPath
     is_link: bool
     blob: str
@@ -42,7 +42,7 @@ class Checkout(Folder):
             name = posixpath.normpath(entry.path.parent / os.fsdecode(content) / rest)
         raise JitguardError(f"{name} leads through too many symbolic links")
 
-    def _entry(self, name: str) -> _Entry | None:
+    def _entry(self, name: str) -> _StoredFile | None:
         """The stored file, or else a link on the way to it."""
         path = PurePosixPath(posixpath.normpath(name))
         steps = [str(step) for step in (path, *path.parents[:-1])]
@@ -55,10 +55,10 @@ class Checkout(Folder):
             fields, stored = details.split(), as_argument(stored)
             is_link = fields[0] == _LINK
             if stored == str(path) or (is_link and stored in steps):
-                return _Entry(PurePosixPath(stored), is_link, fields[id_field])
+                return _StoredFile(PurePosixPath(stored), is_link, fields[id_field])
         return None
 
-    def _content(self, entry: _Entry, limit: int) -> bytes:
+    def _content(self, entry: _StoredFile, limit: int) -> bytes:
         size = self._git.attempt("cat-file", "-s", entry.blob)
         if size is None:
             raise JitguardError(

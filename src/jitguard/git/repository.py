@@ -9,13 +9,13 @@ from io import BufferedReader
 from pathlib import Path
 
 from jitguard.budget import UNLIMITED, Budget
+from jitguard.files import Folder
 from jitguard.git.checkout import Checkout
 from jitguard.git.location import locate
 from jitguard.git.pipes import OutputTooLargeError, Server
 from jitguard.git.process import Git, MissingObjectError, Setup, Unreadable, encode, why_unreadable
-from jitguard.kept import Kept
-from jitguard.memory import Memory
-from jitguard.storage import Folder
+from jitguard.store.bounded import BoundedCache
+from jitguard.store.last_values import LastValues
 
 DIFF_OPTIONS = (
     *("-r", "-z", "--raw", "--no-abbrev", "-M", "-l1000", "--diff-algorithm=myers"),
@@ -42,16 +42,19 @@ class Repository(Git):
     """
 
     def __init__(
-        self, folder: Path | None = None, head: str | None = None, kept: Kept | None = None
+        self,
+        folder: Path | None = None,
+        head: str | None = None,
+        last_values: LastValues | None = None,
     ) -> None:
         location = locate(folder)
         super().__init__(location.root, location.variables)
         self.git_dir, self.common_dir = location.git_dir, location.common_dir
         self.empty_tree = _EMPTY_TREES[location.object_format]
-        self.kept = kept or Kept()
+        self.last_values = last_values or LastValues()
         self._head = head or "HEAD"
         self._scratch_objects: str | None = None
-        self._blobs = Memory[str, bytes](16 << 20)
+        self._blobs = BoundedCache[str, bytes](16 << 20)
         self._servers: dict[tuple[str, ...], Server] = {}
         self.index_file = self.variables.get("GIT_INDEX_FILE", self.git_dir / "index")
         self.has_work_tree = location.has_work_tree

@@ -1,8 +1,8 @@
 """Which messages say "fix" here: by the repository's own pattern, or else the built-in rules."""
 
 from jitguard.history import fix_messages
-from jitguard.patterns import text_matcher
 from jitguard.settings import Settings
+from jitguard.settings.patterns import text_matcher
 
 
 def says_fix(message: str, settings: Settings) -> bool:

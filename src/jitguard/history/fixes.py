@@ -16,7 +16,6 @@ from typing import NamedTuple
 import numpy as np
 
 from jitguard.budget import Budget, OutOfTimeError
-from jitguard.cache import Cache, digest
 from jitguard.git.diffs import parse_files
 from jitguard.git.process import encode
 from jitguard.git.repository import Repository
@@ -27,6 +26,7 @@ from jitguard.history.passages import CONTEXT
 from jitguard.history.past import History, union, within
 from jitguard.settings import Settings
 from jitguard.source.kinds import kind_of
+from jitguard.store.cache import Cache, digest
 
 _VERSION = 5  # raise it with any change of what a record holds, or of how code is read
 _SHELVES = 64  # cache entries; a hook loads only those of its own files

@@ -13,10 +13,10 @@ from typing import TypeVar
 
 from jitguard.history.fragments import read_fragment
 from jitguard.history.test_cases import names_of_tests
-from jitguard.memory import remembered
 from jitguard.source.detection import syntax_of
 from jitguard.source.imports import without_imports
 from jitguard.source.lines import as_written, read
+from jitguard.store.bounded import remembered
 
 T = TypeVar("T")
 

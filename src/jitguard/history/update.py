@@ -8,7 +8,6 @@ from itertools import islice
 import numpy as np
 
 from jitguard.budget import UNLIMITED, Budget, OutOfTimeError
-from jitguard.cache import Cache, digest
 from jitguard.git.diffs import COMMIT_FORMAT, split_commit, split_names
 from jitguard.git.missing import EXACT_RENAMES
 from jitguard.git.process import GitError, Unreadable, decode
@@ -20,6 +19,7 @@ from jitguard.history.purposes import is_revert, may_be_fix, may_move_code
 from jitguard.history.subtrees import with_subtrees
 from jitguard.settings import Settings
 from jitguard.source.reader import UNKNOWN_AUTHOR
+from jitguard.store.cache import Cache, digest
 
 _VERSION = 8
 _BATCH = 4000
@@ -40,7 +40,7 @@ def updated_index(
     id_length = len(tips[0]) if tips else 0  # the folder may since hold another kind of repository
     fix_rules = fix_rule_version(settings)
     name = f"index-{digest(_VERSION, id_length, fix_rules, repository.local_attributes)}"
-    index = repository.kept.get(Index, cache.folder / name)
+    index = repository.last_values.get(Index, cache.folder / name)
     if index is None:
         stored = cache.read(name)
         index = Index.from_bytes(stored) if stored else Index()
@@ -60,7 +60,7 @@ def updated_index(
     grown = _defragmented(growth.finish()) if len(growth) else index
     grown, has_all_subtrees = with_subtrees(repository, grown, budget)
     finished &= has_all_subtrees
-    repository.kept.put(grown, cache.folder / name)
+    repository.last_values.put(grown, cache.folder / name)
     if grown is index:
         return index, finished
     # Reading a few commits again costs the next hook less than writing a long index costs this one.

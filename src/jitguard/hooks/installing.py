@@ -6,10 +6,10 @@ import sys
 from pathlib import Path
 
 from jitguard.errors import JitguardError
+from jitguard.files import replacing
 from jitguard.git.repository import Repository
 from jitguard.hooks.other_hooks import how_to_join, manager_of, manager_of_folder, recipe_for
 from jitguard.hooks.scripts import STOP_STATUS, hook_path, own_command
-from jitguard.storage import replacing
 
 # Installed hooks are recognised by this exact text, so a change needs an upgrade step.
 _SCRIPT = """#!/bin/sh

@@ -4,8 +4,8 @@ import json
 from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
-from jitguard.cache import Cache, digest
 from jitguard.git.repository import Repository
+from jitguard.store.cache import Cache, digest
 
 T = TypeVar("T")
 

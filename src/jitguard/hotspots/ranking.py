@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from jitguard.git.dates import YEAR
 from jitguard.hotspots.result import Fix, Hotspot, Trend, newest_first
-from jitguard.hotspots.tally import Tally
+from jitguard.hotspots.tally import FixCounts
 from jitguard.hotspots.timeline import Timeline
 from jitguard.source.functions import Function
 
@@ -16,7 +16,7 @@ _BEYOND_CHANCE = 2  # standard deviations
 
 
 def rank(
-    timeline: Timeline, tally: Tally, outlines: dict[str, list[Function]]
+    timeline: Timeline, tally: FixCounts, outlines: dict[str, list[Function]]
 ) -> tuple[list[Hotspot], list[Hotspot]]:
     """The files of `outlines`, and their functions."""
     changes = timeline.changes(timeline.since(timeline.commits, WINDOW))

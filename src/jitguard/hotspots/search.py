@@ -11,8 +11,8 @@ from jitguard.hotspots.place import find_place
 from jitguard.hotspots.ranking import WINDOW, rank
 from jitguard.hotspots.repairs import RepairReader
 from jitguard.hotspots.result import Hotspots
-from jitguard.hotspots.standing import standing_fixes
-from jitguard.hotspots.tally import Tally
+from jitguard.hotspots.surviving_fixes import standing_fixes
+from jitguard.hotspots.tally import FixCounts
 from jitguard.hotspots.timeline import Timeline
 from jitguard.hotspots.tree import TreeFile
 from jitguard.hotspots.uncommitted import edited_content
@@ -34,7 +34,7 @@ def find_hotspots(
     timeline = Timeline(repository, pipeline.history([head]), head)
     fixes = timeline.fixes(found)
     reader = RepairReader(repository, settings, pipeline.budget.track)
-    tally = Tally(timeline, reader, timeline.since(fixes, WINDOW).tolist())
+    tally = FixCounts(timeline, reader, timeline.since(fixes, WINDOW).tolist())
     if tally.unread:
         notes.append(f"left out {counted(tally.unread, 'fix', 'fixes')} that git cannot show")
 

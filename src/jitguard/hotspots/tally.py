@@ -8,7 +8,7 @@ from jitguard.hotspots.result import Fix
 from jitguard.hotspots.timeline import Timeline
 
 
-class Tally:
+class FixCounts:
     def __init__(self, timeline: Timeline, reader: RepairReader, fixes: Sequence[int]) -> None:
         index = timeline.index
         self.by_file: dict[str, dict[Fix, list[str]]] = defaultdict(dict)  # with its functions

@@ -3,13 +3,13 @@
 import hashlib
 
 from jitguard.errors import JitguardError
+from jitguard.files import read_bounded
 from jitguard.git.change import Hunk
 from jitguard.git.diffs import parse_files
 from jitguard.git.process import FILE_LIMIT, as_argument
 from jitguard.git.repository import DIFF_OPTIONS, Repository
 from jitguard.hotspots.tree import TreeFile
 from jitguard.source.versions import new_span
-from jitguard.storage import read_bounded
 
 
 def edited_content(repository: Repository, file: TreeFile) -> bytes | None:

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from jitguard.errors import JitguardError
+from jitguard.files import read_bounded
 from jitguard.labels.issues import Issue, id_in
 from jitguard.labels.tables import find_table, text_of
 from jitguard.labels.tracker_csv import KNOWN_COLUMNS, issues_in_table
 from jitguard.labels.tracker_json import issues_in_json
-from jitguard.storage import read_bounded
 
 SIZE_LIMIT = 256 << 20  # of each file
 

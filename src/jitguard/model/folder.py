@@ -8,9 +8,9 @@ from typing import NamedTuple, TypeGuard, TypeVar
 
 import jitguard_models
 from jitguard.errors import JitguardError
+from jitguard.files import Folder
 from jitguard.model.session import Network
 from jitguard.settings import BUNDLED_MODELS
-from jitguard.storage import Folder
 
 FORMAT = 1
 GRAPH_FILE = "model.onnx"

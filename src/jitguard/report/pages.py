@@ -11,8 +11,8 @@ import matplotlib
 from matplotlib.figure import Figure
 
 from jitguard.errors import JitguardError
+from jitguard.files import replacing
 from jitguard.report.plain import visible
-from jitguard.storage import replacing
 
 # Okabe and Ito's colours, which stay apart for colour-blind readers.
 COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#666666")

@@ -6,8 +6,8 @@ One version and the patch tell of the other version, so most are never read.
 from typing import NamedTuple
 
 from jitguard.git.change import ChangedFile
-from jitguard.memory import Memory
 from jitguard.source.headers import has_generated_header, may_say_generated
+from jitguard.store.bounded import BoundedCache
 
 _REMEMBERED = 100_000  # blobs
 
@@ -20,7 +20,7 @@ class _Facts(NamedTuple):
 
 class Contents:
     def __init__(self) -> None:
-        self._by_blob = Memory[str, _Facts](_REMEMBERED)
+        self._by_blob = BoundedCache[str, _Facts](_REMEMBERED)
 
     def measure(self, file: ChangedFile) -> bool:
         """Set `lines_before`. False if the clone lacks the file."""

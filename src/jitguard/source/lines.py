@@ -4,8 +4,8 @@ from functools import cache
 from re import Pattern
 from typing import NamedTuple
 
-from jitguard.memory import Memory
 from jitguard.source.syntax import WHOLE_LINES, Grammar, Syntax, compiled
+from jitguard.store.bounded import BoundedCache
 
 # What is open at a line break.
 NOTHING, COMMENT, OTHER = b"\0", b"\1", b"\2"
@@ -69,7 +69,7 @@ class Reading(NamedTuple):
     is_sure: bool  # if not, it holds for a whole file only
 
 
-_readings = Memory[tuple[bytes, str], Reading](16 << 20)  # by text and language
+_readings = BoundedCache[tuple[bytes, str], Reading](16 << 20)  # by text and language
 
 
 def as_written(text: bytes) -> bytes:

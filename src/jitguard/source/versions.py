@@ -9,13 +9,13 @@ from functools import cached_property
 from typing import NamedTuple
 
 from jitguard.git.change import ChangedFile, Hunk
-from jitguard.memory import Memory
 from jitguard.source.detection import needs_first_line, syntax_of
 from jitguard.source.formats import UNKNOWN
 from jitguard.source.lines import COMMENT, NOTHING, OTHER, Lines, Reading, read, read_file
+from jitguard.store.bounded import BoundedCache
 
 _ENTRY_SIZE = 250  # bytes
-_open_after = Memory[tuple[str, str], bytes](30 << 20)  # by blob and language
+_open_after = BoundedCache[tuple[str, str], bytes](30 << 20)  # by blob and language
 
 
 class Sides(NamedTuple):

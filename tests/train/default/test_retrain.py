@@ -5,9 +5,9 @@ import pytest
 
 from jitguard.commands.retrain import default as command
 from jitguard.errors import JitguardError
+from jitguard.files import Folder
 from jitguard.model.folder import load_model
 from jitguard.settings import Settings
-from jitguard.storage import Folder
 from jitguard_train import adoption
 from jitguard_train.adoption import FOLDER, PREVIOUS, make_room
 from jitguard_train.default import retrain

@@ -8,7 +8,7 @@ from jitguard.classes.facts import Members, Outline, Source
 from jitguard.errors import JitguardError
 
 
-class Language(NamedTuple):
+class ClassLanguage(NamedTuple):
     name: str  # as a model's `languages` has it
     extension: str
     outline: Callable[[str, bytes], Outline]  # from a file's path and UTF-8 content, with no parser

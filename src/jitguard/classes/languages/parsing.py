@@ -53,7 +53,7 @@ class Parsed:
         return member
 
 
-class Grammar:
+class TreeGrammar:
     def __init__(
         self, language: object, prepare: Callable[[bytes], bytes], repairs: list[Repair]
     ) -> None:

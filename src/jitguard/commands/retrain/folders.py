@@ -7,8 +7,8 @@ from pathlib import Path
 
 from jitguard import settings
 from jitguard.errors import JitguardError
+from jitguard.files import Folder
 from jitguard.report.plain import note
-from jitguard.storage import Folder
 
 
 def inactive(folder: Path, root: Path) -> Path:

@@ -4,7 +4,7 @@ from zlib import crc32
 
 from jitguard.classes.facts import CONSTRUCTOR, HELPER, Class, Members, Source, packed
 from jitguard.classes.languages.java.names import JavaCodebase, outline
-from jitguard.classes.languages.language import Language
+from jitguard.classes.languages.language import ClassLanguage
 from jitguard.errors import needing_extra
 
 
@@ -36,7 +36,7 @@ def _by_old_rules(facts: Class) -> Class:
     return facts._replace(methods=methods, chains=chains, fingerprint=fingerprint)
 
 
-JAVA = Language("java", ".java", outline, _read, JavaCodebase, names_follow_paths=False)
+JAVA = ClassLanguage("java", ".java", outline, _read, JavaCodebase, names_follow_paths=False)
 
 # What a stored model that lists no `languages` was trained on.
 JAVA_BY_OLD_RULES = JAVA._replace(name="old-java", read=_read_by_old_rules, has_old_rules=True)

@@ -9,7 +9,7 @@ from jitguard.classes.facts import CALLED_EARLIER, ELEMENT, OF_TYPE, SUPER, THIS
 from jitguard.classes.languages.parsing import Parsed, parts, words
 
 Erasure = Mapping[str, str]  # each type variable in scope, and its bound or "Object"
-# A chain in the two parts of `Code._unwind`, after the variable that it declares, if any.
+# A chain in the two parts of `JavaCode._unwind`, after the variable that it declares, if any.
 _Use = tuple[str | None, str, str]
 
 # Lines as if every brace and statement had one of its own.
@@ -69,7 +69,7 @@ def parameter(node: Node, erasure: Erasure) -> tuple[str, str]:
     return words(node.child_by_field_name("name")), declared_type(node, node, erasure)
 
 
-class Code:
+class JavaCode:
     """It does not depend on the code around it, so a statement is read once for all versions."""
 
     def __init__(self, root: Node, erasure: Erasure, file: Parsed, depth: int = 0) -> None:
@@ -120,7 +120,7 @@ class Code:
         return True
 
     def _part(self, node: Node) -> tuple[int, int, bytes, tuple[str, ...], tuple[_Use, ...]]:
-        code = Code(node, self._erasure, self._file, self._depth + 1)
+        code = JavaCode(node, self._erasure, self._file, self._depth + 1)
         literals, mentions = bytes(code.literals), tuple(code.mentions)
         return code.lines, code.branches, literals, mentions, tuple(code._uses)
 
@@ -232,32 +232,32 @@ class Code:
         return OF_TYPE
 
 
-_VISITS: dict[str, Callable[[Code, Node], bool | None]] = {
-    "string_literal": Code._literal,
-    "character_literal": Code._literal,
-    "formal_parameters": Code._each_part,
-    "block": Code._each_part,
-    "constructor_body": Code._each_part,
-    "type_identifier": Code._mention,
-    "scoped_type_identifier": Code._mention,
-    "binary_expression": Code._operator,
-    "switch_label": Code._case,
-    "if_statement": Code._if,
-    "for_statement": Code._for,
-    "method_declaration": Code._closing_brace,
-    "enum_constant": Code._closing_brace,
-    "formal_parameter": Code._parameter,
-    "spread_parameter": Code._parameter,
-    "enhanced_for_statement": Code._parameter,
-    "resource": Code._parameter,
-    "local_variable_declaration": Code._variable,
-    "field_declaration": Code._variable,
-    "instanceof_expression": Code._pattern,
-    "type_pattern": Code._pattern,
-    "record_pattern_component": Code._pattern,
-    "catch_formal_parameter": Code._pattern,
-    "lambda_expression": Code._lambda,
-    "method_invocation": Code._chain,
-    "field_access": Code._chain,
-    "method_reference": Code._reference,
+_VISITS: dict[str, Callable[[JavaCode, Node], bool | None]] = {
+    "string_literal": JavaCode._literal,
+    "character_literal": JavaCode._literal,
+    "formal_parameters": JavaCode._each_part,
+    "block": JavaCode._each_part,
+    "constructor_body": JavaCode._each_part,
+    "type_identifier": JavaCode._mention,
+    "scoped_type_identifier": JavaCode._mention,
+    "binary_expression": JavaCode._operator,
+    "switch_label": JavaCode._case,
+    "if_statement": JavaCode._if,
+    "for_statement": JavaCode._for,
+    "method_declaration": JavaCode._closing_brace,
+    "enum_constant": JavaCode._closing_brace,
+    "formal_parameter": JavaCode._parameter,
+    "spread_parameter": JavaCode._parameter,
+    "enhanced_for_statement": JavaCode._parameter,
+    "resource": JavaCode._parameter,
+    "local_variable_declaration": JavaCode._variable,
+    "field_declaration": JavaCode._variable,
+    "instanceof_expression": JavaCode._pattern,
+    "type_pattern": JavaCode._pattern,
+    "record_pattern_component": JavaCode._pattern,
+    "catch_formal_parameter": JavaCode._pattern,
+    "lambda_expression": JavaCode._lambda,
+    "method_invocation": JavaCode._chain,
+    "field_access": JavaCode._chain,
+    "method_reference": JavaCode._reference,
 }

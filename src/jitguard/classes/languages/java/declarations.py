@@ -18,8 +18,8 @@ from jitguard.classes.facts import (
     short_name,
 )
 from jitguard.classes.languages.java.bodies import (
-    Code,
     Erasure,
+    JavaCode,
     declared_type,
     parameter,
     type_name,
@@ -125,7 +125,7 @@ def _heading(file: Parsed, erasure: Erasure, node: Node) -> tuple[Member, list[s
     *header, body = parts(node)
     components = [c for part in header if part.type == "formal_parameters" for c in parts(part)]
     fields = [Field(*parameter(component, erasure), facts.PRIVATE) for component in components]
-    codes = [Code(part, erasure, file) for part in header]
+    codes = [JavaCode(part, erasure, file) for part in header]
     mentions = {name for code in codes for name in code.mentions}
     literals = b"".join(code.literals for code in codes)
     hashes = _hashes(file.text[node.start_byte : body.start_byte], literals)
@@ -135,7 +135,7 @@ def _heading(file: Parsed, erasure: Erasure, node: Node) -> tuple[Member, list[s
 
 def _member(file: Parsed, erasure: Erasure, class_kind: str, node: Node) -> Member:
     erasure = _with_type_variables(node, erasure)
-    code = Code(node, erasure, file)
+    code = JavaCode(node, erasure, file)
     statements, fingerprint = _hashes(file.text[node.start_byte : node.end_byte], code.literals)
     if node.type in _METHODS:
         body, scope = node.child_by_field_name("body"), f"signature in {class_kind} {erasure}"

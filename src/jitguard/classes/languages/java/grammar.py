@@ -6,7 +6,7 @@ import tree_sitter_java
 from tree_sitter import Node
 
 from jitguard.classes.facts import UnreadableError
-from jitguard.classes.languages.parsing import SYNTAX_ERROR, Grammar, blank, nested
+from jitguard.classes.languages.parsing import SYNTAX_ERROR, TreeGrammar, blank, nested
 
 # What is never closed runs to the end of its line or of the text, so that no match is retried.
 _LITERAL = (
@@ -84,6 +84,6 @@ def _with_comments_closed(text: bytes) -> bytes:
     return text + b"/**/\n"
 
 
-GRAMMAR = Grammar(
+GRAMMAR = TreeGrammar(
     tree_sitter_java.language(), _with_comments_closed, [_respell, _drop_tokens, _drop_statements]
 )

@@ -1,7 +1,7 @@
 """Python, through tree-sitter."""
 
 from jitguard.classes.facts import Members, Source
-from jitguard.classes.languages.language import Language
+from jitguard.classes.languages.language import ClassLanguage
 from jitguard.classes.languages.python.names import PythonCodebase, outline
 from jitguard.errors import needing_extra
 
@@ -13,4 +13,4 @@ def _read(path: str, content: bytes, known: Members) -> Source:
     return declarations.read(path, content, known)
 
 
-PYTHON = Language("python", ".py", outline, _read, PythonCodebase, names_follow_paths=True)
+PYTHON = ClassLanguage("python", ".py", outline, _read, PythonCodebase, names_follow_paths=True)

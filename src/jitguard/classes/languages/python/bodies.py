@@ -52,7 +52,7 @@ def imported(node: Node) -> Iterator[tuple[str, str]]:
             yield name, prefix + name
 
 
-class Code:
+class PythonCode:
     """A variable is known by its latest assignment, which spares tracking the flow."""
 
     def __init__(self, roots: list[Node], receiver: str = "") -> None:
@@ -206,23 +206,23 @@ def type_of(start: str) -> str:
 
 _CONSTANTS = ("None", "True", "False")
 _LINKS = ("call", "attribute", "subscript", "await", "parenthesized_expression")
-_VISITS: dict[str, Callable[[Code, Node], bool | None]] = {
-    "assert_statement": Code._assert,
-    "tuple": Code._tuple,
-    "import_statement": Code._import,
-    "import_from_statement": Code._import,
-    "return_statement": Code._result,
-    "yield": Code._result,
-    "else_clause": Code._else,
-    "case_clause": Code._case,
-    "type": Code._annotation,
-    "keyword_argument": Code._keyword,
-    "parameters": Code._parameters,
-    "lambda_parameters": Code._parameters,
-    "assignment": Code._assignment,
-    "for_statement": Code._loop,
-    "for_in_clause": Code._assignment,
-    "as_pattern_target": Code._bound_by_as,
-    "call": Code._chain,
-    "attribute": Code._chain,
+_VISITS: dict[str, Callable[[PythonCode, Node], bool | None]] = {
+    "assert_statement": PythonCode._assert,
+    "tuple": PythonCode._tuple,
+    "import_statement": PythonCode._import,
+    "import_from_statement": PythonCode._import,
+    "return_statement": PythonCode._result,
+    "yield": PythonCode._result,
+    "else_clause": PythonCode._else,
+    "case_clause": PythonCode._case,
+    "type": PythonCode._annotation,
+    "keyword_argument": PythonCode._keyword,
+    "parameters": PythonCode._parameters,
+    "lambda_parameters": PythonCode._parameters,
+    "assignment": PythonCode._assignment,
+    "for_statement": PythonCode._loop,
+    "for_in_clause": PythonCode._assignment,
+    "as_pattern_target": PythonCode._bound_by_as,
+    "call": PythonCode._chain,
+    "attribute": PythonCode._chain,
 }

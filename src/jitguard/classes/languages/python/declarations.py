@@ -20,7 +20,7 @@ from jitguard.classes.facts import (
 )
 from jitguard.classes.languages.members import DEEPEST, TOO_NESTED, assemble
 from jitguard.classes.languages.parsing import Parsed, parts, words
-from jitguard.classes.languages.python.bodies import Code, imported, parameter, type_name
+from jitguard.classes.languages.python.bodies import PythonCode, imported, parameter, type_name
 from jitguard.classes.languages.python.grammar import GRAMMAR
 from jitguard.classes.languages.python.names import module_name
 from jitguard.classes.languages.python.statements import fingerprint, is_docstring, statements
@@ -117,13 +117,13 @@ class _Reader:
         return _with_distinct_fields(members), classes, own
 
     def _heading(self, nodes: list[Node], start: int, end: int) -> Member:
-        code, hashes = Code(nodes), facts.packed([fingerprint(self._file.text[start:end])])
+        code, hashes = PythonCode(nodes), facts.packed([fingerprint(self._file.text[start:end])])
         return Member(1, code.mentions, code.chains, hashes, hashes)
 
     def _member(self, in_class: bool, node: Node) -> Member:
         definition = _undecorated(node)
         if definition.type != "function_definition":
-            code = Code([node])
+            code = PythonCode([node])
             fields = [Field(name, declared, _access(name)) for name, declared in code.declared()]
             if not in_class or not _is_of_instances(node):
                 fields = [one._replace(modifiers=one.modifiers | facts.STATIC) for one in fields]
@@ -133,7 +133,7 @@ class _Reader:
         listed = map(parameter, parts(definition.child_by_field_name("parameters")))
         names = [name for name, _ in listed if name]
         receiver = names.pop(0) if in_class and names and "staticmethod" not in decorators else ""
-        code = Code([*_decorators(node), *parts(definition)[1:]], receiver)
+        code = PythonCode([*_decorators(node), *parts(definition)[1:]], receiver)
         member = self._of_code(node, code)
         returns = type_name(definition.child_by_field_name("return_type"))
         method = Method(
@@ -149,7 +149,7 @@ class _Reader:
         fields = [Field(name, kind, _access(name)) for name, kind in code.attributes.items()]
         return member._replace(chains=(), fields=fields, methods=[method])
 
-    def _of_code(self, node: Node, code: Code) -> Member:
+    def _of_code(self, node: Node, code: PythonCode) -> Member:
         hashes, depths = zip(*statements(self._file.text, node), strict=True)
         exact = facts.packed([crc32(facts.packed([*hashes, *depths, code.single_tuples]))])
         return Member(

@@ -6,7 +6,7 @@ import tree_sitter_python
 from tree_sitter import Node
 
 from jitguard.classes.facts import UnreadableError
-from jitguard.classes.languages.parsing import SYNTAX_ERROR, Grammar, blank, nested
+from jitguard.classes.languages.parsing import SYNTAX_ERROR, TreeGrammar, blank, nested
 from jitguard.classes.languages.python.statements import without_literals
 
 _DEFINITION = re.compile(rb"^[ \t]*+(?:async +)?(?:def|class) ", re.MULTILINE)
@@ -85,6 +85,6 @@ def _starts_a_line(node: Node) -> bool:
     return before is not None and before.type in (":", "comment")
 
 
-GRAMMAR = Grammar(
+GRAMMAR = TreeGrammar(
     tree_sitter_python.language(), _without_long_comments, [_respell, _join_lines, _drop_statements]
 )

@@ -9,7 +9,7 @@ import pytest
 
 import jitguard
 import jitguard_models
-from jitguard.cache import Cache
+from jitguard.store.cache import Cache
 from tests.histories import generate
 from tests.scoring import logic
 

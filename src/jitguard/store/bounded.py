@@ -12,7 +12,7 @@ V = TypeVar("V")
 _MOST_WORDS = 200_000
 
 
-class Memory(dict[K, V]):
+class BoundedCache(dict[K, V]):
     """Once the sizes of its entries pass the limit, it forgets them all."""
 
     def __init__(self, limit: int) -> None:
@@ -30,7 +30,7 @@ class Memory(dict[K, V]):
 def remembered(function: Callable[[bytes], V]) -> Callable[[bytes], V]:
     """As `lru_cache`, at half the cost of a call: this is for every word of the code."""
 
-    class Results(Memory[bytes, V]):
+    class Results(BoundedCache[bytes, V]):
         def __missing__(self, word: bytes) -> V:
             return self.keep(word, function(word))
 

@@ -5,7 +5,7 @@ from typing import TypeVar
 T = TypeVar("T")
 
 
-class Kept:
+class LastValues:
     """The last value of each type, under a key that holds all that the value depends on.
 
     Threads share the values, so nothing may change one once it is here.

@@ -2,7 +2,7 @@ import os
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 
-from jitguard.cache import Cache, sweep
+from jitguard.store.cache import Cache, sweep
 from tests.histories import generate
 
 

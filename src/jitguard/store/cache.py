@@ -9,13 +9,13 @@ from pathlib import Path
 
 import platformdirs
 
-from jitguard.git.dates import DAY
-from jitguard.storage import is_abandoned, replacing
+from jitguard.files import is_abandoned, replacing
 
 SIZE_LIMIT = 1 << 30  # over all repositories; the least recently used files go first
 _OWNER_FILE = "repository"
 _SWEPT_FILE = "swept"
 _CHECKSUM_SIZE = 4
+_SWEEP_EVERY = 86_400  # seconds
 
 
 def digest(*parts: object) -> str:
@@ -52,7 +52,7 @@ class Cache:
                 file.write(content)
                 file.write(_checksum(content))
             swept = self.folder.parent / _SWEPT_FILE
-            if is_new or not swept.exists() or time.time() - swept.stat().st_mtime > DAY:
+            if is_new or not swept.exists() or time.time() - swept.stat().st_mtime > _SWEEP_EVERY:
                 swept.touch()
                 sweep(self.folder.parent)
 

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 from jitguard.errors import JitguardError
-from jitguard.patterns import path_matcher, text_matcher
-from jitguard.storage import Folder
+from jitguard.files import Folder
+from jitguard.settings.patterns import path_matcher, text_matcher
 
 FILE_NAME = ".jitguard.toml"
 LEVELS = ("low", "elevated", "high")

@@ -18,7 +18,7 @@ _TIMES = {1: "once", 2: "twice"}
 _MOST_TESTS = 2
 
 
-def recollections(
+def history_reasons(
     inquiry: Inquiry, file_number: int, hunk: Hunk, cited: Collection[str]
 ) -> Iterator[str]:
     """`cited` are the commits that findings already name."""

@@ -8,7 +8,7 @@ from jitguard.classes.history import ClassHistory, Step
 from jitguard.classes.revisions import Key
 
 
-class Course(NamedTuple):
+class ClassPast(NamedTuple):
     first_name: Key | None  # None if it is new, under a name that another class gave up
     steps: list[Step]  # oldest first
 
@@ -21,15 +21,15 @@ class _Name(NamedTuple):
     taken_by: int | None
 
 
-def courses_of(
+def pasts_of(
     classes: ClassHistory, commits: list[str], units: list[Key], existed: Callable[[Key], bool]
-) -> dict[Key, Course]:
+) -> dict[Key, ClassPast]:
     """For those of the units, by their names today, that these commits changed.
 
     `existed` says whether a class had a name before them.
     """
     stretch = _Stretch(classes, commits, existed)
-    return {unit: course for unit in units if (course := stretch.course_of(unit)).steps}
+    return {unit: past for unit in units if (past := stretch.past_of(unit)).steps}
 
 
 class _Stretch:
@@ -49,14 +49,14 @@ class _Stretch:
                 self._given[key].append(position)
                 self._given_up[origin].append(position)
 
-    def course_of(self, unit: Key) -> Course:
+    def past_of(self, unit: Key) -> ClassPast:
         names = self._names_of(unit)
         keys = {position: name.key for name in names for position in self._revisions(name)}
         steps = [
             self._classes.step(self._records[position].revisions[keys[position]], position)
             for position in sorted(keys, key=self._order.__getitem__)
         ]
-        return Course(names[-1].key if names[-1].given_by is None else None, steps)
+        return ClassPast(names[-1].key if names[-1].given_by is None else None, steps)
 
     def _names_of(self, key: Key) -> list[_Name]:
         """From today's back to the first."""
