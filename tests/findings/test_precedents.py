@@ -95,6 +95,6 @@ def test_install_leaves_a_fix_where_the_hook_of_each_of_its_files_finds_it(repo)
     repo.jitguard("install")
     for path in "a.py", "b.py":
         assessor = assessor_of(repo)
-        commits = assessor.history.commits_to(path, assessor.history.ancestry(fix))
+        commits = assessor.history.lineage.commits(path, assessor.history.ancestry(fix))
         earlier = assessor.fixes.before(path, commits, Budget(0))
         assert ([each.commit for each in earlier.fixes], earlier.late) == ([fix], 0)

@@ -107,7 +107,11 @@ def last_year_of(clones: Path, name: str, end: str) -> Forecast:
         with closing(open_clone(clones, name, cut)) as earlier:
             past = _past_of(earlier, cut)
         [at] = timeline.history.positions([cut]).tolist()
-        fixes = [fix for fix in timeline.fixes(None).tolist() if not timeline.descends(at, fix)]
+        fixes = [
+            fix
+            for fix in timeline.fixes(None).tolist()
+            if not timeline.history.graph.descends(at, fix)
+        ]
         fixed = FixCounts(timeline, RepairReader(repository, Settings(), track), fixes).by_file
     return Forecast(past, {path: len(fixed[timeline.present_name(path, at)]) for path in past})
 

@@ -19,7 +19,8 @@ from jitguard.findings.rules import RULES, active_rules
 from jitguard.git.change import Skipped
 from jitguard.git.dates import DAY, day
 from jitguard.git.revisions import list_commits
-from jitguard.history.past import History, within
+from jitguard.history.ancestry import within
+from jitguard.history.past import History
 from jitguard.labels.fixes import FoundFixes
 from jitguard.labels.maturity import MONTHS, mature_until
 from jitguard.labels.result import TracedFix

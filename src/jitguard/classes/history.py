@@ -1,6 +1,5 @@
 """Each class's latest revisions, followed through renames and moves."""
 
-from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
@@ -11,8 +10,9 @@ from jitguard.classes.metrics import NAMES
 from jitguard.classes.recorder import Recorder
 from jitguard.classes.revisions import Key, Record, Revision
 from jitguard.git.change import Change
+from jitguard.history.ancestry import within
 from jitguard.history.index import FIX, MERGE
-from jitguard.history.past import History, within
+from jitguard.history.past import History
 
 WINDOW = 16  # revisions in a history, with the newest
 _LOOKBACK = 64  # commits to its file among which a class's revisions are sought
@@ -38,7 +38,6 @@ def count_within(bounds: list[int]) -> int:
 class ClassHistory:
     def __init__(self, history: History, recorder: Recorder) -> None:
         self._history, self._index, self.recorder = history, history.index, recorder
-        self._reach = lru_cache(4096)(self._index.reach)
         self._rank = lru_cache(1 << 16)(self._rank_of)
         self._newest = lru_cache(1024)(self._newest_commits)
 
@@ -85,9 +84,7 @@ class ClassHistory:
 
     def leads(self, earlier: int | None, later: int | None) -> bool:
         """Whether the first commit is the second, or an ancestor of it. None passes for any."""
-        return (
-            earlier is None or later is None or bool(bisect_right(self._reach(later), earlier) % 2)
-        )
+        return earlier is None or later is None or self._history.graph.descends(later, earlier)
 
     def newest_first(self, commits: list[str]) -> Iterator[tuple[int, Record]]:
         """The position and the record of each of these commits that has been read."""
@@ -127,10 +124,10 @@ class ClassHistory:
         return commits, files[commits]
 
     def _newest_commits(self, path: str, tip: str | None) -> list[int]:
-        commits = self._history.commits_to(path, self._history.ancestry(tip))
+        commits = self._history.lineage.commits(path, self._history.ancestry(tip))
         return sorted(commits.tolist(), key=self._rank, reverse=True)[:_LOOKBACK]
 
     def _rank_of(self, position: int) -> tuple[int, int, str]:
         """Parents come first. Positions would do that too, but they depend on the cache."""
-        ancestors = count_within(self._reach(position))
+        ancestors = count_within(self._history.graph.reach(position))
         return ancestors, int(self._index.time[position]), self._index.commit_id(position)

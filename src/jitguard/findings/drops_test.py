@@ -9,7 +9,6 @@ from jitguard.findings.finding import Finding, Inquiry, Rule
 from jitguard.git.process import decode
 from jitguard.history.fix import Fix, FixedFile, may_hold_tests
 from jitguard.history.passages import phrases_in, share, tokens_of
-from jitguard.history.past import within
 from jitguard.history.test_cases import names_of_tests
 
 _LARGEST_FIX = 600  # phrases; a larger one is new work, whatever its message says
@@ -70,7 +69,7 @@ def _code_stays(fix: Fix, inquiry: Inquiry) -> bool:
     written = standing = 0.0
     for file in fix.files:
         if gained := set[int]().union(*(passage.gained for passage in file.passages)):
-            path, lines = _as_it_will_be(file.path, inquiry)
+            path, lines = _as_it_will_be(fix, file.path, inquiry)
             written += len(gained)
             standing += len(gained) * share(gained, phrases_in(tokens_of(lines, path)))
     is_edited = any(
@@ -81,24 +80,17 @@ def _code_stays(fix: Fix, inquiry: Inquiry) -> bool:
     return 0 < written <= _LARGEST_FIX and standing >= 0.6 * written and not is_edited
 
 
-def _as_it_will_be(path: str, inquiry: Inquiry) -> tuple[str, list[bytes]]:
+def _as_it_will_be(fix: Fix, path: str, inquiry: Inquiry) -> tuple[str, list[bytes]]:
     """The lines of a file that a fix touched, under whatever name it has by now."""
-    index, change = inquiry.past.history.index, inquiry.change
-    names, seen = [path], {path}
-    for name in names:
-        for text in inquiry.precedents.texts:
-            if text.file.old_path == name and text.file.status != "A":
-                return text.file.path, text.after
-        if name.isprintable():
-            content = inquiry.reader.repository.blob(f"{change.parent}:{name}")
-            if content is not None:
-                return name, lines_of(content)
-        renames = index.renames[index.renames[:, 1] == index.path_numbers.get(name, -1)]
-        earlier = set(within(renames[:, 0], inquiry.past.bounds).tolist())
-        later_names = {index.paths[new] for at, _, new in renames.tolist() if at in earlier}
-        names += sorted(later_names - seen)
-        seen |= later_names
-    return path, []
+    history = inquiry.past.history
+    [position] = history.positions([fix.commit]).tolist()
+    path = history.lineage.later_name(path, position, inquiry.past.bounds)
+    for text in inquiry.precedents.texts:
+        if text.file.old_path == path and text.file.status != "A":
+            return text.file.path, text.after
+    name = f"{inquiry.change.parent}:{path}"
+    content = inquiry.reader.repository.blob(name) if name.isprintable() else None
+    return path, lines_of(content or b"")
 
 
 RULE = Rule(

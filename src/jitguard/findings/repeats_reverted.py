@@ -7,7 +7,8 @@ from jitguard.findings.citations import Citation, cite, quoted
 from jitguard.findings.finding import Finding, Inquiry, Rule
 from jitguard.findings.matches import Match
 from jitguard.findings.precedents import Overlap
-from jitguard.history.past import Past, within
+from jitguard.history.ancestry import within
+from jitguard.history.past import Past
 
 _LONGEST_REASON = 200
 _REVERTED = r"(?i)\breverts\s+commit\s+([0-9a-f]{7,64})\b"

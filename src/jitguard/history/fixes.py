@@ -19,11 +19,12 @@ from jitguard.budget import Budget, OutOfTimeError
 from jitguard.git.diffs import parse_files
 from jitguard.git.process import encode
 from jitguard.git.repository import Repository
+from jitguard.history.ancestry import union, within
 from jitguard.history.fix import Fix, Record, record_of
 from jitguard.history.fix_rule import fix_rule_version
 from jitguard.history.index import FIX, MAY_FIX, MAY_MOVE, REVERT
 from jitguard.history.passages import CONTEXT
-from jitguard.history.past import History, union, within
+from jitguard.history.past import History
 from jitguard.settings import Settings
 from jitguard.source.kinds import kind_of
 from jitguard.store.cache import Cache, digest
@@ -75,7 +76,9 @@ class Fixes:
         newest = within(np.arange(len(index)), bounds)[::-1][:_RECENT]
         paths = map(index.paths.__getitem__, dict.fromkeys(history.paths_in(newest).tolist()))
         products = (path for path in paths if not path.endswith("/") and kind_of(path).is_product)
-        by_path = {p: history.commits_to(p, bounds) for p in islice(products, _MOST_WARM_FILES)}
+        by_path = {
+            p: history.lineage.commits(p, bounds) for p in islice(products, _MOST_WARM_FILES)
+        }
         for number in range(_SHELVES):
             self._shelf(number)
         # All in one go, as starting git for each file would take longer than the reading.
@@ -95,28 +98,21 @@ class Fixes:
         inherited = list(self._inherited(path, commits))
         return union([own, self._load(path, union(inherited), budget)]) if inherited else own
 
-    def _names(self, path: str, commits: np.ndarray) -> set[str]:
-        """The file's path, and those that these commits renamed it from."""
-        index = self._index
-        numbers, waiting = set(), [index.path_numbers.get(path, -1)]
-        while waiting:
-            for commit, old, _ in index.renames[index.renames[:, 2] == waiting.pop()].tolist():
-                if old not in numbers and commit in commits:
-                    numbers.add(old)
-                    waiting.append(old)
-        return {path, *(index.paths[number] for number in numbers)}
-
     def _inherited(self, path: str, commits: np.ndarray) -> Iterator[np.ndarray]:
         """For each time that these commits moved code into the file, the fixes of its source."""
         moves = commits[self._state[commits] == _MOVES_CODE].tolist()
-        names = self._names(path, commits) if moves else set()
+        names = (
+            self._history.lineage.names(path, self._index.reach(*commits.tolist()))
+            if moves
+            else set()
+        )
         for position in moves:
             for source, target in self._fixes[position].moves:
                 if target in names:
                     yield self._fixes_until(position, source)
 
     def _find_fixes_until(self, position: int, path: str) -> np.ndarray:
-        commits = self._history.commits_to(path, self._index.reach(position))
+        commits = self._history.lineage.commits(path, self._index.reach(position))
         return commits.compress(self._index.flags[commits] & _HAS_CODE != 0)
 
     def _worth_reading(self, commits: np.ndarray) -> np.ndarray:

@@ -1,6 +1,5 @@
 """What came before one change: its files' earlier commits, and its author's."""
 
-from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 from functools import cached_property, lru_cache
 from typing import NamedTuple
@@ -10,14 +9,13 @@ import numpy as np
 from jitguard.budget import UNLIMITED, Budget
 from jitguard.git.change import Change
 from jitguard.git.repository import Repository
+from jitguard.history.ancestry import CommitGraph, distinct, union, within
 from jitguard.history.index import DEGRADED, MERGE
-from jitguard.history.lookups import Groups
+from jitguard.history.lineage import Lineage
 from jitguard.history.people import People
 from jitguard.history.update import updated_index
 from jitguard.settings import Settings
 from jitguard.source.paths import folder_of, subsystem_of
-
-_NONE = np.zeros(0, np.int64)
 
 
 class Past(NamedTuple):
@@ -45,9 +43,8 @@ class History:
         index = self.index
         self.people = People(repository, index.authors)
         self.person = self.people.numbers[index.author]  # of each commit
-        self._by_path = Groups(index.touches[:, 1], index.touches[:, 0], len(index.paths))
-        self._renames = Groups(index.renames[:, 2], np.arange(len(index.renames)), len(index.paths))
-        self._reach = lru_cache(4096)(index.reach)
+        self.graph = CommitGraph(index)
+        self.lineage = Lineage(index, self.graph)
         self._by_person = lru_cache(4096)(self._commits_by)
 
     def before(self, change: Change) -> Past:
@@ -55,10 +52,10 @@ class History:
         if change.parent and change.merged:
             bounds = self.index.reach(*self.positions([change.parent, change.merged]).tolist())
         person = self.people.number(change.author)
-        by_file = [self.commits_to(file.path, bounds) for file in change.files]
-        for number, file in enumerate(change.files):
-            if file.old_path != file.path:
-                by_file[number] = union([by_file[number], self.commits_to(file.old_path, bounds)])
+        by_file = [
+            union([self.lineage.commits(path, bounds) for path in {file.path, file.old_path}])
+            for file in change.files
+        ]
         subsystems = {subsystem_of(file.path) for file in change.files}
         nearby = union([self._by_person(person, subsystem) for subsystem in subsystems])
         by_author = within(self._by_person(person, None), bounds)
@@ -67,7 +64,7 @@ class History:
     def ancestry(self, commit: str | None) -> list[int]:
         """The commit and its ancestors, as `Index.reach` gives them."""
         position = self.index.position(commit)
-        return [] if position is None else self._reach(position)
+        return [] if position is None else self.graph.reach(position)
 
     def positions(self, commits: Iterable[str]) -> np.ndarray:
         """Those of the commits that have been read."""
@@ -92,22 +89,6 @@ class History:
             return all(self.index.position(commit) is not None for commit in commits)
         return all(map(self.is_complete, commits))
 
-    def commits_to(self, path: str, bounds: list[int]) -> np.ndarray:
-        """The commits within `bounds` that touched the path, or a path that was renamed to it."""
-        number = self.index.path_numbers.get(path)
-        if number is None:
-            return _NONE
-        found, followed, waiting = [], set(), [(number, bounds)]
-        while waiting:
-            number, bounds = waiting.pop()
-            found.append(within(self._by_path[number], bounds))
-            for row in self._renames[number].tolist():
-                commit, old_path, _ = self.index.renames[row].tolist()
-                if row not in followed and bisect_right(bounds, commit) % 2:
-                    followed.add(row)
-                    waiting.append((old_path, self._reach(self._holder_of_old_path(commit))))
-        return union(found)
-
     def paths_in(self, commits: np.ndarray) -> np.ndarray:
         """The numbers of the paths that these commits touched, once for each touch."""
         edges = np.array([commits, commits + 1], np.int32)  # another type would copy the column
@@ -131,40 +112,9 @@ class History:
         links = self.index.links
         return union([links[links[:, 1] < 0, 0], np.flatnonzero(self.index.flags & DEGRADED)])
 
-    def _holder_of_old_path(self, renamer: int) -> int:
-        """A merge renames the files of the project that it brings in, and no namesakes."""
-        links = self.index.links
-        if self.index.flags[renamer] & MERGE:
-            return int(links[bisect_left(links[:, 0], renamer) + 1, 1])
-        return renamer
-
     def _commits_by(self, person: int, subsystem: str | None) -> np.ndarray:
         if subsystem is None:
             commits = np.flatnonzero(self.person == person)
             return commits.compress(self.index.flags[commits] & MERGE == 0)
-        number = self.index.path_numbers.get(f"{subsystem}/")
-        commits = _NONE if number is None else self._by_path[number]
+        commits = self.lineage.touching(f"{subsystem}/")
         return commits.compress(self.person[commits] == person)
-
-
-def within(commits: np.ndarray, bounds: list[int]) -> np.ndarray:
-    if len(bounds) == 2 and bounds[0] == 0:
-        return commits[: commits.searchsorted(bounds[1])]
-    cuts = commits.searchsorted(bounds).tolist()
-    runs = [commits[start:stop] for start, stop in zip(cuts[::2], cuts[1::2], strict=True)]
-    return np.concatenate(runs) if runs else _NONE
-
-
-def union(groups: list[np.ndarray]) -> np.ndarray:
-    """The distinct values of ascending arrays."""
-    if len(groups) < 2:
-        return groups[0] if groups else _NONE
-    return distinct(np.concatenate(groups))
-
-
-def distinct(values: np.ndarray) -> np.ndarray:
-    """As np.unique, which is several times slower on short arrays and imports numpy.ma."""
-    values = np.sort(values)
-    is_first = np.ones(len(values), bool)
-    np.not_equal(values[1:], values[:-1], out=is_first[1:])
-    return values[is_first]

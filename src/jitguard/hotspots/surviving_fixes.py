@@ -47,7 +47,7 @@ def standing_fixes(
 def _with_their_commits(timeline: Timeline, fixes: np.ndarray) -> Iterator[tuple[str, str]]:
     """Each commit with its fix. A tracker may name a merge, and the innermost fix comes last."""
     commit_id = timeline.index.commit_id
-    groups = [(timeline.brought_in(fix), commit_id(fix)) for fix in fixes.tolist()]
+    groups = [(timeline.history.graph.brought_in(fix), commit_id(fix)) for fix in fixes.tolist()]
     for commits, fix in sorted(groups, key=lambda group: (-len(group[0]), group[1])):
         for commit in commits:
             yield commit_id(commit), fix
