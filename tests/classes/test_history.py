@@ -16,7 +16,7 @@ from jitguard.git.repository import Repository
 from jitguard.history.past import History
 from jitguard.settings import Settings
 from jitguard.source.reader import ChangeReader
-from jitguard.store.cache import Cache
+from jitguard.store.folders import folder_of
 from tests.classes.java_files import java_class
 from tests.repos import DAY, START, Repo
 
@@ -44,7 +44,7 @@ def grow(repo, *sizes):
 
 
 def cache_of(repo):
-    return Cache(repo.path / ".git").folder
+    return folder_of(repo.path / ".git")
 
 
 @pytest.fixture
@@ -238,7 +238,7 @@ def test_a_hook_out_of_time_keeps_its_progress(repo, parsed):
 def test_a_damaged_cache_changes_no_answer(repo, harm):
     grow(repo, 1, 2, 3)
     expected = rows(repo)
-    for path in cache_of(repo).glob("class*"):
+    for path in cache_of(repo).glob("*.sqlite"):
         content = path.read_bytes()
         scratched = content[:4200] + bytes(b ^ (i % 97 == 0) for i, b in enumerate(content[4200:]))
         path.write_bytes({"emptied": b"", "garbled": content[::-1]}.get(harm, scratched))

@@ -137,4 +137,4 @@ def test_hooks_go_where_git_looks_for_them(repo):
 def test_install_reads_the_history(repo, home):
     repo.commit({"a.c": "1\n"})
     repo.jitguard("install")
-    assert list((home / "cache").rglob("index-*"))
+    assert list((home / "cache").rglob("*.sqlite"))

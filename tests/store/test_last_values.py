@@ -9,13 +9,13 @@ import pytest
 
 import jitguard
 import jitguard_models
-from jitguard.store.cache import Cache
+from jitguard.store.folders import folder_of
 from tests.histories import generate
 from tests.scoring import logic
 
 
 def afresh(repo, *revisions):
-    shutil.rmtree(Cache(repo.path / ".git").folder, ignore_errors=True)
+    shutil.rmtree(folder_of(repo.path / ".git"), ignore_errors=True)
     return jitguard.open(repo.path).score(*revisions)
 
 

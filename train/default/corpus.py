@@ -21,7 +21,7 @@ from jitguard.labels.fixes import find_fixes
 from jitguard.labels.log import Log
 from jitguard.labels.szz import label
 from jitguard.settings import Settings
-from jitguard.store.cache import digest
+from jitguard.store.version import digest
 
 from ..clones import open_clone
 from .examples import Example, blame_from, read_examples

@@ -20,7 +20,7 @@ from jitguard.hotspots.timeline import Timeline
 from jitguard.report.terminal import track
 from jitguard.settings import Settings
 from jitguard.source.reader import ChangeReader
-from jitguard.store.cache import digest
+from jitguard.store.version import digest
 
 from ..clones import open_clone
 

@@ -1,21 +1,18 @@
 """The recent commits that a change is ranked among, and their cached scores."""
 
 import contextlib
-import json
 import os
 import zlib
 from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
-from jitguard import features
 from jitguard.budget import UNLIMITED, Budget, OutOfTimeError
 from jitguard.git.change import Skipped
 from jitguard.git.process import GitError, Unreadable
 from jitguard.git.repository import SETTINGS_IN_INDEX, Repository
-from jitguard.history.fix_rule import fix_rule_version
 from jitguard.source.reader import ChangeReader
-from jitguard.store.cache import Cache, digest
+from jitguard.store.version import digest
 
 if TYPE_CHECKING:  # it needs numpy, and listing the commits need not wait for that
     from jitguard.model.prediction import Prediction, Predictor
@@ -23,7 +20,6 @@ if TYPE_CHECKING:  # it needs numpy, and listing the commits need not wait for t
 T = TypeVar("T")
 
 SIZE = 300
-_KEPT = 3 * SIZE  # so that other branches stay warm
 _GIANT = 2000  # files in a commit
 _PATIENCE = 0.8  # seconds for one commit, after which hooks leave it to commands
 _SECONDS_FOR_FINDINGS = 0.5  # of a hook, which ranking may not use up
@@ -78,11 +74,9 @@ class Reference:
         reader: ChangeReader,
         budget: Budget = UNLIMITED,
     ) -> list[T]:
-        """Something that JSON can hold, for each commit that can be read in time."""
-        cache = Cache(self._repository.common_dir)
-        entry = f"{name}-{self._fingerprint(predictor)}"
-        stored = json.loads(bytes(cache.read(entry) or b"{}"))
-        known = dict(stored)
+        """A plain value, for each commit that can be read in time."""
+        table = self._repository.store.table(name, self._fingerprint(predictor))
+        known = table.get_many(self._commits)
         # None marks a commit that could not be read. If one can be by now, try them all again.
         failed = [commit for commit in self._commits if known.get(commit, 0) is None]
         missing = [commit for commit in self._commits if commit not in known]
@@ -106,10 +100,10 @@ class Reference:
             self.finished = done == len(missing)
             if patience.is_spent and not self.finished:
                 known[missing[done]] = _SLOW
-        if known != stored:
-            current = {commit: known.pop(commit) for commit in self._commits if commit in known}
-            known = dict([*current.items(), *known.items()][:_KEPT])
-            cache.write(entry, json.dumps(known).encode())
+        for commit in missing:
+            if commit in known:
+                table.put(commit, known[commit])
+        self._repository.store.save()
         found = [known[commit] for commit in self._commits if commit in known]
         self.lacks_objects = None in found
         return [value for value in found if value not in (None, _SLOW, _TOO_LARGE)]
@@ -118,7 +112,7 @@ class Reference:
         model, history, settings = predictor.model, predictor.history, predictor.settings
         complete = history.is_complete(self.tip)
         return digest(
-            (features.VERSION, fix_rule_version(settings), settings.ignore, settings.tests),
+            (settings.fix_pattern, settings.ignore, settings.tests),
             (
                 zlib.crc32(model.graph),
                 model.inputs,

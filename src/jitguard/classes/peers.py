@@ -13,7 +13,7 @@ from jitguard.classes.metrics import measure
 from jitguard.classes.recorder import Recorder
 from jitguard.history.past import History
 from jitguard.source.reader import ChangeReader
-from jitguard.store.cache import digest
+from jitguard.store.version import digest
 
 COMPARED = ("WMC", "NOL")
 _SAMPLE = 100  # files

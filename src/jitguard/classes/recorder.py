@@ -11,7 +11,6 @@ from jitguard.classes.languages.language import ClassLanguage
 from jitguard.classes.metrics import measure
 from jitguard.classes.revisions import FilePair, Key, Record, compare
 from jitguard.classes.snapshot import Snapshot
-from jitguard.classes.store import Store
 from jitguard.classes.versions import MISSING, Version
 from jitguard.git.change import Change, ChangedFile
 from jitguard.git.diffs import COMMIT_FORMAT, parse_files, split_commit
@@ -19,7 +18,7 @@ from jitguard.git.process import Unreadable
 from jitguard.git.repository import Repository
 from jitguard.settings import Settings
 from jitguard.source.kinds import kind_of, why_left_out
-from jitguard.store.cache import Cache, digest
+from jitguard.store.version import digest
 
 _REMEMBERED = 4096  # commits
 
@@ -32,7 +31,7 @@ class Recorder:
     ) -> None:
         self.language, self.settings = language, settings
         self.repository, self.budget = repository, budget
-        self.store = Store(Cache(repository.common_dir))
+        self.store = repository.store.table("classes")
         self.snapshot = Snapshot(repository, language, self.store, budget)
         self._prefix = f"record {language.name} {digest(settings.tests)} "
         self._records: dict[str, Record] = {}
@@ -60,7 +59,7 @@ class Recorder:
                 with self.snapshot.versions.without_storing():
                     self._walk(new, None)
             finally:
-                self.store.save()
+                self.repository.store.save()
 
     def keep_files(self) -> None:
         """After `read`: store the last version of each file, as that is what a hook will need."""
@@ -106,7 +105,7 @@ class Recorder:
 
     def save(self) -> None:
         self.snapshot.save()
-        self.store.save()
+        self.repository.store.save()
 
     def _walk(self, commits: list[str], names: Set[str] | None) -> None:
         """Git gives two diffs for each commit: its own, and that from the one read before it."""

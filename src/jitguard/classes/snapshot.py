@@ -6,19 +6,19 @@ from functools import cached_property
 from jitguard.budget import Budget
 from jitguard.classes.codebase import Codebase
 from jitguard.classes.languages.language import ClassLanguage
-from jitguard.classes.store import Store
 from jitguard.classes.versions import ClassVersions, Version
 from jitguard.git.change import ChangedFile
 from jitguard.git.process import decode
 from jitguard.git.repository import Repository
 from jitguard.source.headers import has_generated_header
+from jitguard.store.tables import StoredTable
 
 _WORTH_SAVING = 16  # files; fewer are looked up one by one sooner than all are written
 
 
 class Snapshot:
     def __init__(
-        self, repository: Repository, language: ClassLanguage, store: Store, budget: Budget
+        self, repository: Repository, language: ClassLanguage, store: StoredTable, budget: Budget
     ) -> None:
         self.versions = ClassVersions(repository, language, store, budget)
         self.commit: str | None = None  # at which the codebase stands, if at any

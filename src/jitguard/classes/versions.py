@@ -12,8 +12,8 @@ from jitguard.classes.facts import (
     members_to_stored,
 )
 from jitguard.classes.languages.language import ClassLanguage
-from jitguard.classes.store import Store
 from jitguard.git.repository import Repository
+from jitguard.store.tables import StoredTable
 
 SIZE_LIMIT = 1 << 20
 MISSING = "is missing from this clone"
@@ -27,7 +27,7 @@ Version = tuple[str, str]  # a path and a blob
 
 class ClassVersions:
     def __init__(
-        self, repository: Repository, language: ClassLanguage, store: Store, budget: Budget
+        self, repository: Repository, language: ClassLanguage, store: StoredTable, budget: Budget
     ) -> None:
         self._repository, self._language = repository, language
         self._store, self._budget = store, budget

@@ -16,6 +16,7 @@ from jitguard.git.pipes import OutputTooLargeError, Server
 from jitguard.git.process import Git, MissingObjectError, Setup, Unreadable, encode, why_unreadable
 from jitguard.store.bounded import BoundedCache
 from jitguard.store.last_values import LastValues
+from jitguard.store.tables import Store
 
 DIFF_OPTIONS = (
     *("-r", "-z", "--raw", "--no-abbrev", "-M", "-l1000", "--diff-algorithm=myers"),
@@ -52,6 +53,8 @@ class Repository(Git):
         self.git_dir, self.common_dir = location.git_dir, location.common_dir
         self.empty_tree = _EMPTY_TREES[location.object_format]
         self.last_values = last_values or LastValues()
+        self.store = Store(self.common_dir)
+        self.on_close(self.store.close)
         self._head = head or "HEAD"
         self._scratch_objects: str | None = None
         self._blobs = BoundedCache[str, bytes](16 << 20)

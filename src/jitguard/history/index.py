@@ -103,9 +103,9 @@ class Index:
         return b"".join([len(header).to_bytes(_ALIGNMENT), header, *blocks])
 
     @classmethod
-    def from_bytes(cls, stored: memoryview) -> "Index":
+    def from_bytes(cls, stored: bytes) -> "Index":
         offset = _ALIGNMENT + int.from_bytes(stored[:_ALIGNMENT])
-        columns = json.loads(bytes(stored[_ALIGNMENT:offset]))
+        columns = json.loads(stored[_ALIGNMENT:offset])
         for name, (is_text, dtype, shape) in columns.items():
             array = np.ndarray(shape, dtype, stored, offset)
             columns[name] = decode(array.tobytes()).split("\0")[:-1] if is_text else array

@@ -12,16 +12,14 @@ from jitguard.git.diffs import COMMIT_FORMAT, split_commit, split_names
 from jitguard.git.missing import EXACT_RENAMES
 from jitguard.git.process import GitError, Unreadable, decode
 from jitguard.git.repository import WALK, Repository
-from jitguard.history.fix_rule import fix_rule_version, says_fix
+from jitguard.history.fix_rule import says_fix
 from jitguard.history.growth import Growth, reorder, truncated
 from jitguard.history.index import DEGRADED, MAY_FIX, MAY_MOVE, REVERT, Index
 from jitguard.history.purposes import is_revert, may_be_fix, may_move_code
 from jitguard.history.subtrees import with_subtrees
 from jitguard.settings import Settings
 from jitguard.source.reader import UNKNOWN_AUTHOR
-from jitguard.store.cache import Cache, digest
 
-_VERSION = 8
 _BATCH = 4000
 _SECONDS_TO_FILE_A_COMMIT = 1.5e-6  # sorting and saving must fit in before time is up
 _MOST_RUNS = 64
@@ -35,14 +33,13 @@ def updated_index(
     budget: Budget = UNLIMITED,
 ) -> tuple[Index, bool]:
     """An index of `tips` and their ancestors, and whether there was time to finish it."""
-    cache = Cache(repository.common_dir)
     tips = list(tips)
     id_length = len(tips[0]) if tips else 0  # the folder may since hold another kind of repository
-    fix_rules = fix_rule_version(settings)
-    name = f"index-{digest(_VERSION, id_length, fix_rules, repository.local_attributes)}"
-    index = repository.last_values.get(Index, cache.folder / name)
+    rules = repository.common_dir, id_length, settings.fix_pattern, repository.local_attributes
+    table = repository.store.table("history", *rules)
+    index = repository.last_values.get(Index, rules)
     if index is None:
-        stored = cache.read(name)
+        stored = table.get_large("index")
         index = Index.from_bytes(stored) if stored else Index()
     index = _without_repaired(repository, index)
     wanted = {commit for commit in tips if index.position(commit) is None}
@@ -60,13 +57,13 @@ def updated_index(
     grown = _defragmented(growth.finish()) if len(growth) else index
     grown, has_all_subtrees = with_subtrees(repository, grown, budget)
     finished &= has_all_subtrees
-    repository.last_values.put(grown, cache.folder / name)
+    repository.last_values.put(grown, rules)
     if grown is index:
         return index, finished
     # Reading a few commits again costs the next hook less than writing a long index costs this one.
     is_slight = 0 < _SLIGHT * (len(grown.touches) - len(index.touches)) < len(index.touches)
     if not (is_slight and finished and not index.absent_parents):
-        cache.write(name, grown.to_bytes())
+        table.put_large("index", grown.to_bytes())
     return grown, finished
 
 
