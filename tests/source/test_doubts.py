@@ -94,32 +94,3 @@ def test_its_neighbour_is_not(path, text, old, new):
     assert not is_logic(path, text, text.replace(old, new))
 
 
-def includes(names):
-    return "".join("\n" if name == "-" else f"#include {name}\n" for name in names.split())
-
-
-@pytest.mark.parametrize(
-    ("before", "after", "is_sorting"),
-    [
-        ('<b.h> <a.h> "c.h"', '"c.h" <a.h> <b.h>', True),
-        ("<d.h> <c.h> - <b.h> <a.h>", "<d.h> <c.h> - <a.h> <b.h>", True),
-        ('"config.h" <a.h>', '<a.h> "config.h"', False),
-        ("<grp.h> <sys/types.h>", "<sys/types.h> <grp.h>", False),
-        ("<b.h> - <a.h>", "<a.h> - <b.h>", False),
-        ("<a.h> - <b.h>", "<b.h> - <a.h>", False),
-    ],
-)
-def test_includes_are_sorted_only_as_a_formatter_would(before, after, is_sorting):
-    assert is_logic("a.c", includes(before), includes(after)) != is_sorting
-
-
-@pytest.mark.parametrize(
-    ("path", "first", "second"),
-    [
-        ("a.js", "import './setup';\n", "import a from 'a';\n"),
-        ("a.rb", "require 'a'\n\n", "require 'b'\n\n"),
-    ],
-)
-def test_an_import_that_is_there_for_its_effect_keeps_its_place(path, first, second):
-    assert is_logic(path, first + second, second + first)
-    assert is_logic(path, second + first, first + second)

@@ -28,6 +28,10 @@ LOGIC = [
     ("a.py", "x = (a < b) < c", "x = a < b < c"),
     ("a.py", "x = not (a or b)", "x = not a or b"),
     ("a.py", "x = f()", "x = f"),
+    ("a.py", "y = (a + b) @ c", "y = a + b @ c"),
+    ("a.py", "x = a, b", "x = a,\nb"),
+    ("a.c", 's = "\\x1" "B";', 's = "\\x1B";'),
+    ("a.c", "#define A \\\n  a; b;", "#define A \\\n  a;\n  b;"),
     ("a.py", 'x = ["a", "b"]', 'x = ["a" "b"]'),
     ("a.py", 'x = f"{a}"', 'x = "{a}"'),
     ("a.py", 'x = r"\\n"', 'x = "\\n"'),
@@ -106,38 +110,29 @@ LOGIC = [
     ("a.unheard-of", "# one", "# two"),
     ("a.unheard-of", "a", " a"),
 ]
-LAYOUT = [
+FORMATTING = [
     ("a.py", "x = 'a'  # one", 'x = "a"  # two'),
-    ("a.py", "x = 'it\\'s'", 'x = "it\'s"'),
     ("a.py", "f(a, b)", "f(\n    a,\n    b,\n)"),
     ("a.py", "x = a and \\\n    b", "x = (\n    a\n    and b\n)"),
     ("a.py", "if (a): f(); g()", "if a:\n    f()\n    g()"),
     ("a.py", "if a:\n  if b:\n    f()\n  g()", "if a:\n    if b:\n        f()\n    g()"),
-    ("a.py", "f(f'a {b+1} '\n  'c', u'x', 0XFF, .5, 1.)", 'f(f"a {b + 1} c", "x", 0xff, 0.5, 1.0)'),
+    ("a.c", "#define A a; b;", "#define A \\\n  a; \\\n  b;"),
+    ("a.js", "f(a => 'b')\ng({'c': 1})", 'f((a) => "b");\ng({\n  c: 1,\n});'),
+    ("a.ts", "let a: B<C<D>>\nf(): void\ng()", "let a: B<\n  C<D>,\n>;\nf(): void;\ng();"),
+    ("a.js", "x = a && b || c", "x = (a && b) || c;"),
+    ("a.jsx", "x = <p a='b'>c d</p>;", 'x = (\n  <p a="b">\n    c\n    d\n  </p>\n);'),
+    ("a.go", "func f() {\nif (a) { b(); }\n}", "func f() {\n\tif a {\n\t\tb()\n\t}\n}"),
+    ("a.rs", "match a {\n B => c(|d| e),\n}", "match a {\n B => {\n c(|d| {\n e\n })\n }\n}"),
+]
+LAYOUT = [
     ("a.py", "def f():\n    return 1", "def f():\n    r'''One.\n\n    So.\n    '''\n    return 1"),
     ("a.py", *both(around('def f():\n    """', '"""'), "x = 1", "x = 2")),
-    (
-        "a.py",
-        "import b\nfrom a import (d,\n    c)\nimport a",
-        "import a\nimport b\nfrom a import c, d",
-    ),
     ("a.c", "if(a){b();}", "if (a)\n{\n\tb();\n}"),
     ("a.c", "a();\nb();", "a();\r\nb();\r"),
     ("a.c", "a();", "\ufeffa();"),
-    ("a.c", "#define A a; b;", "#define A \\\n  a; \\\n  b;"),
-    ("a.c", "#include <b.h>\n#include <a.h>", "#include <a.h>\n#include <b.h>"),
     ("a.c", *both(around("/*", "*/"), "free(p);", "use(p);")),
-    ("a.js", "f(a => 'b')\ng({'c': 1})", 'f((a) => "b");\ng({\n  c: 1,\n});'),
-    ("a.ts", "let a: B<C<D>>\nf(): void\ng()", "let a: B<\n  C<D>,\n>;\nf(): void;\ng();"),
-    ("a.js", "x = `${a.map(b => `${b}`).join('')}`", 'x = `${a.map(b => `${b}`).join("")}`;'),
-    ("a.js", "x = a && b || c", "x = (a && b) || c;"),
     ("a.js", "x = a / b // one / two", "x = a / b // three"),
-    ("a.jsx", "x = <p a='b'>c d</p>;", 'x = (\n  <p a="b">\n    c\n    d\n  </p>\n);'),
-    ("a.go", 'import (\n\t"os"\n\t"fmt"\n)', 'import (\n\t"fmt"\n\t"os"\n)'),
-    ("a.go", "func f() {\nif (a) { b(); }\n}", "func f() {\n\tif a {\n\t\tb()\n\t}\n}"),
-    ("a.rs", "match a {\n B => c(|d| e),\n}", "match a {\n B => {\n c(|d| {\n e\n })\n }\n}"),
     ("a.rs", "fn f<'a>(b: &'a T) {} // one", "fn f<'a>(b: &'a T) {} /* a /* b */ c */"),
-    ("a.rs", "use a::{c, b::{e, d}};", "use a::{\n    b::{d, e},\n    c,\n};"),
     ("a.kt", "f(a,b)", "f(\n    a, b\n)"),
     ("a.sh", "if a; then\nb # one\nfi", "if a; then\n  b # it's two\nfi"),
     ("a.rb", "x = 1", "=begin\na note\n=end\nx = 1"),
@@ -163,6 +158,8 @@ LAYOUT = [
     ("a.m", "// one\nx = a % b;", "// two\nx = a % b;"),
     ("tool", "#!/usr/bin/env python3\nx = 1", "#!/usr/bin/env python3\nx=1  # why"),
     ("a.unheard-of", "a\nb", "a\n\nb"),
+    ("a.py", "f(a, b)", "f(\n    a,\n    b\n)"),
+    ("a.js", "f(a,b)", "f(\n  a, b\n)"),
 ]
 
 
@@ -177,8 +174,7 @@ def names(cases):
 @pytest.mark.parametrize(("path", "before", "after"), LOGIC, ids=names(LOGIC))
 def test_logic_that_looks_like_layout(path, before, after):
     assert any(edit.is_logic for edit in edits_of(path, before, after))
-    if "import" not in before:  # one way round, they are being sorted
-        assert any(edit.is_logic for edit in edits_of(path, after, before))
+    assert any(edit.is_logic for edit in edits_of(path, after, before))
 
 
 @pytest.mark.parametrize(("path", "before", "after"), LAYOUT, ids=names(LAYOUT))
@@ -186,10 +182,23 @@ def test_layout_that_looks_like_logic(path, before, after):
     assert {edit.is_logic for edit in edits_of(path, before, after)} == {False}
 
 
+@pytest.mark.parametrize(("path", "before", "after"), FORMATTING, ids=names(FORMATTING))
+def test_formatting_is_logic(path, before, after):
+    edits = edits_of(path, before, after)
+    assert all(edit.is_formatting for edit in edits)
+    assert any(edit.is_logic for edit in edits)
+
+
+def test_lines_that_change_places_are_no_formatting():
+    edits = edits_of("a.c", "use(p);\nfree(p);", "free(p);\nuse(p);")
+    assert not any(edit.is_formatting for edit in edits)
+
+
 def test_one_edit_stands_out_among_rewrapped_lines():
     before = "".join(f"call{n}('a', {n})\n\n" for n in range(9))
     after = "".join(f'call{n}(\n    "a",\n    {n},\n)\n\n' for n in range(9))
-    [edit] = (e for e in edits_of("a.py", before, after.replace("4,", "-4,")) if e.is_logic)
+    edits = edits_of("a.py", before, after.replace("4,", "-4,"))
+    [edit] = (edit for edit in edits if not edit.is_formatting)
     assert b"    -4," in edit.hunk.added
 
 

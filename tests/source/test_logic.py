@@ -64,32 +64,33 @@ def test_logic_that_looks_like_none(repo, path, before, after):
     assert [hunk.path for hunk in assess_staged(repo, {path: after}).hunks] == [path]
 
 
-def test_a_real_formatters_run_holds_no_logic(repo):
+def test_a_real_formatters_run_is_a_sweep(repo):
     sources = Path(json.__file__).parent.glob("*coder.py")
     repo.commit({f"app/{path.name}": path.read_text() for path in sources})
     options = ["--isolated", "--line-length=50", '--config=format.quote-style="single"']
     run([sys.executable, "-m", "ruff", "format", "--no-cache", *options], repo.path)
     assessment = assess_staged(repo, {})
     assert assessment.metrics.la > 100
-    assert assessment.hunks == []
+    assert "looks like formatting" in assessment.set_aside[0]
+    assert len(assessment.hunks) < 5
 
 
-def test_a_formatter_that_joins_strings_and_respells_numbers_writes_no_logic(repo):
-    before = "mask{n} = 0xff\n\nfail(f'bad {{mask{n}}} '\n     f'in {n}', u'x')\n\n"
-    after = 'mask{n} = 0xFF\n\nfail(f"bad {{mask{n}}} in {n}", "x")\n\n'
-    quoted = "".join(f"name{n} = 'a'\n\n" for n in range(12))
-    repo.commit({"a.py": quoted + "".join(before.format(n=n) for n in range(3))})
-    formatted = quoted.replace("'", '"') + "".join(after.format(n=n) for n in range(3))
-    assert not assess_staged(repo, {"a.py": formatted}).hunks
-    [edit] = assess_staged(repo, {"a.py": formatted.replace("mask1 = 0xFF", "mask1 = 0x10")}).hunks
-    assert "0x10" in (repo.path / "a.py").read_text().splitlines()[edit.start - 1]
+def quoted_names(count, quote):
+    return "".join(f"name{n} = {quote}a{quote}\n\n" for n in range(count))
 
 
-def test_a_formatter_that_rewraps_imports_and_writes_zeros_out_writes_no_logic(repo):
-    quoted = "".join(f"name{n} = 'a'\n\n" for n in range(12))
-    repo.commit({"a.py": f"from b import (c,\n    d)\n\n{quoted}span = .5, 1., 0., 10.\n"})
-    formatted = f"from b import (\n    c,\n    d,\n)\n\n{quoted}span = 0.5, 1.0, 0.0, 10.0\n"
-    assert not assess_staged(repo, {"a.py": formatted.replace("'", '"')}).hunks
+def test_a_sweep_is_scored_by_its_other_hunks(repo):
+    repo.commit({"a.py": quoted_names(30, "'")})
+    swept = assess_staged(repo, {"a.py": quoted_names(30, '"').replace("name7 =", "name7 +=")})
+    assert [hunk.line for hunk in swept.hunks] == [15]
+    assert swept.set_aside == ["29 hunks of brackets, commas or quotes: it looks like formatting"]
+
+
+@pytest.mark.parametrize(("count", "edited"), [(5, "none"), (30, "name1")], ids=["few", "mixed"])
+def test_formatting_outside_a_sweep_is_scored(repo, count, edited):
+    repo.commit({"a.py": quoted_names(count, "'")})
+    staged = assess_staged(repo, {"a.py": quoted_names(count, '"').replace(edited, "other")})
+    assert (len(staged.hunks), staged.set_aside) == (count, [])
 
 
 @pytest.mark.parametrize("quotes", ['"""', "'''"])

@@ -137,7 +137,7 @@ class Assessor:
             hunks=hunks,
             findings=findings,
             unread=[*omissions.unread(prediction), *inquiry.left_out, *inquiry.precedents.left_out],
-            set_aside=omissions.set_aside(change),
+            set_aside=[*omissions.set_aside(prediction)],
             is_scored=prediction.is_scored,
             is_merge=bool(change.merged),
             in_worktree=change.in_worktree,

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from jitguard.features.hunks import HUNK_LIMIT
-from jitguard.git.change import Change, ChangedFile
+from jitguard.git.change import ChangedFile
 from jitguard.model.prediction import Prediction
 from jitguard.source.logic import BYTE_LIMIT, LINE_LIMIT
 from jitguard.wording import counted
@@ -22,9 +22,12 @@ def unread(prediction: Prediction) -> Iterator[str]:
         yield f"{counted(features.unscored_hunks, 'hunk')}: only the {HUNK_LIMIT:,} largest count"
 
 
-def set_aside(change: Change) -> list[str]:
+def set_aside(prediction: Prediction) -> Iterator[str]:
     """What nobody here writes by hand, or the settings leave out."""
-    return [f"{files}: {reason}" for reason, files in _by_reason(change.ignored)]
+    for reason, files in _by_reason(prediction.change.ignored):
+        yield f"{files}: {reason}"
+    if prediction.features and (count := prediction.features.formatting_hunks):
+        yield f"{counted(count, 'hunk')} of brackets, commas or quotes: it looks like formatting"
 
 
 def _by_reason(files: Iterable[ChangedFile]) -> Iterator[tuple[str, str]]:

@@ -59,6 +59,7 @@ class HunkFeatures(NamedTuple):
     bag_sizes: np.ndarray  # a row of BAGS for each of `logic`
     unread_files: int
     unscored_hunks: int
+    formatting_hunks: int
 
 
 def hunk_features(change: Change, past: Past, metrics: Metrics) -> HunkFeatures:
@@ -87,6 +88,7 @@ def hunk_features(change: Change, past: Past, metrics: Metrics) -> HunkFeatures:
         np.fromiter(map(len, bags), np.int64, len(bags)).reshape(-1, len(BAGS)) // 2,
         content.unread_files,
         len(content.logic) - len(scored),
+        content.formatting_hunks,
     )
 
 

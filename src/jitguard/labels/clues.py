@@ -85,8 +85,9 @@ def _in_notebook(fix: str, file: ChangedFile) -> Iterator[Clue]:
 
 def _in_file(fix: str, path: str, rewrites: list[Rewrite]) -> Iterator[Clue]:
     kept = {line for rewrite in rewrites for line in rewrite.new_code}
+    is_all_formatting = all(rewrite.edit.is_formatting for rewrite in rewrites)
     for rewrite in rewrites:
-        if rewrite.edit.is_logic:
+        if rewrite.edit.is_logic and (is_all_formatting or not rewrite.edit.is_formatting):
             roles = _changed_lines(rewrite, kept) or _lines_beside(rewrite)
             for number, role in roles.items():
                 share = 1 / len(roles)

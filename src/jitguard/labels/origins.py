@@ -40,13 +40,12 @@ class Origins:
         self._rewrites = rewrites
         self._is_sweep = is_sweep
         self._sought = sought
-        self._only_respaced: dict[str, bool] = {}  # by path
         self._squeezed_added: dict[Rewrite, list[bytes]] = {}
         self._reformattings: dict[Rewrite, _Reformatting] = {}
 
     def before(self, file: ChangedFile, rewrite: Rewrite, offset: int) -> Line | None:
         """None if the commit wrote this line of the hunk."""
-        if not self._is_sweep and self._changes_logic_by_spaces(file, rewrite):
+        if not self._is_sweep and self._only_looks_reformatted(file, rewrite):
             return None
         old = self._reformatted(rewrite, offset) if rewrite.hunk.deleted else None
         if old is None:
@@ -56,15 +55,14 @@ class Origins:
                 old = _most_alike(rewrite, offset)
         return None if old is None else Line(file.old_path, rewrite.hunk.old_start + old)
 
-    def _changes_logic_by_spaces(self, file: ChangedFile, rewrite: Rewrite) -> bool:
+    def _only_looks_reformatted(self, file: ChangedFile, rewrite: Rewrite) -> bool:
         """As when a statement leaves a Python block, and no other logic in the file changes."""
-        if not rewrite.keeps_code:
+        is_one_line = len(rewrite.hunk.deleted) == len(rewrite.hunk.added) == 1
+        is_formatting = rewrite.keeps_code or (is_one_line and rewrite.edit.is_formatting)
+        if not (is_formatting and rewrite.edit.is_logic):
             return False
-        if file.path not in self._only_respaced:
-            rewrites = self._rewrites.of(file)
-            is_rewritten = any(not each.keeps_code and each.edit.is_logic for each in rewrites)
-            self._only_respaced[file.path] = not is_rewritten
-        return self._only_respaced[file.path] and rewrite.edit.is_logic
+        others = (each for each in self._rewrites.of(file) if each is not rewrite)
+        return not any(each.edit.is_logic for each in others)
 
     def _reformatted(self, rewrite: Rewrite, offset: int) -> int | None:
         if rewrite not in self._reformattings:
@@ -125,7 +123,7 @@ class _Reformatting:
     def old_offset(self, offset: int) -> int | None:
         rewrite = self._rewrite
         same = self._places.get(rewrite.new_code[offset], [])
-        if len(same) != 1 and self._places and not rewrite.edit.is_logic:
+        if len(same) != 1 and self._places and rewrite.edit.is_formatting:
             # Perhaps wrapped anew: find the line that held its first character.
             start = min(self._new_starts[offset], self._old_ends[-1] - 1)
             return bisect_right(self._old_ends, start)

@@ -23,12 +23,13 @@ class Edit:
     old: Lines
     new: Lines
     is_logic: bool
+    is_formatting: bool  # of layout, brackets, commas or quotes alone
     versions: Versions
 
 
 def edit_without_lines(file: ChangedFile) -> Edit:
     versions = Versions(file)
-    return Edit(NO_LINES, versions.lines([b""]), versions.lines([]), True, versions)
+    return Edit(NO_LINES, versions.lines([b""]), versions.lines([]), True, False, versions)
 
 
 def read_edits(file: ChangedFile) -> list[Edit]:
@@ -39,8 +40,8 @@ def read_edits(file: ChangedFile) -> list[Edit]:
         return [edit_without_lines(file)]
     versions = Versions(file)
     sides = versions.sides()
-    layout = set() if file.status in "DT" else find_layout(versions, sides)
+    layout, formatting = (set(), set()) if file.status in "DT" else find_layout(versions, sides)
     return [
-        Edit(hunk, old, new, number not in layout, versions)
+        Edit(hunk, old, new, number not in layout, number in formatting, versions)
         for number, (hunk, (old, new, _)) in enumerate(zip(file.hunks, sides, strict=True))
     ]

@@ -13,25 +13,6 @@ _MARKER_BETWEEN_TAGS = rb"(?<![ =])>[^<>{;/]*+/[/*][^<>]*+</"
 _CODE, _TAG, _CHILDREN, _CLOSING_TAG = range(4)
 
 
-def with_text_quoted(lines: Lines) -> Lines:
-    """Each word of that text as a string, and no line break inside an element."""
-    text = lines.text
-    if not re.search(_TAG_START, text):
-        return lines
-    parts: list[bytes] = []
-    done, within = 0, [_CODE]
-    for found in _signs(text, within):
-        sign, place = found[0], within[-1]
-        between = text[done : found.start()]
-        if place == _CHILDREN:
-            between = _quoted(between)
-        parts += between if place == _CODE else between.replace(b"\n", b"\\\n"), sign, b" "
-        done = found.end()
-    rest = text[done:]
-    parts.append(_quoted(rest) if within[-1] == _CHILDREN else rest)
-    return Lines(b"".join(parts), lines.syntax)
-
-
 def comments_in_text(lines: Lines, written: list[bytes]) -> Iterator[int]:
     """The lines of a file on which a part of that text was taken for a comment."""
     in_text = set(_lines_ending_in_text(lines.text))
@@ -80,14 +61,3 @@ def _follow(within: list[int], sign: bytes) -> None:
         within[-1] = _CLOSING_TAG
     elif (place, sign) in ((_CODE, b"}"), (_TAG, b"/>"), (_CLOSING_TAG, b">")) and within[1:]:
         within.pop()
-
-
-def _quoted(text: bytes) -> bytes:
-    """A space beside a tag counts, unless it holds a line break."""
-    text = text.replace(MARK, b"")
-    first, last = text.partition(b"\n")[0], text.rpartition(b"\n")[2]
-    is_one_line = first == text
-    before = first[:1].isspace() and (is_one_line or not first.isspace())
-    after = last[-1:].isspace() and not last.isspace()
-    words = re.sub(rb"\S++", b"\0~\\g<0>\0", text)
-    return (b"\0~\0" if before else b"") + words + (b"\0~\0" if after else b"")

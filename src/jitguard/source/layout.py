@@ -1,67 +1,116 @@
-"""Finds the hunks that change only comments and layout.
+"""Finds the hunks that change only comments and layout, and those that look like formatting.
 
-Most hunks change a word, and are logic at a glance. The rest must be shown to be harmless: by their
-tokens alone, or else by the canonical form of the code around them.
+Layout is what the language ignores, so it is no logic. Formatting is the brackets, commas and
+quotes as well. It is logic, since `(a + b) * c` is not `a + b * c`, but it hides no line's origin.
 """
 
 import re
-from zlib import adler32
+from collections.abc import Iterator
+from itertools import chain
 
+from jitguard.git.change import Hunk
 from jitguard.source.doubts import in_doubt
 from jitguard.source.lines import Lines
 from jitguard.source.syntax import TRIMMED, WHOLE_LINES, Grammar, compiled
-from jitguard.source.versions import Sides, Versions
+from jitguard.source.versions import Sides, Versions, new_span, old_span
 
-_ADLER_BASE = 65521
-_IDLE_BREAKS = rb"(?<=[(\[,\n]) \n| \n(?= [)\]])"
-
-
-def find_layout(versions: Versions, sides: list[Sides]) -> set[int]:
-    """The numbers of those hunks."""
-    found: set[int] = set()
-    doubtful = []
-    for run in _balanced_runs(sides):
-        plain = {number for number in run if _is_plainly_layout(sides[number])}
-        found |= plain
-        if len(plain) < len(run):
-            doubtful.append(run)
-    if doubtful and versions.file.status in "MR" and versions.syntax.tokens not in WHOLE_LINES:
-        from jitguard.source.surroundings import same_in_place  # which few changes need
-
-        spilling = {number for number, each in enumerate(sides) if each.spills}
-        found |= same_in_place(versions, doubtful, spilling)
-    return found - in_doubt(versions, found)
+_BLANK_LINES = rb"(?<=\n) \n"
+_BREAKS_IN_LISTS = rb"(?<=[(\[,\n]) \n| \n(?= [)\]])"
 
 
-def _balanced_runs(sides: list[Sides]) -> list[range]:
-    """The runs of hunks that add the letters they delete. Git pairs rewrapped lines badly."""
-    balance = (0, 0)
-    seen = {balance: 0}
-    runs: list[range] = []
-    for stop, (old, new, _) in enumerate(sides, 1):
-        gone, come = old.letters(), new.letters()
-        total = balance[1] + (adler32(come) & 0xFFFF) - (adler32(gone) & 0xFFFF)  # their sums
-        balance = balance[0] + len(come) - len(gone), total % _ADLER_BASE
-        if (start := seen.get(balance)) is not None:
-            while runs and runs[-1].stop > start:
-                start = min(start, runs.pop().start)
-            runs.append(range(start, stop))
-        seen[balance] = stop
-    return runs
+def find_layout(versions: Versions, sides: list[Sides]) -> tuple[set[int], set[int]]:
+    """The numbers of the hunks that are layout, and of those that are formatting or layout."""
+    layout: set[int] = set()
+    formatting: set[int] = set()
+    for run in chain(_balanced_runs(sides), _spilling_runs(sides)):
+        old, new, _ = sides[run[0]] if len(run) == 1 else _in_place(versions, run)
+        if len(run) == 1 or (old.has_code() and old.unformatted() == new.unformatted()):
+            formatting.update(run)
+            if _is_layout(versions, versions.file.hunks[run[0]], old, new):
+                layout.update(run)
+    doubtful = in_doubt(versions, formatting)
+    return layout - doubtful, formatting - doubtful
 
 
-def _is_plainly_layout(sides: Sides) -> bool:
-    old, new, spills = sides
-    if spills or old.has_code() != new.has_code():
+def _balanced_runs(sides: list[Sides]) -> Iterator[range]:
+    """The hunks that add what they delete, alone or in a run: git pairs rewrapped lines badly."""
+    first, gone, come = 0, bytearray(), bytearray()
+    for number, (old, new, spills) in enumerate(sides):
+        deleted, added = old.unformatted(), new.unformatted()
+        if deleted == added and not spills:
+            yield range(number, number + 1)
+            continue
+        first = first if gone or come else number
+        gone += deleted
+        come += added
+        if gone == come and not spills:
+            yield range(first, number + 1)
+            gone, come = bytearray(), bytearray()
+        elif not (gone.startswith(come) or come.startswith(gone)):
+            first, gone, come = number, bytearray(deleted), bytearray(added)
+
+
+def _spilling_runs(sides: list[Sides]) -> Iterator[range]:
+    """From each hunk that opens a comment or a string to the one that closes it."""
+    first = 0
+    for number, each in enumerate(sides):
+        if not each.spills:
+            if first < number:
+                yield range(first, number + 1)
+            first = number + 1
+
+
+def _in_place(versions: Versions, run: range) -> Sides:
+    """With the lines between the hunks, which code that moved has passed."""
+    top, bottom = versions.file.hunks[run[0]], versions.file.hunks[run[-1]]
+    old = versions.before[old_span(top).start : old_span(bottom).stop]
+    new = versions.after[new_span(top).start : new_span(bottom).stop]
+    return Sides(versions.lines(old), versions.lines(new))
+
+
+def _is_layout(versions: Versions, hunk: Hunk, old: Lines, new: Lines) -> bool:
+    if old.has_code() != new.has_code():
         return False
-    return not old.has_code() or old.text == new.text or _tokens(old) == _tokens(new)
+    if not old.has_code() or old.text == new.text:
+        return True
+    if _tokens(old) != _tokens(new):
+        return False
+    is_only_indented = _spelled(old, TRIMMED) == _spelled(new, TRIMMED)
+    return is_only_indented or not _may_be_content(versions, hunk)
+
+
+def _may_be_content(versions: Versions, hunk: Hunk) -> bool:
+    """Spaces count between JSX tags, and line breaks in a macro that begins above the hunk."""
+    if versions.syntax.has_jsx:
+        return any(b"</" in line for line in versions.before)
+    above = old_span(hunk).start - 1
+    is_c = versions.syntax.grammar is Grammar.C
+    return is_c and b"".join(versions.before[above : above + 1]).endswith(b"\\")
 
 
 def _tokens(lines: Lines) -> bytes:
+    """Without the line breaks that the language ignores."""
     syntax = lines.syntax
-    pattern = TRIMMED if syntax.has_jsx else syntax.tokens  # it may be text between tags
-    text = b" ".join([b"\n", *compiled(pattern).findall(lines.text)])
-    if syntax.grammar is Grammar.FREE:
+    text = _spelled(lines, syntax.tokens)
+    has_directive = syntax.grammar is Grammar.C and b"#" in lines.outside_strings()
+    if syntax.tokens in WHOLE_LINES or has_directive:
+        return text
+    if syntax.grammar in (Grammar.FREE, Grammar.C, Grammar.RUST):
         return text.replace(b" \n", b"")
-    is_wrappable = syntax.grammar is Grammar.LINES and syntax.tokens not in WHOLE_LINES
-    return re.sub(_IDLE_BREAKS if is_wrappable else rb"(?<=\n) \n", b"", text)
+    if syntax.grammar is Grammar.PYTHON:
+        return _unwrapped(compiled(syntax.tokens).findall(lines.text))
+    return re.sub(_BREAKS_IN_LISTS, b"", text)
+
+
+def _spelled(lines: Lines, tokens: bytes) -> bytes:
+    return re.sub(_BLANK_LINES, b"", b" ".join([b"\n", *compiled(tokens).findall(lines.text)]))
+
+
+def _unwrapped(tokens: list[bytes]) -> bytes:
+    """Python ignores line breaks and indentation inside brackets."""
+    kept, depth = [b"\n"], 0
+    for token in tokens:
+        depth = max(0, depth + (token in b"([{") - (token in b")]}"))
+        if not (depth and token.isspace()):
+            kept.append(token)
+    return re.sub(_BLANK_LINES, b"", b" ".join(kept))

@@ -17,8 +17,7 @@ GOES_ON = b"\3"  # where a string holds a line break
 _SIGNS, _STAND_INS = b" \t\r\f\v{};,", b"\1\2\4\5\6\x0e\x0f\x10\x11"
 _HIDE, _SHOW = bytes.maketrans(_SIGNS, _STAND_INS), bytes.maketrans(_STAND_INS, _SIGNS)
 _ONE_KIND_OF_QUOTE = bytes.maketrans(b"'", b'"')
-_LOWER_CASE = bytes(range(256)).lower()
-_RESPELLED = bytes(range(33)) + b"(){},;\\|'\".+0bBfFuU"  # as in 1.0e+5, br"a" and f"a"
+_FORMATTING = WHITE_SPACE + MARK + b"\n(){},;\\'\""
 _LONG_TEXT = 2000  # bytes; most such texts are whole files, which several stages read
 _JOINT = b"\\\n"
 _BYTE_ORDER_MARK = b"\xef\xbb\xbf"
@@ -55,9 +54,9 @@ class Lines(NamedTuple):
             return self.code()
         return self.text.translate(_ONE_KIND_OF_QUOTE, _SIGNS + MARK).split(b"\n")[:-1]
 
-    def letters(self) -> bytes:
-        """What no formatter touches. If these differ, so does the code."""
-        return self.text.translate(_LOWER_CASE, _RESPELLED)
+    def unformatted(self) -> bytes:
+        """Without layout, and without the brackets, commas and quotes that formatters change."""
+        return self.text.translate(None, _FORMATTING)
 
     def outside_strings(self) -> bytes:
         return b" ".join(self.text.split(MARK)[::2])

@@ -1,6 +1,7 @@
 """Finds the hunks of a change that alter what the product does.
 
-Docs, tests, comments, formatting and definitions that only move are none of them.
+Docs, tests, comments, layout and definitions that only move are none of them. Nor is the formatting
+in a sweep: a change in which nearly all of many hunks are formatting or layout.
 """
 
 import re
@@ -18,6 +19,9 @@ from jitguard.source.names import MARKER_FILES
 
 LINE_LIMIT = 200_000  # of source in one change; the content of further files is not read
 BYTE_LIMIT = 8 << 20  # the same, for files of long lines
+
+SWEEP_HUNKS = 20  # at least so many
+SWEEP_SHARE = 0.9  # of them are formatting or layout
 
 _RUST_TEST = rb"[\s}]*#\[(?:cfg\(test\)|(?:\w+::)?test\b)"
 _RUST_TEST_MODULE = rb"mod tests?(?:_\w+)? *\{"
@@ -64,10 +68,11 @@ class Content(NamedTuple):
     logic: list[Logic]
     copies: Counter[bytes]  # how often the change adds each new line
     unread_files: int
+    formatting_hunks: int  # set aside, in a sweep
 
 
 def find_logic(change: Change) -> Content:
-    found: list[Logic] = []
+    edits: dict[int, list[Edit]] = {}  # by the file's number
     lines_left, bytes_left, unread_files = LINE_LIMIT, BYTE_LIMIT, 0
     for number, file in enumerate(change.files):
         if (file.patch or file.status == "D") and _is_product(file, file.path):
@@ -76,7 +81,11 @@ def find_logic(change: Change) -> Content:
                 continue
             lines_left -= file.lines_added + file.lines_deleted
             bytes_left -= len(file.patch)
-            found += _in_file(number, file)
+            edits[number] = read_edits(file)
+    swept = _swept([*chain(*edits.values())])
+    found: list[Logic] = []
+    for number, in_file in edits.items():
+        found += _in_file(number, [edit for edit in in_file if edit not in swept])
     all_added = set(chain(_BRACKETS_ALONE, *(logic.added for logic in found)))
     all_deleted = set(chain(_BRACKETS_ALONE, *(logic.deleted for logic in found)))
     for logic in found:
@@ -93,7 +102,21 @@ def find_logic(change: Change) -> Content:
         moved = find_moved([logic.edit for logic in found], suspects)
         found = [logic for logic in found if logic.edit not in moved]
     found = found or _names_and_modes(change)
-    return Content(found, Counter(chain(*(logic.new for logic in found))), unread_files)
+    copies = Counter(chain(*(logic.new for logic in found)))
+    return Content(found, copies, unread_files, len(swept))
+
+
+def _swept(edits: list[Edit]) -> set[Edit]:
+    """The edits of brackets, commas and quotes, if these edits are a sweep."""
+    edits = [edit for edit in edits if not _is_comment(edit)]
+    formatting = [edit for edit in edits if edit.is_formatting]
+    is_sweep = len(edits) >= SWEEP_HUNKS and len(formatting) >= SWEEP_SHARE * len(edits)
+    return {edit for edit in formatting if is_sweep and edit.is_logic}
+
+
+def _is_comment(edit: Edit) -> bool:
+    has_code = edit.old.has_code() or edit.new.has_code()
+    return not has_code and any(map(bytes.strip, edit.hunk.deleted + edit.hunk.added))
 
 
 def _is_preamble(key: bytes, line: bytes) -> bool:
@@ -118,11 +141,11 @@ def _names_and_modes(change: Change) -> list[Logic]:
     return []
 
 
-def _in_file(number: int, file: ChangedFile) -> list[Logic]:
+def _in_file(number: int, edits: list[Edit]) -> list[Logic]:
     """An import that comes or goes is left to the file's other logic, if it has any."""
     found, lone_imports = [], []
-    is_rust = file.path.endswith(".rs")
-    for edit in read_edits(file):
+    for edit in edits:
+        is_rust = edit.versions.file.path.endswith(".rs")
         if not edit.is_logic or (is_rust and _is_rust_test(edit)):
             continue
         new, old = without_imports(edit.new), without_imports(edit.old)
