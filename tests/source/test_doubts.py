@@ -92,5 +92,3 @@ def test_it_is_logic_both_ways(path, text, old, new):
 @pytest.mark.parametrize(("path", "text", "old", "new"), LAYOUT)
 def test_its_neighbour_is_not(path, text, old, new):
     assert not is_logic(path, text, text.replace(old, new))
-
-
