@@ -1,6 +1,9 @@
 """What all the rules that read earlier fixes promise."""
 
+import math
 import shutil
+
+import pytest
 
 from jitguard.assess.pipeline import Pipeline
 from jitguard.assess.selection import Request
@@ -8,6 +11,7 @@ from jitguard.budget import Budget
 from jitguard.git.repository import Repository
 from jitguard.settings import Settings
 from tests.findings.shop import BUGGY, FIXED, SUBJECT, assessed, evidence, findings, with_fix
+from tests.repos import START
 from tests.scoring import assessor_of
 
 
@@ -16,8 +20,8 @@ def test_the_answer_is_the_same_with_any_cache(repo, home):
     cold = findings(repo, {"shop.py": BUGGY})
     assert cold
     assert findings(repo, {}) == cold
-    for entry in (home / "cache").glob("jitguard/*/fixes-*"):
-        entry.write_bytes(entry.read_bytes()[:-9])
+    for entry in (home / "cache").glob("jitguard/*/*.sqlite"):
+        entry.write_bytes(entry.read_bytes()[:-9000])
     assert findings(repo, {}) == cold
     shutil.rmtree(home / "cache")
     assert findings(repo, {}) == cold
@@ -41,7 +45,7 @@ def test_the_setting_says_what_a_fix_is(repo):
 def test_the_cache_holds_none_of_the_code(repo, home):
     with_fix(repo)
     assert findings(repo, {"shop.py": BUGGY})
-    entries = list((home / "cache").glob("jitguard/*/fixes-*"))
+    entries = list((home / "cache").glob("jitguard/*/*.sqlite"))
     assert entries
     assert not any(b"address" in entry.read_bytes() for entry in entries)
 
@@ -72,12 +76,6 @@ def test_the_hook_shows_a_finding_without_a_message(repo):
     assert SUBJECT in repo.jitguard("hook", "pre-commit", env={"COLUMNS": "200"}).stdout
 
 
-def test_install_reads_ahead(repo, home):
-    with_fix(repo)
-    assert repo.jitguard("install").returncode == 0
-    assert list((home / "cache").glob("jitguard/*/fixes-*"))
-
-
 def test_a_merge_that_is_resolved_against_a_fix(repo):
     repo.commit({"shop.py": BUGGY})
     repo.git("checkout", "-qb", "fix")
@@ -89,12 +87,55 @@ def test_a_merge_that_is_resolved_against_a_fix(repo):
     assert evidence(repo, {"shop.py": ours}) == [("undoes-fix", [fix])]
 
 
+def earlier_fixes(repo, path, seconds=math.inf):
+    assessor = assessor_of(repo)
+    bounds = assessor.history.ancestry(repo.git("rev-parse", "HEAD"))
+    commits = assessor.history.lineage.commits(path, bounds)
+    return assessor.fixes.before(path, commits, bounds, Budget(seconds))
+
+
 def test_install_leaves_a_fix_where_the_hook_of_each_of_its_files_finds_it(repo):
     repo.commit({"a.py": BUGGY, "b.py": BUGGY})
     fix = repo.commit({"a.py": FIXED, "b.py": FIXED}, SUBJECT)
     repo.jitguard("install")
     for path in "a.py", "b.py":
-        assessor = assessor_of(repo)
-        commits = assessor.history.lineage.commits(path, assessor.history.ancestry(fix))
-        earlier = assessor.fixes.before(path, commits, Budget(0))
+        earlier = earlier_fixes(repo, path, seconds=0)
         assert ([each.commit for each in earlier.fixes], earlier.late) == ([fix], 0)
+
+
+def test_install_reads_every_fix_of_a_long_history(repo):
+    """Long enough for it to use more than one process."""
+    stream = "".join(
+        f"commit refs/heads/main\ncommitter A <a@example.org> {START + number} +0000\n"
+        f"data 11\nFix a crash\nM 100644 inline limit.c\ndata 18\nint limit = {number:4};\n\n"
+        for number in range(1000, 4100)
+    )
+    repo.git("fast-import", "--quiet", input=stream)
+    repo.git("reset", "-q", "--hard")
+    assert repo.jitguard("install").returncode == 0
+    earlier = earlier_fixes(repo, "limit.c", seconds=0)
+    assert (len(earlier.fixes), earlier.late) == (3100, 0)
+
+
+@pytest.mark.parametrize(("with_test", "is_found"), [(True, True), (False, False)])
+def test_a_guard_with_a_test_counts_whatever_its_message(repo, with_test, is_found):
+    repo.commit({"shop.py": BUGGY})
+    test = {"tests/test_shop.py": "def test_no_address():\n    assert not ship(None)\n"}
+    guard = repo.commit({"shop.py": FIXED, **(test if with_test else {})}, "Require an address")
+    assert evidence(repo, {"shop.py": BUGGY}) == ([("undoes-fix", [guard])] if is_found else [])
+
+
+@pytest.mark.parametrize(
+    ("message", "is_security"),
+    [
+        ("Merge commit from fork", True),
+        ("Fix a crash\n\nThis is CVE-2024-12345.", True),
+        ("Fix a path traversal", True),
+        ("Fix the name of SecurityManager's source", False),
+    ],
+)
+def test_a_fix_knows_its_functions_and_whether_it_is_for_security(repo, message, is_security):
+    repo.commit({"shop.py": BUGGY})
+    repo.commit({"shop.py": FIXED}, message)
+    [fix] = earlier_fixes(repo, "shop.py").fixes
+    assert (fix.is_security, fix.functions) == (is_security, {"shop.py": ["ship"]})

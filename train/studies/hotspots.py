@@ -13,9 +13,8 @@ from scipy.stats import ttest_1samp
 from jitguard.git.dates import YEAR, moment
 from jitguard.git.repository import Repository
 from jitguard.history.past import History
+from jitguard.history.repairs import RepairReader
 from jitguard.hotspots import tree
-from jitguard.hotspots.repairs import RepairReader
-from jitguard.hotspots.tally import FixCounts
 from jitguard.hotspots.timeline import Timeline
 from jitguard.report.terminal import track
 from jitguard.settings import Settings
@@ -112,7 +111,7 @@ def last_year_of(clones: Path, name: str, end: str) -> Forecast:
             for fix in timeline.fixes(None).tolist()
             if not timeline.history.graph.descends(at, fix)
         ]
-        fixed = FixCounts(timeline, RepairReader(repository, Settings(), track), fixes).by_file
+        fixed, _ = timeline.repaired(fixes, RepairReader(repository, Settings()), track)
     return Forecast(past, {path: len(fixed[timeline.present_name(path, at)]) for path in past})
 
 
@@ -123,7 +122,7 @@ def _past_of(repository: Repository, cut: str) -> dict[str, FileRecord]:
     files = tree.of_the_product(reader, list(tree.files_of(repository, cut).values()))
     by_hand = tree.outlines(repository, files)
     fixes = timeline.since(timeline.fixes(None), 3 * YEAR).tolist()
-    fixed = FixCounts(timeline, RepairReader(repository, Settings(), track), fixes).by_file
+    fixed, _ = timeline.repaired(fixes, RepairReader(repository, Settings()), track)
     changes = timeline.changes(timeline.commits)
     ages = ((timeline.now - timeline.index.time) / YEAR).tolist()
     return {

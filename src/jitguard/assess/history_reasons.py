@@ -8,7 +8,7 @@ from jitguard.findings.companions import absent_companions
 from jitguard.findings.finding import Inquiry
 from jitguard.git.change import Hunk, subject_of
 from jitguard.git.dates import YEAR
-from jitguard.history.fix import Fix
+from jitguard.history.fix import FixRecord
 from jitguard.history.passages import Passage, phrases_in, share, tokens_of
 from jitguard.source.functions import Function, function_at
 from jitguard.source.kinds import Kind, kind_of
@@ -40,7 +40,7 @@ def history_reasons(
         yield f"tests that usually change with this: {', '.join(paths)}"
 
 
-def _rewritten_fix(inquiry: Inquiry, hunk: Hunk) -> Fix | None:
+def _rewritten_fix(inquiry: Inquiry, hunk: Hunk) -> FixRecord | None:
     """The newest one that wrote code which this hunk takes away."""
     for overlap in inquiry.precedents.overlaps if hunk.deleted else ():
         for match in overlap.matches:
@@ -53,7 +53,7 @@ def _rewritten_fix(inquiry: Inquiry, hunk: Hunk) -> Fix | None:
 
 def _fixed_function(
     inquiry: Inquiry, file_number: int, hunk: Hunk
-) -> tuple[Function | None, list[Fix]]:
+) -> tuple[Function | None, list[FixRecord]]:
     """The function around the hunk, and the past year's fixes that stand in it, newest first."""
     text, since = inquiry.precedents.texts[file_number], inquiry.change.time - YEAR
     fixes = inquiry.precedents.fixes_of(file_number)
@@ -84,6 +84,6 @@ def _is_test(inquiry: Inquiry, path: str) -> bool:
     return kind_of(path, inquiry.reader.settings.calls_test(path)) is Kind.TEST
 
 
-def _named(inquiry: Inquiry, fix: Fix) -> str:
+def _named(inquiry: Inquiry, fix: FixRecord) -> str:
     citation = cite(fix.commit, inquiry.reader.repository)
     return f"{citation.short_id} {quoted(subject_of(citation.message), _LONGEST_SUBJECT)}"

@@ -7,7 +7,8 @@ from jitguard.findings.dropped_tests import Additions, Dropped, dropped_tests, m
 from jitguard.findings.edits import EditedPassage, lines_of
 from jitguard.findings.finding import Finding, Inquiry, Rule
 from jitguard.git.process import decode
-from jitguard.history.fix import Fix, FixedFile, may_hold_tests
+from jitguard.history.fix import FixRecord
+from jitguard.history.fix_code import FixedFile, may_hold_tests
 from jitguard.history.passages import phrases_in, share, tokens_of
 from jitguard.history.test_cases import names_of_tests
 
@@ -16,7 +17,7 @@ _MOST_FIXES = 20  # whose code is looked for
 
 
 def _find(inquiry: Inquiry) -> Iterator[Finding]:
-    by_fix: dict[Fix, list[Dropped]] = {}
+    by_fix: dict[FixRecord, list[Dropped]] = {}
     for fix, dropped in _dropped(inquiry):
         by_fix.setdefault(fix, []).append(dropped)
     newest = sorted(by_fix, key=lambda each: (-each.time, each.commit))[:_MOST_FIXES]
@@ -31,10 +32,10 @@ def _find(inquiry: Inquiry) -> Iterator[Finding]:
             yield Finding(RULE.name, first.path, first.line, [fix.commit], message)
 
 
-def _dropped(inquiry: Inquiry) -> Iterator[tuple[Fix, Dropped]]:
+def _dropped(inquiry: Inquiry) -> Iterator[tuple[FixRecord, Dropped]]:
     precedents, additions = inquiry.precedents, None
     for number, text in enumerate(precedents.texts):
-        if not (may_hold_tests(text.file) and may_drop_tests(text.file)):
+        if not (may_hold_tests(text.file.path, text.file.is_test) and may_drop_tests(text.file)):
             continue
         if inquiry.budget.is_spent:
             inquiry.left_out.append(
@@ -64,7 +65,7 @@ def _added(file: FixedFile, dropped: Dropped) -> bool:
     return dropped.test.key in file.tests
 
 
-def _code_stays(fix: Fix, inquiry: Inquiry) -> bool:
+def _code_stays(fix: FixRecord, inquiry: Inquiry) -> bool:
     """Whether most of what the fix wrote is in the product, and the change leaves it there."""
     written = standing = 0.0
     for file in fix.files:
@@ -80,7 +81,7 @@ def _code_stays(fix: Fix, inquiry: Inquiry) -> bool:
     return 0 < written <= _LARGEST_FIX and standing >= 0.6 * written and not is_edited
 
 
-def _as_it_will_be(fix: Fix, path: str, inquiry: Inquiry) -> tuple[str, list[bytes]]:
+def _as_it_will_be(fix: FixRecord, path: str, inquiry: Inquiry) -> tuple[str, list[bytes]]:
     """The lines of a file that a fix touched, under whatever name it has by now."""
     history = inquiry.past.history
     [position] = history.positions([fix.commit]).tolist()

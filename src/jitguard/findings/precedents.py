@@ -7,7 +7,8 @@ from jitguard.budget import Budget
 from jitguard.findings.edits import EditedPassage, FileText
 from jitguard.findings.matches import Match, best_match
 from jitguard.git.change import Change
-from jitguard.history.fix import Fix, is_product
+from jitguard.history.fix import FixRecord
+from jitguard.history.fix_code import is_product
 from jitguard.history.fixes import Earlier, Fixes
 from jitguard.history.past import Past
 from jitguard.wording import counted
@@ -20,7 +21,7 @@ _SECONDS_TO_COMPARE = 0.2  # reading fixes stops this long before a hook's time 
 class Overlap(NamedTuple):
     """A fix whose code the change edits."""
 
-    fix: Fix
+    fix: FixRecord
     weight: int  # of all the fix's passages
     matches: list[Match]
 
@@ -36,10 +37,11 @@ class Precedents:
         self._files_left_out = 0
         self.texts = [FileText(file) for file in change.files]
 
-    def fixes_of(self, file_number: int) -> list[Fix]:
+    def fixes_of(self, file_number: int) -> list[FixRecord]:
         if file_number not in self._earlier:
             file, commits = self._change.files[file_number], self._past.by_file[file_number]
-            self._earlier[file_number] = self._fixes.before(file.old_path, commits, self._budget)
+            earlier = self._fixes.before(file.old_path, commits, self._past.bounds, self._budget)
+            self._earlier[file_number] = earlier
         return self._earlier[file_number].fixes
 
     @cached_property
@@ -50,7 +52,7 @@ class Precedents:
     @cached_property
     def overlaps(self) -> list[Overlap]:
         """Newest first."""
-        near: dict[Fix, list[EditedPassage]] = {}
+        near: dict[FixRecord, list[EditedPassage]] = {}
         for number in self._compared:
             text = self.texts[number]
             if text.file.status == "D" or not (fixes := self.fixes_of(number)):
@@ -91,7 +93,7 @@ class Precedents:
         sizes = {
             number: file.lines_added + file.lines_deleted
             for number, file in enumerate(self._change.files)
-            if file.patch and is_product(file)
+            if file.patch and is_product(file.path, file.is_test)
         }
         numbers, lines = [], 0
         for number in sorted(sizes, key=sizes.__getitem__):

@@ -9,8 +9,3 @@ def says_fix(message: str, settings: Settings) -> bool:
     if settings.fix_pattern is None:
         return fix_messages.is_fix(message)
     return text_matcher(settings.fix_pattern)(message)
-
-
-def fix_rule_version(settings: Settings) -> str | int:
-    """What cached answers depend on."""
-    return settings.fix_pattern or fix_messages.VERSION

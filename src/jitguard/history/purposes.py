@@ -1,4 +1,4 @@
-"""Whether a message says that its commit takes another back, moves code, or may be a fix."""
+"""Whether a message says that its commit takes another back, moves code, or is a kind of fix."""
 
 import re
 
@@ -10,6 +10,14 @@ _MOVES = re.compile(
 )
 _FIX = re.compile(r"\b(?:fix|fixes|fixed|bug)\b")
 _CHORE = re.compile(r"typo|spell|\bdoc|test|lint|comment|warning|format|style|white ?space")
+_ADVISORY = r"(?i)\bcve-\d{4}-\d{4}|\bghsa(?:-[0-9a-z]{4}){3}\b"
+# GitHub gives the first of these subjects to the fix for a private security advisory.
+_SECURITY = (
+    r"^merge commit from fork|\bsecurity (?:fix|issue|bug|hole|flaw|problem)|^\W*security\b"
+    r"|\(security\)|vulnerab|\b(?:xss|csrf|ssrf|xxe|redos|rce)\b|denial.of.service"
+    r"|(?:path|directory) traversal|(?:sql|command|shell|header|code|crlf) injection"
+    r"|open redirect|prototype pollution|timing attack|privilege escalation"
+)
 _LONGEST_SUBJECT = 300
 
 
@@ -32,6 +40,11 @@ def may_be_fix(message: str) -> bool:
     """Looser than the rule for a fix, which "pkg/build: fix a wrong target" does not pass."""
     subject = _subject(message)
     return bool(_FIX.search(subject)) and not _CHORE.search(subject)
+
+
+def is_about_security(message: str) -> bool:
+    """It names an advisory anywhere, or a kind of attack in its subject."""
+    return bool(re.search(_SECURITY, _subject(message)) or re.search(_ADVISORY, message))
 
 
 def _subject(message: str) -> str:

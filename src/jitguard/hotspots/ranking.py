@@ -6,8 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from jitguard.git.dates import YEAR
 from jitguard.hotspots.result import Fix, Hotspot, Trend, newest_first
-from jitguard.hotspots.tally import FixCounts
-from jitguard.hotspots.timeline import Timeline
+from jitguard.hotspots.timeline import FixesByFile, Timeline
 from jitguard.source.functions import Function
 
 WINDOW = 2 * YEAR  # docs/hotspots.md says how this and the order were chosen
@@ -16,14 +15,14 @@ _BEYOND_CHANCE = 2  # standard deviations
 
 
 def rank(
-    timeline: Timeline, tally: FixCounts, outlines: dict[str, list[Function]]
+    timeline: Timeline, repaired: FixesByFile, outlines: dict[str, list[Function]]
 ) -> tuple[list[Hotspot], list[Hotspot]]:
     """The files of `outlines`, and their functions."""
     changes = timeline.changes(timeline.since(timeline.commits, WINDOW))
     spots = []
     for path, functions in outlines.items():
         age = (timeline.now - timeline.created(path)) / YEAR
-        for name, line, fixes in _parts(tally.by_file[path], functions):
+        for name, line, fixes in _parts(repaired[path], functions):
             recent = sum(timeline.now - fix.time < YEAR for fix in fixes)
             trend = trend_of(recent, len(fixes), age)
             commits = len(changes[path])

@@ -6,13 +6,12 @@ from pathlib import Path
 from jitguard.assess.pipeline import Pipeline
 from jitguard.errors import JitguardError
 from jitguard.git.repository import Repository
+from jitguard.history.repairs import RepairReader
 from jitguard.hotspots import tree
 from jitguard.hotspots.place import find_place
 from jitguard.hotspots.ranking import WINDOW, rank
-from jitguard.hotspots.repairs import RepairReader
 from jitguard.hotspots.result import Hotspots
 from jitguard.hotspots.surviving_fixes import standing_fixes
-from jitguard.hotspots.tally import FixCounts
 from jitguard.hotspots.timeline import Timeline
 from jitguard.hotspots.tree import TreeFile
 from jitguard.hotspots.uncommitted import edited_content
@@ -33,14 +32,14 @@ def find_hotspots(
 
     timeline = Timeline(repository, pipeline.history([head]), head)
     fixes = timeline.fixes(found)
-    reader = RepairReader(repository, settings, pipeline.budget.track)
-    tally = FixCounts(timeline, reader, timeline.since(fixes, WINDOW).tolist())
-    if tally.unread:
-        notes.append(f"left out {counted(tally.unread, 'fix', 'fixes')} that git cannot show")
+    recent, reader = timeline.since(fixes, WINDOW).tolist(), RepairReader(repository, settings)
+    repaired, unread = timeline.repaired(recent, reader, pipeline.budget.track)
+    if unread:
+        notes.append(f"left out {counted(unread, 'fix', 'fixes')} that git cannot show")
 
-    fixed = [file for file in place.files if file.path in tally.by_file]
+    fixed = [file for file in place.files if file.path in repaired]
     outlines = _present_outlines(pipeline, fixed)
-    files, functions = rank(timeline, tally, outlines)
+    files, functions = rank(timeline, repaired, outlines)
     if place.line is not None:
         holder = function_at(outlines.get(place.path, []), place.line)
         functions = [spot for spot in functions if holder and spot.function == holder.name]

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from jitguard.assess.pipeline import Pipeline
+from jitguard.history.repairs import LONGEST_SUBJECT
 from jitguard.hotspots.place import AskedPlace
-from jitguard.hotspots.repairs import LONGEST_SUBJECT
 from jitguard.hotspots.result import StandingFix
 from jitguard.hotspots.timeline import Timeline
 from jitguard.labels.log import Log

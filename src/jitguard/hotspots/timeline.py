@@ -1,15 +1,20 @@
-"""The commits behind HEAD: when they were written, and what their files are called now."""
+"""The commits behind HEAD: when they were written, and which of today's files they touched."""
 
 from collections import defaultdict
 from collections.abc import Iterable
 
 import numpy as np
 
+from jitguard.budget import Track
 from jitguard.git.dates import DAY, seconds_in
 from jitguard.git.repository import Repository
 from jitguard.history.ancestry import within
 from jitguard.history.index import FIX
 from jitguard.history.past import History
+from jitguard.history.repairs import RepairReader
+from jitguard.hotspots.result import Fix
+
+FixesByFile = dict[str, dict[Fix, list[str]]]  # each fix with the functions that it changed
 
 
 class Timeline:
@@ -33,12 +38,6 @@ class Timeline:
             return self.history.positions(listed)
         return self.commits.compress(self.index.flags[self.commits] & FIX != 0)
 
-    def request(self, commit: int) -> str:
-        """What to ask git for: a merge stands for all that it brought in."""
-        graph = self.history.graph
-        base = graph.parents(commit)[:1] if graph.is_merge(commit) else []
-        return " ".join(map(self.index.commit_id, [commit, *base]))
-
     def created(self, path: str) -> int:
         """The time of a present file's first commit."""
         commits = self.history.lineage.commits(path, self._bounds)
@@ -54,3 +53,28 @@ class Timeline:
         for commit, number in touches[np.isin(touches[:, 0], commits, kind="table")].tolist():
             changes[self.present_name(paths[number], commit)].add(commit)
         return changes
+
+    def repaired(
+        self, fixes: Iterable[int], reader: RepairReader, track: Track
+    ) -> tuple[FixesByFile, int]:
+        """By present name, the fixes of each file; and how many fixes git cannot show."""
+        fixes = sorted(fixes, key=self.index.commit_id)
+        repairs = reader.read(list(map(self._request, fixes)), track)
+        by_file: FixesByFile = defaultdict(dict)
+        seen = set()
+        for commit, repair in zip(fixes, repairs, strict=True):
+            if repair is None:
+                continue
+            fix = Fix(self.index.commit_id(commit), int(self.index.time[commit]), repair.subject)
+            for old_path, functions in repair.functions.items():
+                path = self.present_name(old_path, commit)
+                if (path, fix.time, fix.subject) not in seen:  # a cherry-pick keeps both
+                    seen.add((path, fix.time, fix.subject))
+                    by_file[path][fix] = functions
+        return by_file, repairs.count(None)
+
+    def _request(self, commit: int) -> str:
+        """What to ask git for: a merge stands for all that it brought in."""
+        graph = self.history.graph
+        base = graph.parents(commit)[:1] if graph.is_merge(commit) else []
+        return " ".join(map(self.index.commit_id, [commit, *base]))

@@ -1,19 +1,15 @@
 """The files of HEAD, and the functions in them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from jitguard.git.process import FILE_LIMIT, decode
 from jitguard.git.repository import Repository
 from jitguard.hotspots.manifests import is_manifest
-from jitguard.hotspots.memo import remembered
 from jitguard.source.functions import Function, functions_in
 from jitguard.source.headers import has_generated_header
 from jitguard.source.kinds import UNSPECIFIED, kind_of
 from jitguard.source.reader import ChangeReader
-
-# Whether a tool wrote it, and the name, start and end of each function.
-_Outline = tuple[bool, Sequence[tuple[str, int, int]]]
 
 
 class TreeFile(NamedTuple):
@@ -44,19 +40,19 @@ def of_the_product(reader: ChangeReader, files: Sequence[TreeFile]) -> list[Tree
 
 def outlines(repository: Repository, files: Sequence[TreeFile]) -> dict[str, list[Function]]:
     """The functions of each file. One whose header says that a tool wrote it is left out."""
-    by_key = {f"{file.blob} {file.path}": file for file in files}
-
-    def read(keys: list[str]) -> Iterator[_Outline]:
-        for file in map(by_key.__getitem__, keys):
-            content = (repository.blob(file.blob) if file.size <= FILE_LIMIT else None) or b""
-            yield has_generated_header(content), functions_in(content, file.path)
-
-    answers = remembered(repository, "outlines", list(by_key), read)
-    return {
-        file.path: list(map(Function._make, functions))
-        for file, (is_generated, functions) in zip(files, answers, strict=True)
-        if not is_generated or _is_by_hand(repository, file.path)
-    }
+    table, found = repository.store.table("functions of files"), {}
+    for file in files:
+        key = f"{file.blob} {file.path}"
+        if (outline := table.get(key)) is None:
+            content = repository.blob(file.blob) if file.size <= FILE_LIMIT else b""
+            functions = functions_in(content or b"", file.path)
+            outline = has_generated_header(content or b""), list(map(tuple, functions))
+            if content is not None:
+                table.put(key, outline)
+        is_generated, functions = outline
+        if not is_generated or _is_by_hand(repository, file.path):
+            found[file.path] = list(map(Function._make, functions))
+    return found
 
 
 def _is_by_hand(repository: Repository, path: str) -> bool:

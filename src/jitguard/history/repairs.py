@@ -1,14 +1,13 @@
 """What each fix repaired: the files and functions that were there, and whose logic it changed."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from jitguard.budget import Track
+from jitguard.budget import Track, silent
 from jitguard.git.change import ChangedFile, subject_of
 from jitguard.git.diffs import COMMIT_FORMAT, parse_files, split_commit
 from jitguard.git.process import Unreadable, as_argument
 from jitguard.git.repository import Repository
-from jitguard.hotspots.memo import remembered
 from jitguard.settings import Settings
 from jitguard.source.edits import Edit, read_edits
 from jitguard.source.functions import Function, function_at, functions_in
@@ -26,23 +25,36 @@ class Repair(NamedTuple):
     functions: dict[str, list[str]]  # by each file's path in that commit
 
 
+class FixTest(NamedTuple):
+    path: str  # in the fix
+    groups: list[str]  # the classes or groups around it, the outermost first
+    name: str
+    is_new: bool  # or else the fix edited it
+
+
 class RepairReader:
-    def __init__(self, repository: Repository, settings: Settings, track: Track) -> None:
-        self._repository, self._settings, self._track = repository, settings, track
+    """All of this needs whole files, so it is worked out on first need, and then stored."""
 
-    def read(self, requests: Sequence[str]) -> list[Repair | None]:
+    def __init__(self, repository: Repository, settings: Settings) -> None:
+        self._repository, self._settings = repository, settings
+        rules = settings.tests, repository.local_attributes
+        self._repairs = repository.store.table("repairs", *rules)
+        self._tests = repository.store.table("tests of fixes", *rules)
+
+    def read(self, requests: Sequence[str], track: Track = silent) -> list[Repair | None]:
         """One for each commit, named as for `Repository.diffs`; None if git cannot show it."""
-        name = f"repairs {self._settings.tests}"
-        answers = remembered(self._repository, name, requests, self._read_whole)
-        return [
-            Repair(*answer) if answer else self._read_product(request)
-            for request, answer in zip(requests, answers, strict=True)
-        ]
+        stored = self._repairs.get_many(requests)
+        repairs: dict[str, Repair | None] = {key: Repair(*each) for key, each in stored.items()}
+        unread = [request for request in requests if request not in repairs]
+        diffs = self._repository.diffs(unread, *_PATCH)
+        for request, record in track(diffs, "Reading fixes", len(unread)):
+            if repair := self._parse(record):
+                self._repairs.put(request, tuple(repair))
+            repairs[request] = repair or self._read_product(request)
+        return [repairs[request] for request in requests]
 
-    def _read_whole(self, requests: list[str]) -> Iterator[Repair | None]:
-        diffs = self._repository.diffs(requests, *_PATCH)
-        for _, record in self._track(diffs, "Reading fixes", len(requests)):
-            yield self._parse(record)
+    def tests(self, commit: str) -> list[FixTest]:
+        return []
 
     def _read_product(self, request: str) -> Repair | None:
         """For a commit that git cannot show whole: what it lacks is seldom the product's code."""

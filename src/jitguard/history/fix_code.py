@@ -1,0 +1,116 @@
+"""What a fix's patch tells by itself: the code that it wrote, added tests for, and moved."""
+
+import re
+from array import array
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from jitguard.git.change import ChangedFile
+from jitguard.history.passages import Passage, passages_in
+from jitguard.history.purposes import is_about_security
+from jitguard.history.test_cases import names_of_tests
+from jitguard.source.kinds import Kind, kind_of, why_left_out
+
+MOST_GUARD_FILES = 5  # in its commit, with the test and a changelog
+
+_MOST_GUARD_LINES = 15  # changed ones of the product; more is new work
+_CHECK = rb"\n\+[ \t}]*(?:else )?(?:if|elif|elsif|unless|guard|assert|except|catch|rescue)\b"
+_LARGEST_PATCH = 64 << 10  # of one file; a larger one is a rewrite, and no fix
+_SHORTEST_MOVED_LINE = 12
+_FEWEST_MOVED_LINES = 2
+
+
+class Gist(NamedTuple):
+    """The little that is loaded for each earlier commit of a changed file."""
+
+    gained: bytes = b""  # the phrases that it wrote, packed; none if it is no fix
+    moves: Sequence[tuple[str, str]] = ()  # the paths that it moved code from and to
+    adds_guard: bool = False  # together with a test
+    is_security: bool = False
+
+
+class FixedFile(NamedTuple):
+    path: str
+    is_new: bool
+    passages: list[Passage]  # none in a test file
+    tests: set[int]  # those that the fix added, as `TestCase.key`
+
+
+PackedFile = tuple[str, bool, list[tuple[tuple[int, ...], tuple[int, ...]]], set[int]]
+
+
+def unpacked(file: PackedFile) -> FixedFile:
+    path, is_new, passages, tests = file
+    return FixedFile(path, is_new, [Passage(*sides) for sides in passages], tests)
+
+
+def read_patch(
+    files: list[ChangedFile], message: str, says_fix: bool
+) -> tuple[Gist, list[PackedFile]]:
+    """Of a commit that neither says "fix" nor adds a guard, only the moves are kept."""
+    product = {file.path for file in files if is_product(file.path, file.is_test)}
+    code = [f for f in files if f.path in product or may_hold_tests(f.path, f.is_test)]
+    moves = list(_moves(code))
+    adds_guard = len(files) <= MOST_GUARD_FILES and _adds_guard(code, product)
+    if not (says_fix or adds_guard):
+        return Gist(moves=moves), []
+    gained: set[int] = set()
+    packed = []
+    for file in code:
+        if file.patch and len(file.patch) <= _LARGEST_PATCH:
+            passages = passages_in(file.patch, file.path) if file.path in product else []
+            gained.update(*(passage.gained for passage in passages))
+            sides = [(passage.before, passage.after) for passage in passages]
+            packed.append((file.path, file.status == "A", sides, _added_tests(file)))
+    return Gist(array("q", gained).tobytes(), moves, adds_guard, is_about_security(message)), packed
+
+
+def is_product(path: str, is_test: bool | None) -> bool:
+    """A notebook's patch is not its code."""
+    is_written = not why_left_out(path) and not path.endswith(".ipynb")
+    return is_written and kind_of(path, is_test).is_product
+
+
+def may_hold_tests(path: str, is_test: bool | None) -> bool:
+    """Rust keeps unit tests beside the code."""
+    return kind_of(path, is_test) is Kind.TEST or path.endswith(".rs")
+
+
+def _adds_guard(files: list[ChangedFile], product: set[str]) -> bool:
+    """Whether a small edit of code that was there adds a check, and a test comes with it."""
+    edited = [file for file in files if file.path in product]
+    return (
+        sum(file.lines_added + file.lines_deleted for file in edited) <= _MOST_GUARD_LINES
+        and any(file.status != "A" and re.search(_CHECK, file.patch) for file in edited)
+        and any(map(_added_tests, files))
+    )
+
+
+def _added_tests(file: ChangedFile) -> set[int]:
+    if not may_hold_tests(file.path, file.is_test):
+        return set()
+    return names_of_tests(_lines_after(file)) - names_of_tests(_lines_before(file))
+
+
+def _lines_before(file: ChangedFile) -> list[bytes]:
+    """As far as the patch shows them."""
+    return re.findall(rb"\n[- ](.*)", file.patch)
+
+
+def _lines_after(file: ChangedFile) -> list[bytes]:
+    return re.findall(rb"\n[+ ](.*)", file.patch)
+
+
+def _moves(files: list[ChangedFile]) -> Iterator[tuple[str, str]]:
+    if len(files) < 2 or all(file.lines_deleted < _FEWEST_MOVED_LINES for file in files):
+        return
+    gone, new = {}, {}
+    for file in files:
+        before = set(map(bytes.strip, _lines_before(file)))
+        after = set(map(bytes.strip, _lines_after(file)))
+        gone[file.old_path] = {line for line in before - after if len(line) >= _SHORTEST_MOVED_LINE}
+        new[file.path] = after - before
+    for source, lines in gone.items():
+        for target in new:
+            if len(lines & new[target]) >= _FEWEST_MOVED_LINES:
+                yield source, target
