@@ -8,13 +8,13 @@ from hypothesis import strategies as st
 from pygments.lexers import PythonLexer
 from pygments.token import Comment, String
 
-from jitguard.source import detection, versions
+from jitguard.source import versions
 from jitguard.source.edits import read_edits
+from jitguard.source.languages import LANGUAGES
 from jitguard.source.lines import as_written, read_file
 from jitguard.source.versions import Versions, new_span, old_span
 from jitguard_train.studies.texts import changed_file
 
-SYNTAXES = {syntax.name: syntax for syntax in detection._NAMES}
 SIGNS = [
     *"\"'`\\#/*{}()[]<>|;%$ \r\0",
     *('"""', "/*", "*/", "//", "${", "<<A", "A", "a: |", "  ", "<!--", "-->", "--[[", "]]", "x:"),
@@ -29,7 +29,7 @@ def text_of(lines):
 
 @given(LINES)
 def test_every_line_keeps_its_place(lines):
-    for syntax in SYNTAXES.values():
+    for syntax in LANGUAGES.values():
         reading = read_file(text_of(lines), syntax)
         assert len(reading.lines.keys()) == len(reading.open_after) == len(lines)
 
@@ -62,13 +62,13 @@ def test_pygments_finds_the_same_comments(module):
         for kind, text in PythonLexer().get_tokens(source)
         if kind not in Comment and kind not in String.Doc
     )
-    ours = as_written(read_file(source.encode(), SYNTAXES["Python"]).lines.text).decode()
+    ours = as_written(read_file(source.encode(), LANGUAGES["Python"]).lines.text).decode()
     assert "".join(ours.split()) == "".join(code.split())
 
 
-@pytest.mark.parametrize("name", SYNTAXES)
+@pytest.mark.parametrize("name", LANGUAGES)
 def test_text_that_never_closes_is_read_once(name):
     """A search that started again at each sign would take hours."""
     for sign in '\\"', "/* ", "`${", "(* ", "<<A ", "'", "/[", "$a", "[=", "<!-- {{", "| ", "#":
         content = sign.encode() * 20_000
-        assert len(read_file(content, SYNTAXES[name]).open_after) == 1
+        assert len(read_file(content, LANGUAGES[name]).open_after) == 1

@@ -1,32 +1,13 @@
 """Whether a file is a test, or a test's data, by the convention of its ecosystem."""
 
 import re
-from functools import lru_cache
+from collections import defaultdict
+from functools import cache, lru_cache
 
 from jitguard.source import names
+from jitguard.source.languages import LANGUAGES
 
-_SCRIPTED = "js jsx mjs cjs ts tsx mts cts coffee"
-_COMPILED = "c cc cpp cxx h hpp m mm"
-# How a test runner's file names start and end, before the extension. Java, C#, Swift and PHP keep
-# tests in folders of their own, so AbTest.java among the product's classes is the product's.
-_NAME_RULES = [
-    ("go exs dart rs lua erl zig", (), ("_test", "_tests", "_SUITE")),
-    ("py", ("test_",), ("_test",)),
-    ("rb cr", (), ("_test",)),
-    ("sh bash", ("test_",), ("_test", ".test")),
-    (_SCRIPTED, (), (".test", ".spec", ".cy", ".e2e", ".e2e-spec", ".test-d", "_test")),
-    (_COMPILED, (), ("_test", "_tests", "_unittest", "-test", ".test")),
-]
-_BY_EXTENSION = {
-    extension: (starts, ends)
-    for extensions, starts, ends in _NAME_RULES
-    for extension in extensions.split()
-}
-_TEST_FILES = frozenset(["conftest.py", "tests.py", "tests.rs", "test.js", "test.ts"])
-_TEST_EXTENSIONS = frozenset(["bats", "snap", "phpt", "feature"])
-# What is in a "spec" folder in these languages is a test. In others it may be a specification,
-# unless it has Jasmine's ending.
-_SPEC_EXTENSIONS = frozenset(["rb", "cr", "lua"])
+_SPEC_ENDINGS = ("Spec", "_spec", "-spec")  # another file in a "spec" folder may be a specification
 _SPEC_HELPERS = frozenset(["fixtures", "support", "helpers", "cassettes", "dummy"])
 
 _FOLDER = "|".join(
@@ -47,16 +28,28 @@ def is_for_tests(path: str) -> bool:
     if _is_test_folder(folder):
         return True
     stem, _, extension = name.rpartition(".")
-    if name in _TEST_FILES or extension in _TEST_EXTENSIONS:
+    folders = folder.split("/")
+    if extension == "feature" or ("spec" in folders and stem.endswith(_SPEC_ENDINGS)):
         return True
-    if extension == "t" and "/t/" in f"/{folder}/":  # Perl
-        return True
-    if "/spec/" in f"/{folder}/" and (
-        extension in _SPEC_EXTENSIONS or stem.endswith(("Spec", "_spec", "-spec"))
-    ):
-        return True
-    starts, ends = _BY_EXTENSION.get(extension, ((), ()))
-    return stem.startswith(starts) or stem.endswith(ends)
+    return any(
+        (name.startswith(start) and name.endswith(end) if star else name == start)
+        and (not above or above in folders)
+        for above, start, star, end in _test_names().get(extension, ())
+    )
+
+
+@cache
+def _test_names() -> dict[str, set[tuple[str, str, str, str]]]:
+    """By extension: a folder that must be above the file, and its name around a star.
+
+    Java, C#, Swift and PHP have none, so AbTest.java among the product's classes is the product's.
+    """
+    found = defaultdict(set)
+    for language in LANGUAGES.values():
+        for pattern in language.test_files:
+            above, _, name = pattern.rpartition("/")
+            found[name.rpartition(".")[2]].add((above, *name.partition("*")))
+    return found
 
 
 @lru_cache(maxsize=1 << 14)

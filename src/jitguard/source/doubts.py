@@ -5,58 +5,10 @@ Only the rest of the file shows them: a preamble for cgo is a comment until `imp
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from jitguard.git.change import Hunk
-from jitguard.source import formats, languages
-from jitguard.source.syntax import Syntax, between, compiled, long_quoted
+from jitguard.source.syntax import Syntax, compiled
 from jitguard.source.versions import Versions, new_span, old_span
-
-
-class _Doubt(NamedTuple):
-    """A group in `places` holds lines that count as written. A match without one skips text."""
-
-    places: bytes
-    only_with: tuple[bytes, ...] = ()  # the file has all of these patterns
-
-
-_TRIPLE_QUOTED = b"(%s|%s)" % (long_quoted(b'"""'), long_quoted(b"'''"))
-_HASH_AFTER_CODE = rb"[ \t]*+[^#\s][^\n]*?[ \t](#)"
-_BLANK_LINES = rb"(?:[ \t\r]*+\n)++"
-_SCRIPT = between(rb"<s(?:cript|tyle)\b", rb"</s(?:cript|tyle)")
-_ENCODING = _Doubt(rb"\A(?:[^\n]*+\n)??[ \t]*+#[^\n]{0,200}(coding)[:=] *+(?!(?i:utf-?8))")
-_DOUBTS = {
-    languages.PYTHON.name: (
-        _ENCODING,
-        _Doubt(rb"(# /// \w++\r?\n(?:#(?! ///)[^\n]*+\n)*+(?:# ///)?)"),  # a script's dependencies
-        # The module reads its own docstring, or reads others and does not just hand them on.
-        _Doubt(rb"\A(?:\s++|#[^\n]*+)*+[rRuU]?" + _TRIPLE_QUOTED, (rb"__doc__(?<!\.__doc__)",)),
-        _Doubt(
-            b"|".join([_TRIPLE_QUOTED, languages.HASH, languages.DOUBLE, languages.SINGLE]),
-            (rb"\.__doc__", rb"(?m)^(?![^\n]*__doc__ = )[^\n]*\.__doc__"),
-        ),
-    ),
-    languages.RUBY.name: (_ENCODING,),
-    languages.GO.name: (_Doubt(rb'\A(?>.*?(?m:^)package [^\n]*+\n)(.*(?:import |\n\t)"C")'),),
-    # An annotation, with its arguments: @Route("/a") or @ORM\Id, but not @param or @TODO.
-    languages.PHP.name: (_Doubt(rb"\* ?(@[A-Z]++[a-z\\][\w\\]*+(?:\((?:[^*]++|\*(?!/))*+)?)"),),
-    # Only some databases end a string there, so all that follows may be inside one.
-    languages.SQL.name: (_Doubt(rb"(\\'.*)"),),
-    formats.DOCKER.name: (_Doubt(rb"(?m)^" + _HASH_AFTER_CODE),),
-    formats.MAKE.name: (_Doubt(rb"\n\t" + _HASH_AFTER_CODE),),
-    formats.YAML.name: (  # above a line that is no key and no item, so it continues a value
-        _Doubt(rb"\n(%s)(?= ++(?!-\s|[#{}\[\]]|[^\n]*:\s))|\n%s" % (_BLANK_LINES, _BLANK_LINES)),
-    ),
-    formats.HTML.name: (
-        _Doubt(rb"<script\b(?:(?!</script|<!--).)*+(<!--(?:(?!</script).)*+)?|'(<!--)"),
-    ),
-    formats.COMPONENT.name: (  # the marker of a script's comment, outside the script
-        _Doubt(
-            b"|".join([_SCRIPT, between(rb"\A---", rb"\n---"), between(b"<!--", b"-->")])
-            + rb'|="[^"]*+"?|\s(//)|(%s)' % languages.BLOCK
-        ),
-    ),
-}
 
 
 def in_doubt(versions: Versions, numbers: set[int]) -> set[int]:
@@ -86,7 +38,7 @@ def _changes_shebang(hunk: Hunk) -> bool:
 def _may_matter(lines: list[bytes], syntax: Syntax) -> bool:
     if syntax.has_jsx:
         return any(b"//" in line or b"/*" in line for line in lines)
-    return bool(lines) and syntax.name in _DOUBTS
+    return bool(lines and syntax.lookalikes)
 
 
 def _lines_in_doubt(versions: Versions, is_new: bool) -> Iterator[int]:
@@ -97,7 +49,7 @@ def _lines_in_doubt(versions: Versions, is_new: bool) -> Iterator[int]:
 
         code = versions.lines(versions.after if is_new else versions.before)
         yield from comments_in_text(code, content.split(b"\n"))
-    for places, only_with in _DOUBTS.get(versions.syntax.name, ()):
+    for places, only_with in versions.syntax.lookalikes:
         if all(re.search(pattern, content) for pattern in only_with):
             line = done = 0
             for found in compiled(places).finditer(content):

@@ -7,6 +7,7 @@ from typing import Literal
 from jitguard.source import names
 from jitguard.source.conventions import is_for_tests, outside_packages
 from jitguard.source.detection import needs_first_line
+from jitguard.source.languages import CODE_EXTENSIONS
 
 Reason = Literal["lock file", "generated", "vendored"]
 
@@ -49,7 +50,7 @@ def kind_of(path: str, is_test: bool | None = None) -> Kind:
 @lru_cache(maxsize=1 << 16)
 def is_source(path: str, is_test: bool | None = None) -> bool:
     """Whether it is in a programming language, and the product's or a test's."""
-    is_code = _extension(path.rpartition("/")[2]) in names.CODE_EXTENSIONS
+    is_code = _extension(path.rpartition("/")[2]) in CODE_EXTENSIONS
     return is_code and kind_of(path, is_test) in (Kind.CODE, Kind.TEST)
 
 
@@ -91,8 +92,8 @@ def _is_read_by_product(folders: list[str], name: str, extension: str) -> bool:
 
 def _is_docs(folders: list[str], name: str, extension: str) -> bool:
     if folders[0] in names.DOC_FOLDERS:
-        return folders[0] != "man" or extension not in names.CODE_EXTENSIONS
-    if extension in names.CODE_EXTENSIONS:  # history.py, or a product's own src/docs/editor.ts
+        return folders[0] != "man" or extension not in CODE_EXTENSIONS
+    if extension in CODE_EXTENSIONS:  # history.py, or a product's own src/docs/editor.ts
         return False
     if "templates" in folders and extension in ("txt", "md"):
         return False
@@ -130,8 +131,7 @@ def _is_settings(folders: list[str], name: str, extension: str) -> bool:
         or lower in names.SETTINGS_FILES
         or lower.endswith(names.SETTINGS_ENDINGS)
         or (  # Dockerfile.dev, but not dockerfile.go
-            extension not in names.CODE_EXTENSIONS
-            and lower.partition(".")[0] in names.SETTINGS_FILES
+            extension not in CODE_EXTENSIONS and lower.partition(".")[0] in names.SETTINGS_FILES
         )
         or not names.SETTINGS_FOLDERS.isdisjoint(folders)
         or folders[-2:] == ["db", "migrate"]

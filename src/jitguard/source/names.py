@@ -11,15 +11,6 @@ def _names(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-CODE_EXTENSIONS = _names(
-    "c h cc cpp cxx c++ hh hpp hxx h++ inl ipp tcc cu cuh m mm java kt kts scala groovy cs fs go "
-    "rs swift dart zig d js jsx mjs cjs ts tsx mts cts vue svelte astro php hack sol v sv vala hx "
-    "ml mli res pas gleam odin glsl hlsl y l ino apex pp cppm ixx metal wgsl move cairo re fsx dpr "
-    "py pyi pyx pxd pyw mojo gd ipynb rb rake pl pm sh bash zsh fish ps1 psm1 bat cmd r jl ex exs "
-    "cr nim tcl coffee awk raku ksh lua hs elm purs sql ada adb ads vhd vhdl clj cljs cljc el lisp "
-    "scm rkt asm s erl hrl f f90 f95 f03 f08 vb bas"
-)
-
 SETTINGS_EXTENSIONS = _names(
     # Settings and schemas.
     "json jsonc json5 yaml yml toml ini cfg conf config cnf properties env xml plist lock "

@@ -1,4 +1,4 @@
-"""How a language writes its comments, strings and tokens.
+"""What is known of a language, and the means to write its comments, strings and tokens.
 
 The patterns stay text until a file needs them, so a hook compiles only what it reads.
 """
@@ -7,6 +7,8 @@ import re
 from enum import Enum
 from functools import cache
 from typing import NamedTuple
+
+from jitguard.source.heads import ONLY_TESTS, Heads
 
 
 class Grammar(Enum):
@@ -19,6 +21,16 @@ class Grammar(Enum):
     JAVASCRIPT = "javascript"
     PYTHON = "python"
     RUST = "rust"
+
+
+class Lookalike(NamedTuple):
+    """What looks like a comment or like layout, and may be neither.
+
+    A group in `places` holds lines that count as written. A match without one skips text.
+    """
+
+    places: bytes
+    only_with: tuple[bytes, ...] = ()  # the file has all of these patterns
 
 
 class Syntax(NamedTuple):
@@ -40,6 +52,16 @@ class Syntax(NamedTuple):
     has_jsx: bool = False
     keeps_returns: bool = False  # a carriage return is part of its line
     code_tags: tuple[bytes, bytes] | None = None  # a file is text until the first of these
+    lookalikes: tuple[Lookalike, ...] = ()
+    heads: Heads = ONLY_TESTS
+    extensions: str = ""  # of programs' source files, without the dot
+    other_files: str = ""  # extensions with their dot, whole names, and programs in a shebang
+    test_files: tuple[str, ...] = ()  # names with one `*` at most; "spec/*.rb" is at any depth
+    has_inline_tests: bool = False  # unit tests stand in the file that they test
+
+
+def each_with(stems: str, extensions: str) -> tuple[str, ...]:
+    return tuple(f"{stem}.{each}" for stem in stems.split() for each in extensions.split())
 
 
 @cache

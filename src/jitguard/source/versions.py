@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from jitguard.git.change import ChangedFile, Hunk
 from jitguard.source.detection import needs_first_line, syntax_of
-from jitguard.source.formats import UNKNOWN
+from jitguard.source.languages.formats import UNKNOWN
 from jitguard.source.lines import COMMENT, NOTHING, OTHER, Lines, Reading, read, read_file
 from jitguard.store.bounded import BoundedCache
 

@@ -1,26 +1,29 @@
 """The languages of builds, settings, styles and templates."""
 
-from jitguard.source.languages import (
+from jitguard.source.heads import ONLY_TESTS, Heads, test
+from jitguard.source.languages.javascript import TYPESCRIPT
+from jitguard.source.languages.pieces import (
     BLOCK,
     DOUBLE,
     ESCAPE,
     HASH,
     JOINT,
     LONG_DOUBLE,
-    SHELL,
+    SHELL_HEREDOC,
     SINGLE,
     SLASHES,
     SPACED_HASH,
     TEMPLATE_STRING,
     TIGHT_JOINT,
-    TYPESCRIPT,
 )
+from jitguard.source.languages.shell import SHELL
 from jitguard.source.syntax import (
     INDENTED,
     STRING,
     TRIMMED,
     VERBATIM,
     Grammar,
+    Lookalike,
     Syntax,
     after_space,
     between,
@@ -46,8 +49,28 @@ _STARTS_VALUE = rb"(?:(?<=[:,\-\[{ ] .)|(?<=[\[{,\n].))"
 _MARKUP_COMMENT = between(b"<!--", b"-->")
 _PREFORMATTED = between(rb"<(?:pre|textarea)\b", rb"</(?:pre|textarea)>")
 _MARKUP_DIRECTIVES = (b"<!--[if", b"<!--#", b"<!-- ko ", b"<!-- /ko")
+_HASH_AFTER_CODE = rb"[ \t]*+[^#\s][^\n]*?[ \t](#)"
+_BLANK_LINES = rb"(?:[ \t\r]*+\n)++"
+_BLANK_IN_VALUE = Lookalike(  # above a line that is no key and no item
+    rb"\n(%s)(?= ++(?!-\s|[#{}\[\]]|[^\n]*:\s))|\n%s" % (_BLANK_LINES, _BLANK_LINES)
+)
+_COMMENT_IN_SCRIPT = Lookalike(
+    rb"<script\b(?:(?!</script|<!--).)*+(<!--(?:(?!</script).)*+)?|'(<!--)"
+)
+_SCRIPT_OR_STYLE = between(rb"<s(?:cript|tyle)\b", rb"</s(?:cript|tyle)")
+_MARKER_OUTSIDE_SCRIPT = Lookalike(
+    b"|".join([_SCRIPT_OR_STYLE, between(rb"\A---", rb"\n---"), _MARKUP_COMMENT])
+    + rb'|="[^"]*+"?|\s(//)|(%s)' % BLOCK
+)
 
 UNKNOWN = Syntax("Unknown", (), (), VERBATIM, keeps_returns=True)
+AUTOTEST = UNKNOWN._replace(
+    name="Autotest",
+    other_files=".at",
+    heads=Heads(
+        (test(rb"\nAT_SETUP\((?P<name>[^\n)]++)(?P<body>%s)" % between(b"", b"AT_CLEANUP")),)
+    ),
+)
 YAML = Syntax(
     "YAML",
     (
@@ -60,12 +83,15 @@ YAML = Syntax(
     (b"#",),
     INDENTED,
     directives=(b"#cloud-config", b"#!", b"#@"),
+    other_files=".yml .yaml",
+    lookalikes=(_BLANK_IN_VALUE,),
 )
 TOML = Syntax(
     "TOML",
     (HASH, long_quoted(b'"""'), between(b"'''", b"'{3,5}"), DOUBLE, rb"'[^'\n]*+'?"),
     (b"#",),
     STRING + rb"|[^\s\0=,\[\]{}]++|\S|\n",
+    other_files=".toml Pipfile",
 )
 JSON = Syntax(
     "JSON",
@@ -74,19 +100,47 @@ JSON = Syntax(
     tokens_with(),
     Grammar.FREE,
     has_plain_blocks=True,
+    other_files=".json .jsonc .json5 .babelrc",
 )
-INI = Syntax("INI", (_whole_line(b"#"), _whole_line(b";"), JOINT), (b"#", b";"), INDENTED)
+INI = Syntax(
+    "INI",
+    (_whole_line(b"#"), _whole_line(b";"), JOINT),
+    (b"#", b";"),
+    INDENTED,
+    other_files=".ini .cfg .service .socket .timer .desktop .editorconfig .npmrc",
+)
 PROPERTIES = Syntax(
-    "Properties", (_whole_line(b"#"), _whole_line(b"!"), rb"\\\n[^\n]*+"), (b"#", b"!"), VERBATIM
+    "Properties",
+    (_whole_line(b"#"), _whole_line(b"!"), rb"\\\n[^\n]*+"),
+    (b"#", b"!"),
+    VERBATIM,
+    other_files=".properties",
 )
-LIST = Syntax("List", (_whole_line(b"#"),), (b"#",), VERBATIM, directives=(b"#!", b"#include"))
-MAKE = Syntax("Make", (SPACED_HASH, ESCAPE, DOUBLE, SINGLE), (b"#",), VERBATIM, directives=(b"#!",))
+LIST = Syntax(
+    "List",
+    (_whole_line(b"#"),),
+    (b"#",),
+    VERBATIM,
+    directives=(b"#!", b"#include"),
+    other_files=".conf .env .gitignore .dockerignore .gitattributes requirements.txt CODEOWNERS",
+)
+MAKE = Syntax(
+    "Make",
+    (SPACED_HASH, ESCAPE, DOUBLE, SINGLE),
+    (b"#",),
+    VERBATIM,
+    directives=(b"#!",),
+    other_files=".mk .mak .am Makefile makefile GNUmakefile Kbuild make",
+    lookalikes=(Lookalike(rb"\n\t" + _HASH_AFTER_CODE),),
+)
 DOCKER = Syntax(
     "Docker",
     (SPACED_HASH, TIGHT_JOINT, DOUBLE, SINGLE, heredoc(b"<<(?<!<<<)-?", rb"[^\W\d]\w*+")),
     (b"#",),
     TRIMMED,
     directives=(b"# syntax", b"#syntax", b"# escape", b"#escape"),
+    other_files=".dockerfile Dockerfile Containerfile",
+    lookalikes=(Lookalike(rb"(?m)^" + _HASH_AFTER_CODE),),
 )
 CMAKE = Syntax(
     "CMake",
@@ -97,19 +151,25 @@ CMAKE = Syntax(
     ),
     (b"#",),
     rb"[()\n]|[^\s()]++",
+    other_files=".cmake CMakeLists.txt",
 )
 HCL = SHELL._replace(
     name="HCL",
-    pieces=(HASH, after_space(b"//"), BLOCK, DOUBLE, SHELL.pieces[-1]),
+    pieces=(HASH, after_space(b"//"), BLOCK, DOUBLE, SHELL_HEREDOC),
     comments=(b"#", b"//", b"/*"),
     tokens=STRING + rb"|[\w.-]++|[=!<>]=|\S|\n",
     keeps_returns=False,
+    extensions="",
+    other_files=".tf .tfvars .hcl",
+    test_files=(),
+    heads=ONLY_TESTS,
 )
 NIX = Syntax(
     "Nix",
     (HASH, BLOCK, LONG_DOUBLE, rb"''(?:[^']++|''['$\\]|'(?!'))*+(?:'')?"),
     (b"#", b"/*"),
     TRIMMED,
+    other_files=".nix",
 )
 CSS = Syntax(
     "CSS",
@@ -118,14 +178,27 @@ CSS = Syntax(
     STRING + rb"|[\w-]++:|[^\s\0{};,>]++|\S|\n",  # `a .b` is not `a.b`
     Grammar.FREE,
     has_plain_blocks=True,
+    other_files=".css",
 )
-SCSS = CSS._replace(name="SCSS", pieces=(*CSS.pieces, after_space(b"//")), comments=(b"/*", b"//"))
-SASS = SCSS._replace(name="Sass", tokens=INDENTED, grammar=Grammar.LINES)
+SCSS = CSS._replace(
+    name="SCSS",
+    pieces=(*CSS.pieces, after_space(b"//")),
+    comments=(b"/*", b"//"),
+    other_files=".scss .less",
+)
+SASS = SCSS._replace(
+    name="Sass",
+    tokens=INDENTED,
+    grammar=Grammar.LINES,
+    other_files=".sass .styl",
+)
 XML = Syntax(
     "XML",
     (_MARKUP_COMMENT, between(rb"<!\[CDATA\[", rb"\]\]>"), rb'"(?<==")[^"]*+"?'),
     (b"<!--",),
     TRIMMED,
+    other_files=".xml .xsd .xsl .xslt .xaml .plist .csproj .vbproj .fsproj .vcxproj .props "
+    ".targets .resx .ui",
 )
 HTML = Syntax(
     "HTML",
@@ -138,6 +211,8 @@ HTML = Syntax(
     (b"<!--", b"{#", b"<%#", b"<%--", b"@*"),
     TRIMMED,
     directives=_MARKUP_DIRECTIVES,
+    other_files=".html .htm .xhtml .razor .cshtml .jsp .ejs .heex .twig",
+    lookalikes=(_COMMENT_IN_SCRIPT,),
 )
 COMPONENT = Syntax(  # a page and its script in one file
     "Component",
@@ -145,10 +220,13 @@ COMPONENT = Syntax(  # a page and its script in one file
     (b"<!--", b"//", b"/*"),
     TRIMMED,
     imports=TYPESCRIPT.imports,
+    extensions="vue svelte astro",
+    lookalikes=(_MARKER_OUTSIDE_SCRIPT,),
 )
 TEMPLATE = Syntax(  # of any text, so every space may count
     "Template",
     (between(rb"\{#(?=[\s-])", rb"#\}"), between(b"<%#", b"%>"), between(rb"\{\{!--", rb"--\}\}")),
     (b"{#", b"<%#", b"{{!--"),
     VERBATIM,
+    other_files=".j2 .jinja .jinja2 .njk .erb .hbs",
 )

@@ -1,0 +1,72 @@
+"""Java, and Groovy, which extends it."""
+
+from jitguard.source.heads import (
+    ANNOTATION,
+    BRACE,
+    CLASS,
+    NAME,
+    NO_KEYWORD,
+    ROUND,
+    WORD_START,
+    Heads,
+    function,
+    test,
+    variable,
+)
+from jitguard.source.languages.pieces import (
+    BLOCK,
+    C_COMMENTS,
+    C_TOKENS,
+    DOTTED_IMPORT,
+    DOUBLE,
+    INTERPOLATED,
+    REGEX,
+    SINGLE,
+    SLASHES,
+    TRIPLE,
+)
+from jitguard.source.syntax import SPACED, Grammar, Syntax
+
+_METHOD = rb"%s%s\s*+%s\s*+(?:throws[\w\s.,]++)?%s" % (NO_KEYWORD, NAME, ROUND, BRACE)
+JAVA_HEADS = Heads(
+    (
+        function(WORD_START + rb"(?<!record )" + _METHOD),
+        CLASS,
+        variable(rb"static (?:[\w.<>\[\],?]++ ){1,8}?%s\s*+[=;]" % NAME),
+    ),
+    decorator=ANNOTATION,
+    modifiers=b"public|protected|private|static|final|abstract|default|synchronized",
+    test_name=r"test(?![a-z])",  # JUnit 3
+    test_mark=r"@(?:[\w.]+\.)?(?:(?:Parameterized|Repeated)?Test|TestFactory|TestTemplate)\b",
+    has_semicolons=True,
+)
+_GROOVY_HEADS = JAVA_HEADS._replace(
+    heads=(
+        test(rb'def (?P<name>"++)%s\s*+%s' % (ROUND, BRACE)),  # Spock
+        function(rb"(?<=[\w>\]] )" + _METHOD),  # without a type, it is a call with a closure
+        CLASS,
+    ),
+    has_semicolons=False,
+)
+
+JAVA = Syntax(
+    "Java",
+    (SLASHES, BLOCK, TRIPLE[0], DOUBLE, SINGLE),
+    C_COMMENTS,
+    C_TOKENS,
+    Grammar.FREE,
+    imports=DOTTED_IMPORT,
+    has_plain_blocks=True,
+    extensions="java apex sol",
+    other_files=".aidl",
+    heads=JAVA_HEADS,
+)
+GROOVY = JAVA._replace(
+    name="Groovy",
+    pieces=(SLASHES, BLOCK, *TRIPLE, INTERPOLATED, SINGLE, REGEX),
+    tokens=SPACED,
+    grammar=Grammar.LINES,
+    extensions="groovy",
+    other_files=".gradle Jenkinsfile groovy",
+    heads=_GROOVY_HEADS,
+)

@@ -1,0 +1,67 @@
+"""Ruby, and Crystal."""
+
+from jitguard.source.heads import LINE, NAME, Heads, function, group, test, type_, variable
+from jitguard.source.languages.pieces import (
+    DECLARED_ENCODING,
+    HASH_IN_DOUBT,
+    PASSED_REGEX,
+    REGEX,
+    SCRIPT,
+    UPPER_HEREDOC,
+)
+from jitguard.source.syntax import (
+    SPACED,
+    Syntax,
+    between,
+    delimited,
+    each_with,
+    first_on_line,
+    to_line_end,
+)
+
+
+def _block_of(callee: bytes) -> bytes:
+    """RSpec's and Minitest's blocks. One in braces may have no name."""
+    return (
+        LINE
+        + (
+            rb"(?P<mark>(?:RSpec\.)?(?:%s))(?=[ (])[ (]*+"
+            rb'(?P<name>"++|:?[A-Z][\w:]*+|:\w++|(?=\{|do\b))'
+            rb"(?:,\s*+(?P<options>(?:,\s*+|(?! do\b)[^\n]){1,300}+))?"
+        )
+        % callee
+    )
+
+
+_HEADS = Heads(
+    (
+        function(LINE + rb"(?:\w++ )?def (?:\w++\.)?(?P<name>[^\s(;]++)"),
+        type_(LINE + rb"(?:class|module) (?:\w++::)*+" + NAME),
+        group(_block_of(rb"[xf]?(?:describe|context|feature)|shared_examples(?:_for)?")),
+        test(_block_of(rb"[xf]?(?:it|specify|example|scenario)|test|its")),
+        variable(LINE + rb"(?P<name>[A-Z]\w*+) *+=(?![=~>])"),
+    ),
+    test_name="test_",
+)
+
+RUBY = Syntax(
+    "Ruby",
+    (
+        between(first_on_line(b"=begin"), rb"\n=end"),
+        to_line_end(rb"#(?<=\s#)(?![{$@])"),
+        *SCRIPT[1:],
+        UPPER_HEREDOC,
+        *(REGEX, PASSED_REGEX, HASH_IN_DOUBT),
+        delimited(rb"%(?<![\w)]%)[qQwWiIrx]", b"/|!"),
+        rb"%(?<![\w)]%)[qQwWiIrx]?(?:\([^)]*+\)?|\[[^\]]*+\]?|\{[^}]*+\}?)",
+    ),
+    (b"#", b"=begin"),
+    SPACED,
+    directives=(b"#!", b"# frozen_string_literal", b"# encoding"),
+    imports=rb"require(?:_relative)? \0[^\0]*+\0",
+    extensions="rb rake cr",
+    other_files=".gemspec .podspec .ru Gemfile Rakefile Podfile Vagrantfile Fastfile ruby",
+    test_files=each_with("*_test spec/*", "rb cr"),
+    lookalikes=(DECLARED_ENCODING,),
+    heads=_HEADS,
+)
