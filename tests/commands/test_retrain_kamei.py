@@ -110,7 +110,7 @@ def test_a_wrong_archive_is_one_line(tmp_path):
     assert result.stderr == "jitguard: cannot unpack jit.zip: File is not a zip file\n"
 
 
-@pytest.mark.parametrize("absent", ["torch", "onnx"])
+@pytest.mark.parametrize("absent", ["torch", "sklearn"])
 def test_without_the_extra_the_install_line_is_printed(csv, tmp_path, absent):
     code = f"import sys; sys.modules['{absent}'] = None; import jitguard.__main__ as m; m.main()"
     result = run([sys.executable, "-c", code, "retrain", "--kamei", csv], tmp_path)

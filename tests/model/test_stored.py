@@ -5,7 +5,6 @@ import shutil
 from pathlib import Path
 
 import numpy as np
-import onnx.parser
 import pytest
 
 from jitguard.classes import inputs as classes
@@ -14,18 +13,25 @@ from jitguard.features import hunks
 from jitguard.features.words import packed_buckets
 from jitguard.files import Folder
 from jitguard.history.fix_rule import says_fix
+from jitguard.model.architectures import build_graph
 from jitguard.model.folder import load_model
+from jitguard.model.onnx_file import read_weights
 from jitguard.settings import Settings, load_settings
 from tests.classes.java_files import java_class
 from tests.scoring import pipeline_of
 
 STORED = Path(__file__).parents[1] / "stored" / "format-1"
+RELEASES = [STORED, STORED.with_name("format-1-opset-18")]
 KINDS = ["hunks", "kamei", "classes"]
 UNKNOWN = 7  # for an input that jitguard has gained since
 
 
 def cases(kind):
-    return json.loads((STORED / f"{kind}.json").read_text())
+    return [
+        (release / kind, case)
+        for release in RELEASES
+        for case in json.loads((release / f"{kind}.json").read_text())
+    ]
 
 
 def table(inputs, names):
@@ -38,9 +44,9 @@ def close_to(value):
     return pytest.approx(value, rel=1e-4)
 
 
-@pytest.mark.parametrize("case", cases("hunks"))
-def test_a_hunks_model_gives_its_probability(repo, case):
-    repo.write({".jitguard.toml": f"model = '{STORED / 'hunks'}'"})
+@pytest.mark.parametrize(("folder", "case"), cases("hunks"))
+def test_a_hunks_model_gives_its_probability(repo, folder, case):
+    repo.write({".jitguard.toml": f"model = '{folder}'"})
     rows = table(case["inputs"], hunks.INPUTS)
     words, bag_sizes = np.array(case["words"]), np.array(case["bag_sizes"])
     probability, risks = pipeline_of(repo).predictor([]).run_hunks(rows, words, bag_sizes)
@@ -54,16 +60,16 @@ def test_words_keep_the_buckets_that_stored_models_learned():
     assert hunks.BAGS == ("new words", "gone words", "path")
 
 
-@pytest.mark.parametrize("case", cases("kamei"))
-def test_a_kamei_model_gives_its_probability(case):
-    model = load_model(str(STORED / "kamei"))
+@pytest.mark.parametrize(("folder", "case"), cases("kamei"))
+def test_a_kamei_model_gives_its_probability(folder, case):
+    model = load_model(str(folder))
     row = np.array([[case["inputs"][name] for name in model.inputs]])
     assert model.network.run(metrics=row)["probability"].item() == close_to(case["probability"])
 
 
-@pytest.mark.parametrize("case", cases("classes"))
-def test_a_classes_model_gives_its_probability(case):
-    model = load_model(str(STORED / "classes"))
+@pytest.mark.parametrize(("folder", "case"), cases("classes"))
+def test_a_classes_model_gives_its_probability(folder, case):
+    model = load_model(str(folder))
     steps = table(case["inputs"], classes.INPUTS)[:, model.columns_among(classes.INPUTS)]
     padding = (WINDOW - len(steps), 0)
     outputs = model.network.run(
@@ -98,71 +104,73 @@ def test_a_stored_model_scores_through_the_command(java, kind):
     assert probability != scored(java, kind, bundled)
 
 
-# For each kind, a graph that sums its inputs, each times its weight.
-PROBES = {
-    "hunks": """
-        (float[n, WIDTH] rows, int64[w] words, int64[w] bags)
-            => (float[1] probability, float[n] risks) {
-            CONSTANTS
-            weighted = Mul (rows, weights)
-            risks = ReduceSum <keepdims = 0> (weighted, last)
-            probability = ReduceSum (risks)
-        }""",
-    "kamei": """
-        (float[n, WIDTH] metrics) => (float[n] probability) {
-            CONSTANTS
-            weighted = Mul (metrics, weights)
-            probability = ReduceSum <keepdims = 0> (weighted, last)
-        }""",
-    "classes": """
-        (float[n, s, WIDTH] history, float[n, s] present) => (float[n] probability) {
-            CONSTANTS
-            weighted = Mul (history, weights)
-            steps = ReduceSum <keepdims = 0> (weighted, last)
-            probability = ReduceSum <keepdims = 0> (steps, last)
-        }""",
-}
+def stored_weights(kind):
+    stored = read_weights((STORED / kind / "model.onnx").read_bytes())
+    return {name: array.copy() for name, array in stored.items()}
 
 
-def probe(folder, kind, weights):
-    constants = f"""
-        weights = Constant <value = float[{len(weights)}] {{{", ".join(weights.values())}}}> ()
-        last = Constant <value = int64[1] {{-1}}> ()"""
-    body = PROBES[kind].replace("WIDTH", str(len(weights))).replace("CONSTANTS", constants)
-    graph = onnx.parser.parse_model(f'<ir_version: 8, opset_import: ["" : 17]> probe {body}')
-    shutil.copytree(STORED / kind, folder)
-    facts = json.loads((folder / "model.json").read_text()) | {"inputs": list(weights)}
+def variant(folder, kind, weights, **changed):
+    facts = json.loads((STORED / kind / "model.json").read_text()) | changed
+    folder.mkdir(exist_ok=True)
     (folder / "model.json").write_text(json.dumps(facts))
-    (folder / "model.onnx").write_bytes(graph.SerializeToString())
+    (folder / "model.onnx").write_bytes(build_graph(facts, weights))
     return folder
 
 
-@pytest.mark.parametrize("order", [list, reversed])
 @pytest.mark.parametrize(
-    ("kind", "weights", "expected"),
+    ("kind", "axes"),
     [
-        ("hunks", {"nf": "0.1", "exp": "0.01"}, 0.12),  # one file, after two commits
-        ("kamei", {"nf": "0.1", "exp": "0.01"}, 0.12),
-        ("classes", {"WMC": "0.01", "is_new": "0.5"}, 0.62),  # 1, 2 and 9, and new once
+        ("hunks", {"mean": 0, "spread": 0, "body.0.weight": 1}),
+        ("kamei", {"scaling.low": 0, "scaling.span": 0, "weights.0": 0}),
     ],
 )
-def test_a_model_gets_exactly_the_columns_that_it_names(
-    java, tmp_path, kind, weights, expected, order
-):
-    folder = probe(tmp_path / "probe", kind, dict(order(weights.items())))
-    assert scored(java, kind, folder) == close_to(expected)
+def test_a_model_gets_its_columns_in_the_order_that_it_names(java, tmp_path, kind, axes):
+    def turned(count):
+        return [*reversed(range(10)), *range(10, count)]
+
+    inputs, weights = load_model(str(STORED / kind)).inputs, stored_weights(kind)
+    inputs = [inputs[column] for column in turned(len(inputs))]
+    misnamed = variant(tmp_path / "misnamed", kind, weights, inputs=inputs)
+    for name, axis in axes.items():
+        weights[name] = weights[name].take(turned(weights[name].shape[axis]), axis)
+    reordered = variant(tmp_path / "reordered", kind, weights, inputs=inputs)
+    expected = close_to(scored(java, kind, STORED / kind))
+    assert scored(java, kind, reordered) == expected
+    assert scored(java, kind, misnamed) != expected
+
+
+def class_probe(folder, shares, **facts):
+    """A model whose log odds are the sum of the newest revision's inputs, each times its share."""
+    weights = {name: array * 0 for name, array in stored_weights("classes").items()}
+    weights["low"], weights["span"] = np.zeros(len(shares)), np.full(len(shares), 100.0)
+    first = weights["network.layers.0.convolve.weight"] = np.zeros((4, 2 * len(shares)))
+    first[0, len(shares) :] = [100 * share for share in shares.values()]
+    for part in ("weight", "running_var"):
+        weights[f"network.layers.0.finish.0.{part}"][0] = 1
+    weights["network.output.weight"][0, 4] = 1
+    recipe = {"layers": 2, "filters": 4, "activation": "relu", "logarithm": False}
+    return variant(folder, "classes", weights, inputs=list(shares), recipe=recipe, **facts)
+
+
+def chance_at(log_odds):
+    return pytest.approx(1 / (1 + np.exp(-log_odds)), abs=1e-4)
+
+
+@pytest.mark.parametrize("order", [list, reversed])
+def test_a_class_model_gets_exactly_the_columns_that_it_names(java, tmp_path, order):
+    shares = dict(order({"WMC": 0.1, "is_new": 0.5}.items()))
+    assert scored(java, "classes", class_probe(tmp_path / "probe", shares)) == chance_at(0.9)
 
 
 def test_a_class_model_gets_constructors_counted_as_it_learned_them(repo, tmp_path):
     repo.commit({"Pool.java": java_class("Pool", 2, inner="Pool() { if (a) b(); }")})
-    folder = probe(tmp_path / "probe", "classes", {"WMC": "0.1", "methods_added": "0.01"})
-    assert scored(repo, "classes", folder) == close_to(0.22)
+    folder, shares = tmp_path / "probe", {"WMC": 0.1, "methods_added": 0.01}
+    assert scored(repo, "classes", class_probe(folder, shares)) == chance_at(0.22)
     assert (
         repo.json("score", "HEAD", "--classes")["changes"][0]["classes"][0]["metrics"]["WMC"] == 4
     )
-    facts = json.loads((folder / "model.json").read_text()) | {"languages": ["java"]}
-    (folder / "model.json").write_text(json.dumps(facts))
-    assert scored(repo, "classes", folder) == close_to(0.43)
+    class_probe(folder, shares, languages=["java"])
+    assert scored(repo, "classes", folder) == chance_at(0.43)
 
 
 def test_stored_settings_mean_what_they_meant(tmp_path):

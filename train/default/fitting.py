@@ -10,10 +10,11 @@ from torch.optim import AdamW
 from torch.optim.lr_scheduler import OneCycleLR
 
 from jitguard.budget import Track, silent
+from jitguard.model.architectures import BLEND
 
 from .examples import Example
 from .losses import Lesson, change_loss, from_blame, hunk_loss
-from .network import BLEND, Batch, HunkNetwork
+from .network import Batch, HunkNetwork
 
 _PERIOD = 1000  # commits
 _TYPICAL_LOGIT = -1.5  # of a change, before its intercept

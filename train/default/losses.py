@@ -7,8 +7,10 @@ import torch
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits as cross_entropy
 
+from jitguard.model.architectures import BLEND
+
 from .examples import Example
-from .network import BLEND, Batch
+from .network import Batch
 
 # A target and its weight for each output of the head, in the order of BLEND.
 Lesson = Callable[[Example], Sequence[tuple[float, float]]]

@@ -12,16 +12,18 @@ from torch import Tensor, nn
 from jitguard.features.context import CHANGE_INPUTS
 from jitguard.features.hunks import BAGS, INPUTS
 from jitguard.features.words import BUCKETS
+from jitguard.model.architectures import (
+    BLEND,
+    CLIP,
+    HEAD_WIDTH,
+    HUNK_WIDTHS,
+    LOGIT_RANGE,
+    WORD_WIDTH,
+)
+from jitguard.model.bounds import bounds_of
 
-from .bounds import bounded
-
-# The head has an output for each kind of label, and a change's score is this blend of them.
-BLEND = {"szz": 0.2, "named": 0.4, "tracker": 0.4}
 _SHARES = torch.tensor(list(BLEND.values()))
-_WORD_WIDTH = 8
-_WIDTHS = 64, 32
-_HEAD_WIDTH = 32
-_CLIP = 5.0  # standard deviations
+_LIMIT_COLUMNS, _SUMS, _SLACK = map(torch.from_numpy, bounds_of(INPUTS))
 
 
 class Batch(NamedTuple):
@@ -58,25 +60,25 @@ class HunkNetwork(nn.Module):
         self.register_buffer("mean", torch.zeros(len(INPUTS)))
         self.register_buffer("spread", torch.ones(len(INPUTS)))
         self.register_buffer("calibration", torch.tensor([1.0, 0.0, 0.0]))
-        self.words = nn.Embedding(BUCKETS, _WORD_WIDTH)
+        self.words = nn.Embedding(BUCKETS, WORD_WIDTH)
         nn.init.normal_(self.words.weight, std=0.02)
         self.word_dropout = nn.Dropout(0.3)
         self.body = nn.Sequential(
-            Layer(members, len(INPUTS) + len(BAGS) * _WORD_WIDTH, _WIDTHS[0]),
+            Layer(members, len(INPUTS) + len(BAGS) * WORD_WIDTH, HUNK_WIDTHS[0]),
             nn.Tanh(),
-            Layer(members, *_WIDTHS),
+            Layer(members, *HUNK_WIDTHS),
             nn.ReLU(),
         )
-        self.risk = Layer(members, _WIDTHS[1], 1)
+        self.risk = Layer(members, HUNK_WIDTHS[1], 1)
         nn.init.constant_(self.risk.bias, -3.5)
         self.head = nn.Sequential(
-            Layer(members, 1 + _WIDTHS[1] + len(CHANGE_INPUTS), _HEAD_WIDTH),
+            Layer(members, 1 + HUNK_WIDTHS[1] + len(CHANGE_INPUTS), HEAD_WIDTH),
             nn.Tanh(),
-            Layer(members, _HEAD_WIDTH, len(BLEND)),
+            Layer(members, HEAD_WIDTH, len(BLEND)),
         )
 
     def fit_scaling(self, rows: Tensor) -> None:
-        spread, mean = torch.std_mean(bounded(rows).log1p(), 0)
+        spread, mean = torch.std_mean(_bounded(rows).log1p(), 0)
         self.mean.copy_(mean)
         self.spread.copy_(spread.clamp(min=0.3))  # a rare token must not become a giant input
 
@@ -103,19 +105,19 @@ class HunkNetwork(nn.Module):
 
     def _hunks(self, rows: Tensor, words: Tensor, bags: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         """Each hunk's logit, what it adds to its change, and its scaled CHANGE_INPUTS."""
-        scaled = ((bounded(rows).log1p() - self.mean) / self.spread).clamp(-_CLIP, _CLIP)
+        scaled = ((_bounded(rows).log1p() - self.mean) / self.spread).clamp(-CLIP, CLIP)
         meanings = self._bag_meanings(words, bags, rows.shape[0] * len(BAGS))
         hidden = self.body(torch.cat([scaled, self.word_dropout(meanings)], 1))
-        logits = self.risk(hidden).clamp(-15.0, 8.0)
+        logits = self.risk(hidden).clamp(*LOGIT_RANGE)
         risks = logits.exp()
         return logits, torch.cat([risks, risks * hidden], 2), scaled[:, -len(CHANGE_INPUTS) :]
 
     def _bag_meanings(self, words: Tensor, bags: Tensor, count: int) -> Tensor:
         vectors = self.words(words)
         counted = torch.cat([vectors, torch.ones_like(vectors[:, :1])], 1)
-        sums = counted.new_zeros((count, _WORD_WIDTH + 1))
+        sums = counted.new_zeros((count, WORD_WIDTH + 1))
         sums = sums.scatter_add(0, bags[:, None].expand_as(counted), counted)
-        return (sums[:, :-1] / (sums[:, -1:] + 1).sqrt()).reshape(-1, len(BAGS) * _WORD_WIDTH)
+        return (sums[:, :-1] / (sums[:, -1:] + 1).sqrt()).reshape(-1, len(BAGS) * WORD_WIDTH)
 
     def _changes(self, sums: Tensor, totals: Tensor) -> Tensor:
         risk = sums[:, :, :1]
@@ -127,3 +129,7 @@ class HunkNetwork(nn.Module):
 
 def _blended(changes: Tensor) -> Tensor:
     return changes.mean(0) @ _SHARES
+
+
+def _bounded(rows: Tensor) -> Tensor:
+    return rows.minimum(rows.index_select(1, _LIMIT_COLUMNS) @ _SUMS + _SLACK)

@@ -17,12 +17,6 @@ from .examples import Example
 from .fitting import batch_of, score
 from .network import HunkNetwork
 
-_FREE_AXES = {
-    "rows": {0: "hunks"},
-    "words": {0: "words"},
-    "bags": {0: "words"},
-}
-
 
 def probabilities(network: HunkNetwork, examples: Sequence[Example]) -> np.ndarray:
     return network.calibrated(torch.from_numpy(score(network, examples).logits)).numpy()
@@ -39,8 +33,6 @@ def save(
     """`examples` give the usual rate and the reference scores, and check the export."""
     scored = [example for example in examples if len(example.rows)]
     samples = [_inputs(example) for example in scored[:: max(1, len(scored) // 50)]]
-    graph = to_onnx(network, samples[0], ["probability", "risks"], _FREE_AXES)
-    check_export(network, graph, samples, tolerance=1e-3)
     reference = reference_scores(probabilities(network, examples))
     floor = float(f"{network.calibration[2]:.4g}")
     facts = {
@@ -52,6 +44,8 @@ def save(
         "inputs": INPUTS,
         "reference": [max(floor, float(f"{value:.4g}")) for value in reference],
     }
+    graph = to_onnx(network, facts)
+    check_export(network, graph, samples, tolerance=1e-3)
     write_model(folder, graph, facts, card, root)
 
 

@@ -68,10 +68,6 @@ def save_model(
     (network,) = fit([prepare(data, random)], random, track=track, job="Training on all the data")
 
     metrics = network.scaling.filled(data.metrics)
-    free_axes = {"metrics": {0: "changes"}}
-    graph = export.to_onnx(network, {"metrics": metrics}, ["probability"], free_axes)
-    gap = export.check_export(network, graph, [{"metrics": metrics}, {"metrics": metrics[:1]}])
-
     probabilities = network.predict(metrics)
     facts = {
         "kind": "kamei",
@@ -82,6 +78,9 @@ def save_model(
         "data": validation.projects,
         "reference": export.reference_scores(probabilities).round(6).tolist(),
     }
+    graph = export.to_onnx(network, facts)
+    gap = export.check_export(network, graph, [{"metrics": metrics}, {"metrics": metrics[:1]}])
+
     title, rows = sections(validation)[-1]  # the mean, or the only project
     card = _CARD.format(
         weights=sum(weights.numel() for weights in network.parameters()),

@@ -9,6 +9,7 @@ import numpy as np
 import torch
 
 from jitguard.budget import Track, silent
+from jitguard.model.architectures import KAMEI_WIDTHS
 
 from .data import FIX, INPUTS, DataSet
 
@@ -17,7 +18,7 @@ BATCH = 128
 EPOCHS = 150
 MOST_STEPS = 2000
 LEARNING_RATE = 0.005
-_WIDTHS = (len(INPUTS), 20, 10, 1)
+_WIDTHS = (len(INPUTS), *KAMEI_WIDTHS)
 _INITIAL_SPREAD = 0.05  # Keras's 'uniform' and 'normal', which the paper names
 
 

@@ -17,15 +17,13 @@ from .dataset import Revisions
 from .fitting import ClassRecipe
 from .network import Classifier
 
-_AXES = {0: "classes", 1: "steps"}
 _CHECKED = 256
 
 
-def export(model: Classifier, sample: Revisions) -> bytes:
+def export(model: Classifier, recipe: ClassRecipe, sample: Revisions) -> bytes:
     """The graph, checked against the network on one revision, a full window and far more."""
     inputs = {"history": sample.history[-_CHECKED:], "present": sample.present[-_CHECKED:]}
-    free_axes = {"history": _AXES, "present": _AXES}
-    graph = to_onnx(model, inputs, ["probability"], free_axes)
+    graph = to_onnx(model, {"kind": KIND, "inputs": INPUTS, "recipe": asdict(recipe)})
     short = {name: array[:, -1:] for name, array in inputs.items()}
     long = {name: np.concatenate([array[:4]] * 20, 1) for name, array in inputs.items()}
     check_export(model, graph, [short, inputs, long])
@@ -51,7 +49,8 @@ def save(
         "usual_rate": round(float(trained_on.inducing.mean()), 4),
         "recipe": asdict(recipe),
     }
-    write_model(folder, export(model, trained_on), described | dict(facts), card, root)
+    graph = export(model, recipe, trained_on)
+    write_model(folder, graph, described | dict(facts), card, root)
 
 
 def load_bundled() -> tuple[Classifier, ClassRecipe]:

@@ -35,12 +35,6 @@ class ClassModel:
             batch = histories[start : start + _BATCH]
             arrays = as_arrays(batch)
             arrays["history"] = arrays["history"].take(self._columns, axis=2)
-            output = self._model.network.run(**arrays).get("probability")
-            if (
-                output is None
-                or output.shape != (len(batch),)
-                or not (abs(output - 0.5) <= 0.5).all()
-            ):
-                raise self._model.damaged("it gave no probability for each class")
+            output = self._model.network.run(**arrays)["probability"]
             chances += (round(chance, 4) for chance in output.tolist())
         return chances

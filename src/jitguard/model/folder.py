@@ -121,12 +121,24 @@ def load_model(name: str, base: Folder | None = None, provider: str = "cpu") -> 
     if not isinstance(inputs, list) or not all(isinstance(each, str) for each in (kind, *inputs)):
         raise _damaged(name, f"{FACTS_FILE} lacks its kind or inputs")
     graph = files.read(f"{name}/{GRAPH_FILE}", _SIZE_LIMIT)
+    if name not in BUNDLED_MODELS:
+        graph = _own_graph(graph, name, facts)
     return Model(name, str(kind), inputs, facts, graph, _network(graph, name, provider))
+
+
+def _own_graph(stored: bytes, name: str, facts: dict[str, object]) -> bytes:
+    """A folder may come with a clone, so only its weights are used, and its graph never runs."""
+    from jitguard.model.architectures import rebuild_graph  # a bundled model never needs it
+
+    try:
+        return rebuild_graph(facts, stored)
+    except ValueError as error:
+        raise JitguardError(f"cannot load the model {name}: {error}") from error
 
 
 @lru_cache(2)  # a server's two models, of changes and of classes, for as long as their bytes stay
 def _network(graph: bytes, name: str, provider: str) -> Network:
-    return Network(graph, name, provider, trusted=name in BUNDLED_MODELS)
+    return Network(graph, name, provider)
 
 
 def _damaged(name: str, cause: str) -> JitguardError:

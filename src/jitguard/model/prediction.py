@@ -65,15 +65,12 @@ class Predictor:
             words=words.astype(np.int64),
             bags=np.arange(bag_sizes.size).repeat(bag_sizes.ravel()),
         )
-        risks = outputs.get("risks")
-        if risks is None or risks.shape != (len(rows),) or not risks.min() > 0:
-            raise self.model.damaged("it gave no risk for each hunk")
-        return _probability(self.model, outputs), risks
+        return _probability(self.model, outputs), outputs["risks"]
 
 
 def _probability(model: Model, outputs: dict[str, np.ndarray]) -> float:
-    probability = outputs.get("probability")
-    if probability is None or probability.size != 1 or not 0 <= probability.item() <= 1:
+    probability = outputs["probability"].item()
+    if not 0 <= probability <= 1:
         raise model.damaged("it gave no probability")
     # Shorter to print, and still as fine as float32 itself.
-    return float(f"{probability.item():.7g}")
+    return float(f"{probability:.7g}")

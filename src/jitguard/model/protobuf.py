@@ -1,112 +1,68 @@
-"""A strict reader of protobuf's wire format, for files that another parser reads next.
+"""As much of protobuf's wire format as an ONNX file needs, without the slow import of `onnx`."""
 
-Whatever two parsers could read differently is refused: a field of the wrong type, or a single
-field that is given twice.
-"""
+from collections import defaultdict
+from collections.abc import Iterable
 
-from collections.abc import Mapping
-from typing import TypeVar
+Field = tuple[int, int | str | bytes]  # its number, and its value
 
-T = TypeVar("T")
-Fields = Mapping[str, int]  # by name, the number of each field that a message may have
-
-_VARINT, _SIZED, _FIXED_32 = 0, 2, 5
-_MOST_NUMBERS = 100_000  # tags, lengths and values in one file; a real model has 10,000
+_VARINT, _SIZED = 0, 2
+_LONGEST_VARINT = 10
+_MOST_FIELDS = 1000  # in one message. The largest real graph has half as many.
+_UNREADABLE = "it is not an ONNX file"
 
 
-class WireError(ValueError):
-    def __init__(self) -> None:
-        super().__init__("it is not an ONNX file")
-
-
-class Reader:
-    """Reads the messages of one file, and gives up on a file of countless small fields."""
-
-    def __init__(self) -> None:
-        self._left = _MOST_NUMBERS
-
-    def varint(self, data: bytes, start: int) -> tuple[int, int]:
-        """A signed 64-bit number, and where it ends."""
-        self._left -= 1
-        if self._left < 0:
-            raise ValueError("it has too many parts")
-        number = 0
-        for place, byte in enumerate(data[start : start + 10]):
-            number |= (byte & 0x7F) << (7 * place)
-            if byte < 0x80:
-                return (number + 2**63) % 2**64 - 2**63, start + place + 1
-        raise WireError
+def write_message(fields: Iterable[Field]) -> bytes:
+    parts = []
+    for number, value in fields:
+        if isinstance(value, int):
+            parts += [_varint(number * 8 + _VARINT), _varint(value)]
+        else:
+            content = value.encode() if isinstance(value, str) else value
+            parts += [_varint(number * 8 + _SIZED), _varint(len(content)), content]
+    return b"".join(parts)
 
 
 class Message:
-    def __init__(self, data: bytes, known: Fields, reader: Reader) -> None:
-        self._reader = reader
-        names = {number: name for name, number in known.items()}
-        self._fields: dict[str, list[int | bytes | None]] = {name: [] for name in known}
+    """The fields of a message, by their numbers. Raises ValueError if it is none."""
+
+    def __init__(self, data: bytes) -> None:
+        self.integers: dict[int, list[int]] = defaultdict(list)
+        self.contents: dict[int, list[bytes]] = defaultdict(list)
         at = 0
-        while at < len(data):
-            tag, at = reader.varint(data, at)
+        for _ in range(_MOST_FIELDS):
+            if at == len(data):
+                return
+            tag, at = _read_varint(data, at)
+            value, at = _read_varint(data, at)
             number, wire_type = divmod(tag, 8)
-            value: int | bytes | None
             if wire_type == _VARINT:
-                value, at = reader.varint(data, at)
-            elif wire_type == _SIZED:
-                size, at = reader.varint(data, at)
-                if size < 0:
-                    raise WireError
-                value, at = data[at : at + size], at + size
-            elif wire_type == _FIXED_32:
-                value, at = None, at + 4  # a float, which no caller needs
+                self.integers[number].append(value)
+            elif wire_type == _SIZED and at + value <= len(data):
+                self.contents[number].append(data[at : at + value])
+                at += value
             else:
-                raise WireError
-            if at > len(data):
-                raise WireError
-            if number not in names:
-                raise ValueError("it holds more than weights and plain operators")
-            self._fields[names[number]].append(value)
+                raise ValueError(_UNREADABLE)
+        raise ValueError("it has too many parts")
 
-    def has(self, field: str) -> bool:
-        return bool(self._fields[field])
-
-    def number(self, field: str) -> int:
-        return _single(self._all(field, int), 0)
-
-    def string(self, field: str) -> bytes:
-        return _single(self._all(field, bytes), b"")
-
-    def strings(self, field: str) -> list[bytes]:
-        return self._all(field, bytes)
-
-    def message(self, field: str, known: Fields) -> "Message":
-        return Message(self.string(field), known, self._reader)
-
-    def messages(self, field: str, known: Fields) -> list["Message"]:
-        return [Message(data, known, self._reader) for data in self.strings(field)]
-
-    def numbers(self, field: str) -> tuple[int, ...]:
-        """A repeated number, packed or not."""
-        numbers = []
-        for value in self._fields[field]:
-            if value is None:
-                raise WireError
-            if isinstance(value, int):
-                numbers.append(value)
-                continue
-            at = 0
-            while at < len(value):
-                number, at = self._reader.varint(value, at)
-                numbers.append(number)
-        return tuple(numbers)
-
-    def _all(self, field: str, kind: type[T]) -> list[T]:
-        values = self._fields[field]
-        typed = [value for value in values if isinstance(value, kind)]
-        if len(typed) != len(values):
-            raise WireError
-        return typed
+    def content(self, number: int) -> bytes:
+        """Of a field that stands once. It is empty where the field is absent."""
+        return b"".join(self.contents[number])
 
 
-def _single(values: list[T], default: T) -> T:
-    if len(values) > 1:
-        raise WireError
-    return values[0] if values else default
+def _varint(number: int) -> bytes:
+    number %= 2**64
+    septets = bytearray()
+    while number >= 0x80:
+        septets.append(number & 0x7F | 0x80)
+        number >>= 7
+    return bytes([*septets, number])
+
+
+def _read_varint(data: bytes, start: int) -> tuple[int, int]:
+    """The number, and where it ends."""
+    number = 0
+    for place, byte in enumerate(data[start : start + _LONGEST_VARINT]):
+        number |= (byte & 0x7F) << (7 * place)
+        if byte < 0x80:
+            return number, start + place + 1
+    raise ValueError(_UNREADABLE)

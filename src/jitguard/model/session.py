@@ -1,18 +1,15 @@
-"""The one module that knows onnxruntime. A repository's model is untrusted, so it is checked."""
+"""The one module that knows onnxruntime."""
 
 import contextlib
 import io
 import re
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import onnxruntime
 from numpy.typing import NDArray
 
 from jitguard.errors import JitguardError
-
-if TYPE_CHECKING:
-    from jitguard.model.graph_limits import Limits
 
 _FATAL = 4  # onnxruntime logs nothing milder
 # A place in onnxruntime's C++ code, and the signature of the function there.
@@ -27,17 +24,14 @@ _PACKAGES = {
 
 
 class Network:
-    """An ONNX graph, ready to run. Unless it is `trusted`, it is held to the limits."""
+    """One of jitguard's own graphs, ready to run. It must never get a file from a repository."""
 
-    def __init__(
-        self, graph: bytes, name: str, provider: str = "cpu", *, trusted: bool = False
-    ) -> None:
+    def __init__(self, graph: bytes, name: str, provider: str = "cpu") -> None:
         self._name = name
         self.provider = _available_provider(provider)
         try:
-            self._limits = None if trusted else _limits_of(graph)
             self._session = onnxruntime.InferenceSession(
-                graph, _session_options(trusted), [_prepared(self.provider)], enable_fallback=False
+                graph, _session_options(), [_prepared(self.provider)], enable_fallback=False
             )
             self._outputs = [output.name for output in self._session.get_outputs()]
         except Exception as error:  # onnxruntime's errors share no narrower base
@@ -54,8 +48,6 @@ class Network:
             for name, array in inputs.items()
         }
         try:
-            if self._limits:
-                self._limits.check_run({name: array.shape for name, array in feed.items()})
             outputs = self._session.run(self._outputs, feed, self._run_options)
             finite = all(np.isfinite(output).all() for output in outputs)
         except Exception as error:
@@ -65,20 +57,10 @@ class Network:
         return dict(zip(self._outputs, outputs, strict=True))
 
 
-def _limits_of(graph: bytes) -> "Limits":
-    from jitguard.model.graph_limits import Limits  # a hook with a bundled model never needs it
-
-    return Limits(graph)
-
-
-def _session_options(trusted: bool) -> "onnxruntime.SessionOptions":
+def _session_options() -> "onnxruntime.SessionOptions":
     options = onnxruntime.SessionOptions()
-    # Otherwise a few bytes could pass the file off as another format, which nothing has checked.
-    options.add_session_config_entry("session.load_model_format", "ONNX")
-    # Optimising would run parts of the graph as it loads.
+    # Optimising costs more at the start than it saves, and would move the last digit.
     options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
-    # Both keep memory from one run to the next, beyond what the limits count.
-    options.enable_cpu_mem_arena = options.enable_mem_pattern = trusted
     options.intra_op_num_threads = options.inter_op_num_threads = 1
     options.log_severity_level = _FATAL
     return options

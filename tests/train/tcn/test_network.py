@@ -55,8 +55,9 @@ def test_padding_changes_nothing():
 @pytest.mark.parametrize("activation", ACTIVATIONS)
 def test_the_export_agrees_with_pytorch_on_short_and_long_histories(activation):
     revisions = invented(100)
-    model = fit(ClassRecipe(activation=activation, epochs=1), revisions, revisions.inducing)
-    graph = Network(export(model, revisions), "test")
+    recipe = ClassRecipe(activation=activation, epochs=1)
+    model = fit(recipe, revisions, revisions.inducing)
+    graph = Network(export(model, recipe, revisions), "test")
     for steps in (1, 2, 16, 100):
         history, present = noise(steps, classes=steps % 3 + 1)
         exported = graph.run(history=40 * history.numpy(), present=present.numpy())["probability"]
