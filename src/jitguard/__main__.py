@@ -7,6 +7,7 @@ import sys
 from typing import NoReturn
 
 from jitguard.report.plain import describe_error, note
+from jitguard.startup import tune_process
 
 ERROR = 2  # never 1, which means that a change reached the gate
 INTERRUPTED = 130
@@ -57,8 +58,6 @@ def _prepare_streams() -> None:
 
 
 def _run() -> int:
-    from jitguard.startup import tune_process
-
     tune_process()
     from jitguard.hooks.advise import advise
     from jitguard.hooks.scripts import STOP_STATUS

@@ -1,10 +1,10 @@
 """How long work may take, and who is told of its progress."""
 
 import math
+import threading
 from collections.abc import Callable, Iterable
-from concurrent.futures import Future, ThreadPoolExecutor
 from time import monotonic
-from typing import Protocol, TypeVar
+from typing import Generic, Protocol, TypeVar
 
 T = TypeVar("T")
 
@@ -49,17 +49,31 @@ class Budget:
 
     def wait_for(self, job: Callable[[], T]) -> T:
         """The result of a job that cannot be interrupted. Once time is up, it is abandoned."""
-        try:
-            return in_background(job).result(self.seconds_left if self.is_hook else None)
-        except TimeoutError as error:
-            raise OutOfTimeError from error
+        return BackgroundJob(job).result(self.seconds_left if self.is_hook else None)
 
 
 UNLIMITED = Budget()
 
 
-def in_background(job: Callable[[], T]) -> Future[T]:
-    worker = ThreadPoolExecutor(1)
-    result = worker.submit(job)
-    worker.shutdown(wait=False)
-    return result
+class BackgroundJob(Generic[T]):
+    """It starts at once, in a thread. `concurrent.futures` takes a hook too long to import."""
+
+    def __init__(self, job: Callable[[], T]) -> None:
+        self._error: BaseException | None = None
+        self._thread = threading.Thread(target=self._run, args=[job], daemon=True)
+        self._thread.start()
+
+    def result(self, seconds: float | None = None) -> T:
+        """What the job returned or raised."""
+        self._thread.join(seconds)
+        if self._thread.is_alive():
+            raise OutOfTimeError
+        if self._error:
+            raise self._error
+        return self._result
+
+    def _run(self, job: Callable[[], T]) -> None:
+        try:
+            self._result = job()
+        except BaseException as error:
+            self._error = error

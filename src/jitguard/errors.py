@@ -1,6 +1,7 @@
 """The one kind of error that users see."""
 
 import contextlib
+import shlex
 import sys
 from collections.abc import Iterator
 
@@ -17,8 +18,6 @@ def needing_extra(extra: str) -> Iterator[None]:
     except ModuleNotFoundError as error:
         if (error.name or "").startswith("jitguard"):
             raise
-        import shlex
-
         package = f"jitguard[{extra}]{_origin()}"
         install = shlex.join([sys.executable, "-m", "pip", "install", package])
         raise JitguardError(f"this needs the '{extra}' extra: {install}") from error

@@ -25,7 +25,7 @@ def test_each_command_has_examples_that_it_accepts(name, tmp_path):
     assert own
     for words in own:
         end = next((n for n, word in enumerate(words) if word in ("|", ">")), None)
-        cli.get_command(click.Context(cli), name).make_context(name, words[:end])
+        cli.resolve_command(click.Context(cli), [name])[1].make_context(name, words[:end])
 
 
 def test_the_bare_command_lists_them_all_with_an_example(tmp_path):

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from jitguard.budget import Track
-from jitguard.report.pages import check_page_path
+from jitguard.report.page_path import check_page_path
 from jitguard.report.validation import Validation
 
 from ..model_folder import check_destination

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from jitguard.assess import selection
 from jitguard.assess.reference import Reference, reference_listing
 from jitguard.assess.selection import Request, Selection
-from jitguard.budget import UNLIMITED, Budget, in_background
+from jitguard.budget import UNLIMITED, BackgroundJob, Budget
 from jitguard.git import revisions
 from jitguard.git.change import Change
 from jitguard.git.diffs import COMMIT_FORMAT
@@ -116,7 +116,7 @@ class Pipeline:
         """For changes whose parents are among `tips` or their ancestors."""
         from jitguard.model.prediction import Predictor
 
-        loading = in_background(lambda: self.model)
+        loading = BackgroundJob(lambda: self.model)
         if not self.budget.is_hook:  # history may take long, and a bad model should not wait
             loading.result()
         history = self.history(tips)

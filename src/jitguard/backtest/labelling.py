@@ -1,9 +1,10 @@
 """The job of the backtest's second process. It stands alone, so that it imports no statistics."""
 
 from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from queue import SimpleQueue
 
-from jitguard.budget import T, in_background
+from jitguard.budget import T
 from jitguard.git.repository import Repository
 from jitguard.labels.result import TracedFix
 from jitguard.labels.szz import label
@@ -22,7 +23,7 @@ def label_here(settings: Settings, fixes: list[str]) -> Iterator[list[TracedFix]
                 goes_on.put(True)
             yield item
 
-    answers = in_background(lambda: label(Repository(), settings, fixes, track=count_steps))
+    answers = ThreadPoolExecutor(1).submit(label, Repository(), settings, fixes, track=count_steps)
     answers.add_done_callback(lambda _: goes_on.put(False))
     while goes_on.get():
         yield []

@@ -9,6 +9,7 @@ import numpy as np
 from jitguard.classes.metrics import NAMES
 from jitguard.classes.recorder import Recorder
 from jitguard.classes.revisions import Key, Record, Revision
+from jitguard.classes.sharing import read_together
 from jitguard.git.change import Change
 from jitguard.history.ancestry import within
 from jitguard.history.index import FIX, MERGE
@@ -48,8 +49,6 @@ class ClassHistory:
         return [self._index.commit_id(one) for one in commits.tolist() if one not in older]
 
     def read_all(self, tip: str | None) -> None:
-        from jitguard.classes.sharing import read_together
-
         read_together(self.recorder, self.commits_behind(tip), self._touches(tip)[1])
 
     def of_change(self, change: Change) -> tuple[dict[Key, list[Step]], dict[str, str]]:

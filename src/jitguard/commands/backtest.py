@@ -9,6 +9,9 @@ import click
 
 from jitguard.commands import options
 from jitguard.errors import needing_extra
+from jitguard.labels.fixes import find_fixes
+from jitguard.report import phrases
+from jitguard.report.page_path import check_page_path
 from jitguard.report.plain import note
 from jitguard.settings import Options
 
@@ -49,9 +52,6 @@ def backtest(
       jitguard backtest
       jitguard backtest --fixes bugs.csv --html backtest.html
     """
-    from jitguard.labels.fixes import find_fixes
-    from jitguard.report import phrases
-
     with options.pipeline(Options(model, provider)) as pipeline:
         fixes = find_fixes(pipeline.repository, pipeline.settings, fixes_files)
         with needing_extra("backtest"):
@@ -60,7 +60,6 @@ def backtest(
 
             if html:
                 from jitguard.report.backtest.page import write_backtest_page
-                from jitguard.report.pages import check_page_path
 
                 check_page_path(html)
         if fixes_files:

@@ -1,7 +1,6 @@
 """`jitguard explain`."""
 
 import sys
-from typing import TYPE_CHECKING
 
 import click
 
@@ -9,12 +8,8 @@ from jitguard.assess.pipeline import start_imports
 from jitguard.assess.selection import Request
 from jitguard.commands import mistakes, options
 from jitguard.errors import JitguardError
-from jitguard.report.plain import note, note_after_results
+from jitguard.report.plain import note
 from jitguard.settings import Options
-
-if TYPE_CHECKING:
-    from jitguard.assess.explanation import Explanation
-    from jitguard.assess.result import Report
 
 
 @click.command()
@@ -60,26 +55,6 @@ def explain(
             if output != "json":
                 return
         report, explanation = pipeline.explain(selected)
-    _write(report, explanation, output)
+    from jitguard.report.explain import formats
 
-
-def _write(report: "Report", explanation: "Explanation | None", output: str) -> None:
-    from jitguard.report import phrases
-
-    if output == "json":
-        from jitguard.report.explain.document import write_explanation_json
-
-        write_explanation_json(report, explanation, sys.stdout)
-    elif output == "line":
-        from jitguard.report.score.lines import write_lines
-
-        write_lines(report, sys.stdout)
-    elif explanation and output == "markdown":
-        from jitguard.report.explain.brief import write_brief
-
-        write_brief(explanation, sys.stdout)
-    elif explanation:
-        from jitguard.report.explain.screen import write_explanation
-
-        write_explanation(explanation, sys.stdout)
-    note_after_results([*phrases.caveats(report), *report.notes])
+    formats.write(report, explanation, output, sys.stdout)

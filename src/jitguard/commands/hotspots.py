@@ -8,6 +8,10 @@ import click
 from jitguard.commands import options
 from jitguard.errors import JitguardError, needing_extra
 from jitguard.git.repository import Repository
+from jitguard.hotspots.search import find_hotspots
+from jitguard.report.hotspots.formats import WRITERS
+from jitguard.report.hotspots.phrases import why_empty
+from jitguard.report.page_path import check_page_path
 from jitguard.report.plain import note, note_after_results
 
 _USUAL_ROWS = 10
@@ -60,14 +64,9 @@ def hotspots(
 def _show_fixes(
     path: str | None, top: int | None, fixes_files: tuple[Path, ...], html: Path | None, output: str
 ) -> None:
-    from jitguard.hotspots.search import find_hotspots
-    from jitguard.report.hotspots.formats import WRITERS
-    from jitguard.report.hotspots.phrases import why_empty
-
     if html:
         with needing_extra("hotspots"):
             from jitguard.report.hotspots.page import write_hotspots_page
-            from jitguard.report.pages import check_page_path
         check_page_path(html)
     with options.pipeline() as pipeline:
         repository = pipeline.repository
@@ -84,11 +83,11 @@ def _show_fixes(
 
 def _show_classes(path: str | None, top: int | None, output: str) -> None:
     from jitguard.hotspots.decaying import decaying_classes
-    from jitguard.report.hotspots.decay import WRITERS
+    from jitguard.report.hotspots import decay
 
     with options.pipeline() as pipeline:
         found = decaying_classes(pipeline, _start(pipeline.repository, path), path or ".")
-    WRITERS[output](found, top, sys.stdout)
+    decay.WRITERS[output](found, top, sys.stdout)
     note_after_results(found.notes)
 
 

@@ -8,6 +8,9 @@ import click
 from jitguard.commands import options
 from jitguard.errors import JitguardError
 from jitguard.git import revisions
+from jitguard.labels import szz
+from jitguard.labels.fixes import find_fixes
+from jitguard.report.labels import WRITERS
 from jitguard.report.plain import note
 from jitguard.report.terminal import track
 from jitguard.wording import counted
@@ -36,10 +39,6 @@ def label(
     """
     if revs and fixes_files:
         raise JitguardError("name the fixes as revisions or with --fixes, not both")
-    from jitguard.labels import szz
-    from jitguard.labels.fixes import find_fixes
-    from jitguard.report.labels import WRITERS
-
     with options.pipeline() as pipeline:
         repository, settings = pipeline.repository, pipeline.settings
         if revs:

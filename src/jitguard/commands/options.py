@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import click
+from click.shell_completion import CompletionItem
 
 from jitguard.api import Repo
 from jitguard.assess.pipeline import Pipeline
@@ -30,8 +31,6 @@ def start_of_paths(repository: Repository) -> Path:
 
 
 def _complete_model(_: click.Context, __: click.Parameter, typed: str) -> list[Any]:
-    from click.shell_completion import CompletionItem
-
     names = [name for name in ("default", "kamei") if name.startswith(typed)]
     return names or [CompletionItem(typed, type="dir")]
 

@@ -10,6 +10,9 @@ from typing import IO, TypeVar, cast
 
 from jitguard.budget import Budget
 
+if sys.platform == "linux":
+    import fcntl
+
 T = TypeVar("T")
 
 _PIPE_CAPACITY = 4096  # the least that any system buffers
@@ -60,8 +63,6 @@ def stream(
 def widen(pipe: IO[bytes]) -> None:
     """Let its writer work further ahead of this process, where the system allows."""
     if sys.platform == "linux":
-        import fcntl
-
         with contextlib.suppress(OSError):
             fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, 1 << 20)
 

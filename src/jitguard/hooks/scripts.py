@@ -1,6 +1,8 @@
 """Where git's hook scripts are, and how a script or a person calls this jitguard."""
 
 import os
+import shlex
+import shutil
 import sys
 from pathlib import Path
 
@@ -13,9 +15,6 @@ STOP_STATUS = 42
 
 def own_command() -> str:
     """What starts this jitguard in the user's shell."""
-    import shlex
-    import shutil
-
     script = shutil.which("jitguard", path=Path(sys.executable).parent)
     if script is None:
         return shlex.join([Path(sys.executable).as_posix(), "-P", "-m", "jitguard"])

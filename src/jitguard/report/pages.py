@@ -10,8 +10,8 @@ import jinja2
 import matplotlib
 from matplotlib.figure import Figure
 
-from jitguard.errors import JitguardError
 from jitguard.files import replacing
+from jitguard.report.page_path import check_page_path
 from jitguard.report.plain import visible
 
 # Okabe and Ito's colours, which stay apart for colour-blind readers.
@@ -24,8 +24,6 @@ _STYLE: dict[Any, Any] = {
     "svg.hashsalt": "jitguard",  # the same figures give the same page
     "text.parse_math": False,  # a dollar sign in a name stays text
 }
-# Every page's policy starts so, within its first few lines.
-_MARK = b"default-src 'none'; img-src data:; style-src 'unsafe-inline'"
 
 
 def plot(draw: Callable[[Figure], object], width: float, height: float) -> str:
@@ -36,20 +34,6 @@ def plot(draw: Callable[[Figure], object], width: float, height: float) -> str:
         draw(figure)
         figure.savefig(svg, format="svg", metadata={"Date": None})
     return f"data:image/svg+xml;base64,{base64.b64encode(svg.getvalue()).decode()}"
-
-
-def check_page_path(path: Path) -> None:
-    """Refuse a place that cannot take a page. Call it before a long job too, to fail early."""
-    if path.is_symlink() or (path.exists() and not path.is_file()):
-        raise JitguardError(f"{path} is not a plain file: name another with --html")
-    if path.exists():  # `hotspots --html src/pool.c` is easily typed, and must not cost that file
-        with path.open("rb") as file:
-            start = file.read(500)
-        if start and _MARK not in start:
-            raise JitguardError(
-                f"--html would overwrite {path}, which is not a page of jitguard's: "
-                "name a new file, such as jitguard.html"
-            )
 
 
 def write_page(path: Path, template: str, **values: object) -> None:

@@ -4,6 +4,9 @@ import math
 from pathlib import Path
 from typing import NamedTuple, TextIO
 
+from rich import box
+from rich.table import Table
+
 from jitguard.report import terminal
 from jitguard.report.plain import as_json, write_json
 from jitguard.wording import counted
@@ -105,9 +108,6 @@ def write_validation_json(
 
 
 def write_validation(validation: Validation, stream: TextIO) -> None:
-    from rich import box
-    from rich.table import Table
-
     table = Table(box=box.HORIZONTALS, show_edge=False, pad_edge=False, collapse_padding=True)
     table.add_column(HEADINGS[0], overflow="fold")
     for heading in HEADINGS[1:]:

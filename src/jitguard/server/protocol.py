@@ -13,7 +13,7 @@ from mcp.server import Server
 from mcp.server.stdio import stdio_server
 
 from jitguard.api import Repo
-from jitguard.budget import in_background
+from jitguard.budget import BackgroundJob
 from jitguard.errors import JitguardError
 from jitguard.report import agent
 from jitguard.server.folders import root_for
@@ -36,7 +36,7 @@ _STILL_BUSY = (
 def serve(folder: Path) -> None:
     """Until the client closes stdin."""
     # A signal then ends the process at once. The SDK would first wait for a line on stdin.
-    in_background(lambda: asyncio.run(_Session(folder).run())).result()
+    BackgroundJob(lambda: asyncio.run(_Session(folder).run())).result()
 
 
 class _Session:
@@ -95,8 +95,6 @@ class _Session:
         return stream.getvalue().rstrip()
 
     def _warm_up(self) -> None:
-        import jitguard.assess.assessor  # noqa: F401
-
-        gc.freeze()  # so that collecting need not look through the libraries
         with self._open(root_for(self._folder, "")).pipeline() as pipeline:
             pipeline.warm_up()
+        gc.freeze()  # so that collecting need not look through the libraries

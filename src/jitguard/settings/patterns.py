@@ -1,6 +1,7 @@
 """Patterns from the settings. They may come with a clone, so they run in linear time."""
 
 import re
+import warnings
 from collections.abc import Callable
 from functools import lru_cache
 
@@ -42,8 +43,6 @@ def text_matcher(pattern: str) -> Callable[[str], bool]:
 @lru_cache(16)
 def path_matcher(patterns: tuple[str, ...]) -> Callable[[str], bool | None]:
     """As `.gitignore` would have it: True, False after a `!`, or None where no line matches."""
-    import warnings
-
     import re2
     from pathspec import GitIgnoreSpec
 

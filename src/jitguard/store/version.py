@@ -1,18 +1,22 @@
 """What tells one installed jitguard from another, so that neither reads what the other stored."""
 
-import hashlib
 import os
 import sys
 import zlib
 from collections.abc import Iterator
 from functools import cache
 
+try:
+    from _blake2 import blake2b  # hashlib would also load OpenSSL, at 3 ms and 3 MB
+except ImportError:
+    from hashlib import blake2b
+
 _PACKAGE = os.path.dirname(os.path.dirname(__file__))
 
 
 def digest(*parts: object) -> str:
     """A short name for whatever a value depends on."""
-    return hashlib.blake2b(ascii(parts).encode(), digest_size=8).hexdigest()
+    return blake2b(ascii(parts).encode(), digest_size=8).hexdigest()
 
 
 @cache
