@@ -53,10 +53,9 @@ def _milestone(commit: str, history: History) -> str:
     if position is None or count_within(bounds) < _YOUNG:
         return commit
     while int(index.commit_id(position), 16) % _EVERY:
-        row = bisect_left(index.links[:, 0], position)
-        if row == len(index.links) or index.links[row, 0] != position or index.links[row, 1] < 0:
+        position = next(iter(history.graph.parents(position)), -1)
+        if position < 0:  # a root, or a parent that this clone lacks
             return commit
-        position = int(index.links[row, 1])
     return index.commit_id(position)
 
 

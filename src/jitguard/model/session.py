@@ -3,11 +3,9 @@
 import contextlib
 import io
 import re
-from typing import Any
 
 import numpy as np
 import onnxruntime
-from numpy.typing import NDArray
 
 from jitguard.errors import JitguardError
 
@@ -41,7 +39,7 @@ class Network:
         self._run_options = onnxruntime.RunOptions()
         self._run_options.log_severity_level = _FATAL
 
-    def run(self, **inputs: NDArray[Any]) -> dict[str, NDArray[Any]]:
+    def run(self, **inputs: np.ndarray) -> dict[str, np.ndarray]:
         """Every output, by name. Floats go in as float32."""
         feed = {
             name: array.astype(np.float32, copy=False) if array.dtype.kind == "f" else array
