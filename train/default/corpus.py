@@ -9,19 +9,17 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from jitguard import features
 from jitguard.assess.pipeline import Pipeline
 from jitguard.budget import Track, silent
 from jitguard.files import replacing
 from jitguard.git.dates import YEAR
 from jitguard.git.repository import Repository
-from jitguard.history import fix_messages
 from jitguard.labels.culprits import named_culprits
 from jitguard.labels.fixes import find_fixes
 from jitguard.labels.log import Log
 from jitguard.labels.szz import label
 from jitguard.settings import Settings
-from jitguard.store.version import digest
+from jitguard.store.version import code_version, digest
 
 from ..clones import open_clone
 from .examples import Example, blame_from, read_examples
@@ -65,7 +63,7 @@ def mine_all(
 
 
 def _mined(project: CorpusEntry, clones: Path, data: Path, work: Path) -> Path:
-    version = digest(project, features.VERSION, fix_messages.VERSION)
+    version = digest(project, code_version())
     path = work / f"{project.name.replace('/', '+')}-{version}.pickle"
     if not path.exists():
         examples = mine(project, clones, data)

@@ -14,14 +14,13 @@ import numpy as np
 import torch
 from sklearn.metrics import f1_score
 
-from jitguard import features
 from jitguard.assess.pipeline import Pipeline
 from jitguard.backtest import measures
 from jitguard.files import replacing
-from jitguard.history import fix_messages
 from jitguard.labels.result import Line
 from jitguard.report.terminal import track
 from jitguard.settings import Settings
+from jitguard.store.version import code_version
 
 from ..clones import open_clone
 from .examples import Blame, Example, read_examples
@@ -75,7 +74,7 @@ def figures(splits: Splits, scores: dict[str, np.ndarray], split: str) -> dict[s
 @click.option("--split", type=click.Choice(["valid", "test"]), default="test")
 def main(clones: Path, data: Path, work: Path, split: str) -> None:
     torch.set_num_threads(1)
-    mined = work / f"defects4j-{features.VERSION}-{fix_messages.VERSION}.pickle"
+    mined = work / f"defects4j-{code_version()}.pickle"
     if not mined.exists():
         work.mkdir(parents=True, exist_ok=True)
         with replacing(mined) as file:

@@ -1,18 +1,17 @@
 """The recent commits that a change is ranked among, and their cached scores."""
 
 import contextlib
-import os
-import zlib
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
+from jitguard.assess.fingerprint import fingerprint
 from jitguard.budget import UNLIMITED, Budget, OutOfTimeError
 from jitguard.git.change import Skipped
 from jitguard.git.process import GitError, Unreadable
-from jitguard.git.repository import SETTINGS_IN_INDEX, Repository
+from jitguard.git.repository import Repository
 from jitguard.source.reader import ChangeReader
-from jitguard.store.version import digest
+from jitguard.store.tables import StoredTable
 
 if TYPE_CHECKING:  # it needs numpy, and listing the commits need not wait for that
     from jitguard.model.prediction import Prediction, Predictor
@@ -75,7 +74,7 @@ class Reference:
         budget: Budget = UNLIMITED,
     ) -> list[T]:
         """A plain value, for each commit that can be read in time."""
-        table = self._repository.store.table(name, self._fingerprint(predictor))
+        table = self._table(name, predictor)
         known = table.get_many(self._commits)
         # None marks a commit that could not be read. If one can be by now, try them all again.
         failed = [commit for commit in self._commits if known.get(commit, 0) is None]
@@ -108,32 +107,9 @@ class Reference:
         self.lacks_objects = None in found
         return [value for value in found if value not in (None, _SLOW, _TOO_LARGE)]
 
-    def _fingerprint(self, predictor: "Predictor") -> str:
-        model, history, settings = predictor.model, predictor.history, predictor.settings
-        complete = history.is_complete(self.tip)
-        return digest(
-            (settings.fix_pattern, settings.ignore, settings.tests),
-            (
-                zlib.crc32(model.graph),
-                model.inputs,
-                model.network.provider,  # they differ in the last digit
-                [v for v in model.facts.values() if isinstance(v, int | float)],
-            ),
-            self._repository.attempt(*SETTINGS_IN_INDEX),
-            _settings_files(
-                self._repository, history.folders_in(c.split()[0] for c in self._commits)
-            ),
-            complete or (len(history.gaps), sorted(history.index.absent_parents)),
-        )
-
-
-def _settings_files(repository: Repository, folders: Iterable[str]) -> list[tuple[str, int]]:
-    """A checksum of the mailmap, and of each file of attributes that bears on these folders."""
-    root, found = repository.root, []
-    paths = [f"{root}/{folder}/.gitattributes" for folder in sorted({"", *folders})]
-    for path in (f"{root}/.mailmap", f"{repository.common_dir}/info/attributes", *paths):
-        # Most are absent, which `access` says quickest. Git follows no link to these.
-        if os.access(path, os.R_OK) and os.path.isfile(path) and not os.path.islink(path):
-            with contextlib.suppress(OSError), open(path, "rb") as file:
-                found.append((path.removeprefix(str(root)), zlib.crc32(file.read())))
-    return found
+    def _table(self, name: str, predictor: "Predictor") -> StoredTable:
+        repository, history = self._repository, predictor.history
+        folders = history.folders_in(commit.split()[0] for commit in self._commits)
+        is_complete = history.is_complete(self.tip)
+        gaps = None if is_complete else (len(history.gaps), sorted(history.index.absent_parents))
+        return repository.store.table(name, fingerprint(repository, predictor, folders), gaps)

@@ -10,13 +10,13 @@ from jitguard.assess.selection import Selection, changes_in
 from jitguard.budget import Track
 from jitguard.git.change import Skipped
 from jitguard.git.repository import Repository
+from jitguard.model.folder import CPU
 from jitguard.settings import Settings
 from jitguard.workers import in_worker, usable_cores
 
 # Neighbouring commits share most of their reading, so each process takes a run of them.
 BATCH = 100
 _FEWEST_BATCHES = 2  # for each process; for less, starting it does not pay
-_CPU = "CPUExecutionProvider"
 
 
 def score_on_all_cores(
@@ -26,7 +26,7 @@ def score_on_all_cores(
     assessor = pipeline.assessor(selected)
     processes = min(usable_cores(), len(selected.steps) // (_FEWEST_BATCHES * BATCH))
     # Classes and a GPU stay in one process, which alone has their state.
-    if processes < 2 or assessor.classes or assessor.model.network.provider != _CPU:
+    if processes < 2 or assessor.classes or assessor.model.provider != CPU:
         outcomes = assessor.outcomes(selected.changes, with_anchors)
     else:
         repository, settings = pipeline.repository, pipeline.settings

@@ -110,7 +110,7 @@ def backtest(
 
     skipped = [each for each in replayed if isinstance(each, Skipped)]
     complete = history.are_complete(tips) and all(fix.complete for fix in traced)
-    report = Report(model.name, model.network.provider, complete, model.usual_rate, 0, [], skipped)
+    report = Report(model.name, model.provider, complete, model.usual_rate, 0, [], skipped)
     days = [day(commit.time) for commit in judged]
     coverage = Coverage(
         FixCounts(

@@ -2,17 +2,21 @@
 
 import json
 from collections.abc import Sequence
-from functools import lru_cache
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import NamedTuple, TypeGuard, TypeVar
+from typing import TYPE_CHECKING, NamedTuple, TypeGuard, TypeVar
 
 import jitguard_models
 from jitguard.errors import JitguardError
 from jitguard.files import Folder
-from jitguard.model.session import Network
 from jitguard.settings import BUNDLED_MODELS
 
+if TYPE_CHECKING:
+    from jitguard.model.session import Network
+
 FORMAT = 1
+CPU = "CPUExecutionProvider"
 GRAPH_FILE = "model.onnx"
 FACTS_FILE = "model.json"
 CARD_FILE = "README.md"
@@ -37,13 +41,19 @@ class Norms(NamedTuple):
     without_logic: float  # what it gives a change that has nothing to score
 
 
-class Model(NamedTuple):
+@dataclass
+class Model:
     name: str  # as the user gave it
     kind: str
     inputs: list[str]  # the names of its columns
     facts: dict[str, object]  # the whole of model.json
     graph: bytes
-    network: Network
+    provider: str = CPU  # as onnxruntime names it
+
+    @cached_property
+    def network(self) -> "Network":
+        """It starts on first use, as onnxruntime takes longer to load than most work takes."""
+        return _network(self.graph, self.name, self.provider)
 
     def columns_among(self, computed: Sequence[str]) -> list[int]:
         """Where each of its inputs stands among those of today, which may be more."""
@@ -123,7 +133,9 @@ def load_model(name: str, base: Folder | None = None, provider: str = "cpu") -> 
     graph = files.read(f"{name}/{GRAPH_FILE}", _SIZE_LIMIT)
     if name not in BUNDLED_MODELS:
         graph = _own_graph(graph, name, facts)
-    return Model(name, str(kind), inputs, facts, graph, _network(graph, name, provider))
+    # The CPU is always there. Any other provider must start now, or say why not.
+    provider = CPU if provider == "cpu" else _network(graph, name, provider).provider
+    return Model(name, str(kind), inputs, facts, graph, provider)
 
 
 def _own_graph(stored: bytes, name: str, facts: dict[str, object]) -> bytes:
@@ -137,7 +149,9 @@ def _own_graph(stored: bytes, name: str, facts: dict[str, object]) -> bytes:
 
 
 @lru_cache(2)  # a server's two models, of changes and of classes, for as long as their bytes stay
-def _network(graph: bytes, name: str, provider: str) -> Network:
+def _network(graph: bytes, name: str, provider: str) -> "Network":
+    from jitguard.model.session import Network
+
     return Network(graph, name, provider)
 
 
