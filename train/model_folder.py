@@ -85,7 +85,7 @@ def _replacing_folder(folder: Path, root: Path | None) -> Iterator[Path]:
         for name in _FILES:
             (draft / name).unlink(missing_ok=True)
         yield draft
-        _take_place(draft, folder)
+        take_place(draft, folder)
     finally:
         shutil.rmtree(draft, ignore_errors=True)
 
@@ -97,7 +97,7 @@ def _write(path: Path, content: bytes) -> None:
         os.fsync(file.fileno())
 
 
-def _take_place(draft: Path, folder: Path) -> None:
+def take_place(draft: Path, folder: Path) -> None:
     if not folder.exists():
         draft.rename(folder)
         return

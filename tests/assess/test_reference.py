@@ -12,7 +12,7 @@ def sizes(repo, budget):
 
 
 def test_a_hook_leaves_a_giant_commit_to_commands_without_a_deadline(repo, monkeypatch):
-    monkeypatch.setattr(reference, "_GIANT", 2)
+    monkeypatch.setattr(reference, "GIANT", 2)
     repo.commit({"a.c": "1\n"})
     repo.commit(dict.fromkeys(["b.c", "c.c", "d.c"], "1\n"))
     assert sizes(repo, Budget(60)) == ([1], True)
@@ -20,7 +20,7 @@ def test_a_hook_leaves_a_giant_commit_to_commands_without_a_deadline(repo, monke
 
 
 def test_a_commit_that_used_up_one_hook_does_not_use_up_the_next(repo, monkeypatch):
-    monkeypatch.setattr(reference, "_PATIENCE", 0)
+    monkeypatch.setattr(reference, "PATIENCE", 0)
     repo.commit({"a.c": "1\n"})
     repo.commit({"b.c": "1\n", "c.c": "1\n"})
     assert sizes(repo, Budget(0)) == ([], False)
@@ -30,4 +30,4 @@ def test_a_commit_that_used_up_one_hook_does_not_use_up_the_next(repo, monkeypat
 
 def test_ranking_leaves_the_end_of_a_hooks_time_to_findings(repo):
     repo.commit({"a.c": "1\n"})
-    assert sizes(repo, Budget(reference._SECONDS_FOR_FINDINGS)) == ([], False)
+    assert sizes(repo, Budget(reference.SECONDS_FOR_FINDINGS)) == ([], False)

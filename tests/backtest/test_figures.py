@@ -6,7 +6,7 @@ import pytest
 from jitguard.backtest.figures import Figures
 from jitguard.backtest.intervals import estimate, measured_share
 from jitguard.backtest.replay import Replayed
-from jitguard.report.backtest.parts import _other_rows
+from jitguard.report.backtest.parts import sentences_on_other_rows
 from jitguard.report.plain import as_json
 
 FIXED = np.arange(400) % 5 == 0
@@ -95,5 +95,5 @@ def test_rows_that_differ_from_the_verdict_are_named():
     commits = [commit(n, scores[n], ranks[n], int(NOISE[n] * 1000), NOISE[n]) for n in range(400)]
     outcome = Figures(commits, FIXED).outcome()
     assert (outcome.verdict, outcome.other_verdicts["auc"]) == ("unclear", "better")
-    [sentence] = _other_rows(outcome)
+    [sentence] = sentences_on_other_rows(outcome)
     assert 'jitguard is clearly ahead in "AUC", ' in sentence and "top 10%" not in sentence

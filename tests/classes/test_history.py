@@ -1,4 +1,5 @@
 import itertools
+import runpy
 import shutil
 
 import pytest
@@ -6,11 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from jitguard.budget import UNLIMITED, Budget
-from jitguard.classes import sharing
+from jitguard.classes import recorder, sharing
 from jitguard.classes.history import WINDOW
-from jitguard.classes.languages.java import declarations
-from jitguard.classes.languages.java.grammar import GRAMMAR
-from jitguard.classes.recorder import Recorder
+from jitguard.classes.languages.java import declarations, grammar
 from jitguard.classes.risk import NOT_READY, ClassAssessor
 from jitguard.git.repository import Repository
 from jitguard.history.past import History
@@ -36,6 +35,16 @@ def assess(repo, commit="HEAD", budget=UNLIMITED):
 
 def rows(repo, commit="HEAD", **options):
     return assess(repo, commit, **options)[0]
+
+
+def calls_of(monkeypatch, module, name):
+    calls, original = [], getattr(module, name)
+    monkeypatch.setattr(module, name, lambda *args: calls.append(args) or original(*args))
+    return calls
+
+
+def as_in_a_new_process(monkeypatch):
+    monkeypatch.setattr(declarations, "GRAMMAR", runpy.run_path(grammar.__file__)["GRAMMAR"])
 
 
 def grow(repo, *sizes):
@@ -151,13 +160,12 @@ def test_a_later_run_reads_only_the_members_that_changed(repo, monkeypatch):
     grow(repo, 5)
     rows(repo)
     repo.stage({POOL: java_class("Pool", 5, branches=2)})
-    GRAMMAR._meanings.clear()  # as in a new process
-    read, member = [], declarations._member
-    monkeypatch.setattr(declarations, "_member", lambda *a: read.append(a[-1]) or member(*a))
+    as_in_a_new_process(monkeypatch)
+    read = calls_of(monkeypatch, declarations, "JavaCode")
     found = rows(repo, None)
     assert len(read) == 1
     shutil.rmtree(cache_of(repo))
-    GRAMMAR._meanings.clear()
+    as_in_a_new_process(monkeypatch)
     assert rows(repo, None) == found
 
 
@@ -175,10 +183,9 @@ def test_a_first_score_measures_only_the_commits_of_its_classes(repo, monkeypatc
     for size in (1, 2, 3):
         repo.commit({"src/app/Other.java": java_class("Other", size)})
         grow(repo, size)
-    measured, measure = [], Recorder._measure
-    monkeypatch.setattr(Recorder, "_measure", lambda *a: measured.append(a[3]) or measure(*a))
+    measured = calls_of(monkeypatch, recorder, "compare")
     assert rows(repo)["app.Pool"].complexity == [1, 2, 3]
-    assert [file.path for files in measured for file in files] == [POOL] * 3
+    assert [file.path for files, *_ in measured for file in files] == [POOL] * 3
 
 
 def test_other_processes_record_their_share_of_a_history_alike(repo, monkeypatch):
@@ -187,8 +194,7 @@ def test_other_processes_record_their_share_of_a_history_alike(repo, monkeypatch
     shutil.rmtree(cache_of(repo))
     monkeypatch.setattr(sharing, "SMALLEST_SHARE", 4)
     monkeypatch.setattr(sharing, "usable_cores", lambda: 2)
-    measured, measure = [], Recorder._measure
-    monkeypatch.setattr(Recorder, "_measure", lambda *a: measured.append(a[1]) or measure(*a))
+    measured = calls_of(monkeypatch, recorder, "compare")
     repository = Repository(repo.path)
     ClassAssessor(
         repository, Settings(), History(repository, Settings(), repository.tips)

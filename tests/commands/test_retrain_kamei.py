@@ -86,7 +86,7 @@ def test_an_interrupted_run_leaves_the_earlier_model_whole(csv, tmp_path, monkey
     def interrupt(*args):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(model_folder, "_take_place", interrupt)
+    monkeypatch.setattr(model_folder, "take_place", interrupt)
     result = CliRunner().invoke(retrain, ["--kamei", str(csv), "--out", "kamei", "--seed", "1"])
     assert "Aborted" in result.output
     assert content(tmp_path / "kamei") == before

@@ -104,7 +104,7 @@ def test_a_passed_deadline_gives_a_partial_history(repo):
 
 
 def test_many_amends_leave_the_ancestry_in_few_runs(repo, monkeypatch):
-    monkeypatch.setattr(update, "_MOST_RUNS", 3)
+    monkeypatch.setattr(update, "MOST_RUNS", 3)
     for number in range(10):
         repo.commit({"a.c": f"{number}\n"})
         read(repo)
@@ -129,7 +129,7 @@ def test_a_rename_hidden_by_a_missing_blob_is_found_once_it_arrives(repo):
 
 
 def test_slight_growth_is_read_again_until_it_is_worth_saving(repo, monkeypatch):
-    monkeypatch.setattr(update, "_SLIGHT", 4)
+    monkeypatch.setattr(update, "SLIGHT", 4)
     for number in range(10):
         repo.commit({"a.c": f"{number}\n"})
     read(repo)

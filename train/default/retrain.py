@@ -119,14 +119,14 @@ def _split(repository: Repository, history: History, end: int) -> tuple[list[str
 def _old_scores(pipeline: Pipeline, examples: Sequence[Example]) -> _OldScores:
     """By the model in use, or else the default: retraining is the way out of a broken model."""
     try:
-        return _OldScores(pipeline.model.name, _scores_of(pipeline, examples))
+        return _OldScores(pipeline.model.name, scores_of(pipeline, examples))
     except (JitguardError, OSError) as error:
         settings = pipeline.settings._replace(model="default")
         default = Pipeline(pipeline.repository, settings, budget=pipeline.budget)
-        return _OldScores(default.model.name, _scores_of(default, examples), str(error))
+        return _OldScores(default.model.name, scores_of(default, examples), str(error))
 
 
-def _scores_of(pipeline: Pipeline, examples: Sequence[Example]) -> np.ndarray:
+def scores_of(pipeline: Pipeline, examples: Sequence[Example]) -> np.ndarray:
     predictor = pipeline.predictor(pipeline.repository.tips)
     _ = pipeline.model.reference, pipeline.model.usual_rate  # they raise if `score` would
     commits = [example.commit for example in examples]

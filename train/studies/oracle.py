@@ -21,7 +21,7 @@ from jitguard.settings import Settings
 from ..clones import open_clone
 from .counting import precision_recall_f1
 
-_MANIFEST = Path(__file__).with_name("oracle_repositories.csv")
+MANIFEST = Path(__file__).with_name("oracle_repositories.csv")
 _RESAMPLES = 10_000
 
 
@@ -48,7 +48,7 @@ def repositories(
 ) -> Iterator[tuple[Repository, list[OracleCase]]]:
     """Each repository of the manifest in this split, with the oracle's fixes that it holds."""
     cases = read_cases(data)
-    with _MANIFEST.open(newline="") as file:
+    with MANIFEST.open(newline="") as file:
         rows = [row for row in csv.DictReader(file) if split_of(row["name"]) == split]
     for row in track(rows, "Reading repositories"):
         repository = open_clone(clones, row["name"], row["commit"])

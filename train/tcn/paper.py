@@ -55,15 +55,15 @@ def reproduce(revisions: Revisions, trials: int, seed: int = 0, track: Track = s
     held_out = np.isin(np.arange(len(seen)), np.concatenate([rows for _, rows in splits[:3]]))
 
     def quality(recipe: ClassRecipe) -> float:
-        verdicts = _verdicts(recipe, seen[~held_out], seen[held_out], seed)
+        verdicts = fit_and_judge(recipe, seen[~held_out], seen[held_out], seed)
         return _measures(seen.faulty[held_out], verdicts)["f1"]
 
     recipe = search(_RECIPE, quality, trials, seed, track=track)
     validated = np.zeros(len(seen), bool)
     for training, validation in track(splits, "Validating"):
-        validated[validation] = _verdicts(recipe, seen[training], seen[validation], seed)
+        validated[validation] = fit_and_judge(recipe, seen[training], seen[validation], seed)
     started = time.perf_counter()
-    tested = _verdicts(recipe, seen, unseen, seed)
+    tested = fit_and_judge(recipe, seen, unseen, seed)
     seconds = time.perf_counter() - started
     results = {"10-fold": _measures(seen.faulty, validated)}
     results["unseen classes"] = _measures(unseen.faulty, tested)
@@ -82,7 +82,7 @@ def _with_leaks(recipe: ClassRecipe, revisions: Revisions, seed: int) -> Compari
 
     recipe = replace(recipe, epochs=_EPOCHS_WITH_A_LEAK, anneal=True)
     training, test = at_random(len(revisions))
-    verdicts = _verdicts(recipe, revisions[training], revisions[test], seed)
+    verdicts = fit_and_judge(recipe, revisions[training], revisions[test], seed)
     neighbour = _nearest_label(revisions, training, test)
     results = {
         "leak: revisions split at random": _measures(revisions.faulty[test], verdicts),
@@ -105,7 +105,9 @@ def _nearest_label(revisions: Revisions, training: np.ndarray, test: np.ndarray)
     return np.asarray(nearest.predict(metrics[test]))
 
 
-def _verdicts(recipe: ClassRecipe, training: Revisions, test: Revisions, seed: int) -> np.ndarray:
+def fit_and_judge(
+    recipe: ClassRecipe, training: Revisions, test: Revisions, seed: int
+) -> np.ndarray:
     model = fit(recipe, training, training.faulty, seed)
     return log_odds(model, test) >= best_threshold(training.faulty, log_odds(model, training))
 

@@ -19,9 +19,9 @@ if TYPE_CHECKING:  # it needs numpy, and listing the commits need not wait for t
 T = TypeVar("T")
 
 SIZE = 300
-_GIANT = 2000  # files in a commit
-_PATIENCE = 0.8  # seconds for one commit, after which hooks leave it to commands
-_SECONDS_FOR_FINDINGS = 0.5  # of a hook, which ranking may not use up
+GIANT = 2000  # files in a commit
+PATIENCE = 0.8  # seconds for one commit, after which hooks leave it to commands
+SECONDS_FOR_FINDINGS = 0.5  # of a hook, which ranking may not use up
 _SLOW, _TOO_LARGE = "slow", "too large"
 
 
@@ -85,8 +85,8 @@ class Reference:
             missing += [commit for commit in self._commits if known.get(commit) == _SLOW]
         else:  # one giant commit must not use up every hook's time
             sizes = predictor.history.size_of
-            missing = [commit for commit in missing if sizes(commit.split()[0]) <= _GIANT]
-        done, patience, budget = 0, Budget(_PATIENCE), budget.less(_SECONDS_FOR_FINDINGS)
+            missing = [commit for commit in missing if sizes(commit.split()[0]) <= GIANT]
+        done, patience, budget = 0, Budget(PATIENCE), budget.less(SECONDS_FOR_FINDINGS)
         try:
             for change in budget.track(reader.commits(missing, budget), "Ranking", len(missing)):
                 if isinstance(change, Skipped):
@@ -94,7 +94,7 @@ class Reference:
                     known[missing[done]] = _TOO_LARGE if too_large else None
                 else:
                     known[missing[done]] = value_of(predictor.predict(change))
-                done, patience = done + 1, Budget(_PATIENCE)
+                done, patience = done + 1, Budget(PATIENCE)
         except OutOfTimeError:
             self.finished = done == len(missing)
             if patience.is_spent and not self.finished:

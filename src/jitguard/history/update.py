@@ -22,8 +22,8 @@ from jitguard.source.reader import UNKNOWN_AUTHOR
 
 _BATCH = 4000
 _SECONDS_TO_FILE_A_COMMIT = 1.5e-6  # sorting and saving must fit in before time is up
-_MOST_RUNS = 64
-_SLIGHT = 2000  # growth by less than one part in this many is not saved
+MOST_RUNS = 64
+SLIGHT = 2000  # growth by less than one part in this many is not saved
 
 
 def updated_index(
@@ -61,7 +61,7 @@ def updated_index(
     if grown is index:
         return index, finished
     # Reading a few commits again costs the next hook less than writing a long index costs this one.
-    is_slight = 0 < _SLIGHT * (len(grown.touches) - len(index.touches)) < len(index.touches)
+    is_slight = 0 < SLIGHT * (len(grown.touches) - len(index.touches)) < len(index.touches)
     if not (is_slight and finished and not index.absent_parents):
         table.put_large("index", grown.to_bytes())
     return grown, finished
@@ -143,7 +143,7 @@ def _defragmented(index: Index) -> Index:
     """Each amend leaves a dead commit between ancestors. Now and then, move them to the end."""
     newest = len(index) - 1
     bounds = index.reach(newest)
-    if len(bounds) <= 2 * _MOST_RUNS:
+    if len(bounds) <= 2 * MOST_RUNS:
         return index
     reorder(index, settled=bounds[1] if bounds[0] == 0 else 0, first=newest)
     return replace(index)  # without the look-up tables of the old order

@@ -55,7 +55,7 @@ def test_a_lead_within_noise_is_not_adopted(repo, monkeypatch, capsys):
     haunted_history(repo)
     monkeypatch.chdir(repo.path)
     monkeypatch.setattr(retrain, "fit", lambda *_: None)
-    monkeypatch.setattr(retrain, "_scores_of", nearly_perfect)
+    monkeypatch.setattr(retrain, "scores_of", nearly_perfect)
     monkeypatch.setattr(
         retrain, "probabilities", lambda _, each: np.array([e.blamed for e in each])
     )

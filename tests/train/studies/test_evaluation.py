@@ -22,7 +22,7 @@ def test_the_oracle_hides_the_message(tmp_path, monkeypatch):
     case = {"repo": name, "fix": fix, "inducing": [named]} | published
     (tmp_path / "szz_oracle" / "oracle.jsonl").write_text(json.dumps(case))
     (tmp_path / "manifest").write_text(f"name,commit\n{name},{fix}\n")
-    monkeypatch.setattr(oracle, "_MANIFEST", tmp_path / "manifest")
+    monkeypatch.setattr(oracle, "MANIFEST", tmp_path / "manifest")
     output = CliRunner().invoke(oracle.main, [str(tmp_path), str(tmp_path)]).output
     assert "| jitguard | 0.000 | 0.000 | 0.000 |" in output
     assert "| B-SZZ | 0.500 | 1.000 | 0.667 |" in output
@@ -37,7 +37,7 @@ def test_fitted_weights_are_written_as_the_bundled_ones_are(tmp_path, monkeypatc
     case = {"repo": name, "fix": fix, "inducing": [writer]}
     (tmp_path / "szz_oracle" / "oracle.jsonl").write_text(json.dumps(case))
     (tmp_path / "manifest").write_text(f"name,commit\n{name},{fix}\n")
-    monkeypatch.setattr(oracle, "_MANIFEST", tmp_path / "manifest")
+    monkeypatch.setattr(oracle, "MANIFEST", tmp_path / "manifest")
     CliRunner().invoke(szz.main, [str(tmp_path), str(tmp_path), "--out", str(tmp_path)])
     written = json.loads((tmp_path / "weights.json").read_text())
     assert written["fixes"] == 1 and Evidence(**written["weights"]).changed > 0

@@ -115,8 +115,8 @@ def test_the_past_does_not_know_of_later_fixes():
 
 def test_the_papers_protocol_oversamples_and_tests_without_a_leak(monkeypatch):
     runs, balances = [], []
-    verdicts, descend = paper._verdicts, fitting.descend
-    monkeypatch.setattr(paper, "_verdicts", lambda *a: runs.append(a[1:3]) or verdicts(*a))
+    verdicts, descend = paper.fit_and_judge, fitting.descend
+    monkeypatch.setattr(paper, "fit_and_judge", lambda *a: runs.append(a[1:3]) or verdicts(*a))
     monkeypatch.setattr(
         fitting, "descend", lambda *a, **k: balances.append(a[2].labels.mean()) or descend(*a, **k)
     )

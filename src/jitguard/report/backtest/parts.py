@@ -50,7 +50,7 @@ def parts(backtest: Backtest) -> list[Part]:
         Part(f"What a gate would do{flattered}", [advice(gating)], gates),
         Part(
             f"Verdict on the alarms{flattered}: {_VERDICTS[outcome.verdict]}",
-            [_catches(coverage.judged, outcome), *_other_rows(outcome), *scope],
+            [_catches(coverage.judged, outcome), *sentences_on_other_rows(outcome), *scope],
             tables,
         ),
     ]
@@ -84,7 +84,7 @@ def _catches(judged: Period, outcome: Outcome) -> str:
     )
 
 
-def _other_rows(outcome: Outcome) -> Iterator[str]:
+def sentences_on_other_rows(outcome: Outcome) -> Iterator[str]:
     """Whatever in the tables could seem to contradict the verdict."""
     if side_of(outcome.levels["elevated"].difference) != outcome.verdict:
         yield "The two disagree on too few commits for that difference to be sure."
