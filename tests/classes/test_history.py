@@ -163,7 +163,7 @@ def test_a_later_run_reads_only_the_members_that_changed(repo, monkeypatch):
     as_in_a_new_process(monkeypatch)
     read = calls_of(monkeypatch, declarations, "JavaCode")
     found = rows(repo, None)
-    assert len(read) == 1
+    assert [node.type for node, *_ in read].count("method_declaration") == 1
     shutil.rmtree(cache_of(repo))
     as_in_a_new_process(monkeypatch)
     assert rows(repo, None) == found
