@@ -21,7 +21,7 @@ inputs:
 
 outputs:
   level:
-    description: low, elevated or high; empty if the pull request has no commits of its own.
+    description: low, elevated or high; empty if the pull request has no commits, or was not assessed.
     value: ${{ steps.score.outputs.level }}
   markdown:
     description: The path of a Markdown report that fits in a comment.

@@ -1,6 +1,7 @@
 """Turns jitguard's JSON report, on stdin, into the step's annotations and its output `level`.
 
-It runs in the folder whose settings the report was made with.
+It runs in the folder whose settings the report was made with, and is given the report's exit
+status. Its own is 2 if the pull request was not assessed, or a gate was not checked.
 """
 
 import contextlib
@@ -12,6 +13,7 @@ from jitguard.git.repository import Repository
 from jitguard.report.plain import visible
 from jitguard.settings import LEVELS, Options, Settings, load_settings, rule_names
 
+_ERROR = 2
 _IN_MESSAGE = {"%": "%25", "\r": "%0D", "\n": "%0A"}
 _IN_PROPERTY = _IN_MESSAGE | {":": "%3A", ",": "%2C"}
 
@@ -33,8 +35,9 @@ def _settings() -> Settings:
         return load_settings(repository.files).overruled_by(options)
 
 
-def main() -> None:
+def main() -> int:
     report, settings, level = json.load(sys.stdin.buffer), _settings(), ""
+    failures = [f"not assessed: {skipped['reason']}" for skipped in report["skipped"]]
     for change in report["changes"]:  # the pull request as one change, or none
         level, findings = change["level"], change["findings"]
         for finding in findings:
@@ -48,9 +51,15 @@ def main() -> None:
             annotate("error", stop, title="jitguard")
         if change["unread"] and not change["is_scored"]:  # it was not assessed, and so is not low
             level = ""
+            failures.append(f"not assessed: {'; '.join(change['unread'])}")
+    if sys.argv[1] == str(_ERROR) and not failures:
+        failures.append("a gate could not be checked: the log says why")
+    for failure in failures:
+        annotate("error", failure, title="jitguard")
     with open(os.environ["GITHUB_OUTPUT"], "a", encoding="utf-8") as outputs:
         print(f"level={level}", file=outputs)
+    return _ERROR if failures else 0
 
 
 if __name__ == "__main__":
-    main()
+    sys.exit(main())

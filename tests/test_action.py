@@ -246,5 +246,46 @@ def test_no_expression_is_pasted_into_a_script():
 
 def test_a_pull_request_whose_code_cannot_be_read_has_no_level(repo, tmp_path):
     pull = PullRequest(repo, tmp_path, own_files={"pool.py": LOGIC.encode("utf-16")})
-    assert pull.score().returncode == 0
-    assert pull.outputs["level"] == ""
+    result = pull.score()
+    assert (result.returncode, pull.outputs["level"]) == (2, "")
+    assert re.match("::error title=jitguard::not assessed: .*pool.py", commands(result)[-1])
+
+
+def test_a_pull_request_with_a_lost_file_is_no_pass(pull):
+    pull.checkout = pull.origin  # whose objects are loose
+    blob = pull.origin.git("rev-parse", "HEAD:pool.py")
+    lost = pull.origin.path / ".git" / "objects" / blob[:2] / blob[2:]
+    lost.chmod(0o600)
+    lost.unlink()
+    result = pull.score()
+    assert (result.returncode, pull.outputs["level"]) == (2, "")
+    assert commands(result)[-1].startswith("::error title=jitguard::not assessed: ")
+
+
+@pytest.mark.parametrize("options", [["--filter=blob:none", "--depth=1"], ["--filter=tree:0"]])
+def test_it_fetches_what_a_sparse_or_filtered_checkout_lacks(repo, tmp_path, options):
+    pull = PullRequest(repo, tmp_path, {".jitguard.toml": 'fail-at = "high"\n'})
+    pull.origin.git("config", "uploadpack.allowFilter", "true")
+    pull.checkout = Repo.create(tmp_path / "filtered")
+    pull.checkout.git("remote", "add", "origin", pull.origin.path.as_uri())
+    pull.checkout.git("fetch", "-q", *options, "origin", "refs/pull/1/merge:refs/remotes/merge")
+    pull.checkout.git("sparse-checkout", "set", "--no-cone", "/notes.md")
+    pull.checkout.git("checkout", "-q", "--detach", "refs/remotes/merge")
+    result = pull.score()
+    assert (result.returncode, pull.outputs["level"]) == (1, "high"), result.stdout
+    assert "+91&nbsp;-0" in pull.summary and "partial" not in pull.summary
+
+
+def test_gits_own_reason_for_refusing_the_checkout_is_shown(pull, monkeypatch):
+    monkeypatch.setenv("GIT_TEST_ASSUME_DIFFERENT_OWNER", "1")
+    if run(["git", "status"], pull.checkout.path).returncode == 0:
+        pytest.skip("this git does not check who owns a repository")
+    result = pull.score()
+    assert result.returncode == 2 and "safe.directory" in result.stderr
+
+
+def test_the_recipes_skip_the_events_in_which_they_would_fail():
+    blocks = recipes.blocks("pull-requests.md", "yaml")
+    comment, upload = (yaml.safe_load(block)[0]["if"] for block in blocks[1:3])
+    assert "github.event.pull_request.head.repo.full_name == github.repository" in comment
+    assert "&& github.event.pull_request " in upload

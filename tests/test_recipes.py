@@ -150,8 +150,12 @@ def test_the_gitlab_job_gates_by_the_target_branchs_settings(risky, tmp_path, ev
     lines = evaluate.format(shlex.quote("\n".join(job["script"])))
     script = f"set -o pipefail -o errexit\n{lines}\nexit 0\n"
 
-    def status(target):
+    # With rules of its own, it could start a pipeline that lacks the project's tests.
+    assert job.keys().isdisjoint({"rules", "only", "allow_failure"})
+
+    def status(target, tag=""):
         variables = {"CI_MERGE_REQUEST_TARGET_BRANCH_NAME": target, "TMPDIR": str(tmp_path)}
+        variables |= {"CI_DEFAULT_BRANCH": "main", "CI_COMMIT_TAG": tag}
         variables["CI_PROJECT_DIR"] = str(risky.path)
         return run(["bash"], risky.path, variables, input=script).returncode
 
@@ -161,11 +165,12 @@ def test_the_gitlab_job_gates_by_the_target_branchs_settings(risky, tmp_path, ev
     risky.git("switch", "-q", "main")
     risky.commit({".jitguard.toml": 'fail-at = "high"\n'})
     risky.git("switch", "-q", "topic")
-    assert status("main") == 1
+    assert status("main") == status("") == 1
+    assert status("", tag="v1") == 0
     assert "high risk" in (risky.path / job["artifacts"]["paths"][0]).read_text()
     risky.git("switch", "-qc", "broken", "main")
     risky.commit({".jitguard.toml": "fail-at = \n"})
     risky.git("switch", "-q", "topic")
-    assert status("broken") == job["allow_failure"]["exit_codes"] == 2
+    assert status("broken") == 2
     risky.commit(dict.fromkeys(("pool.py", ".jitguard.toml", ".gitattributes")))
     assert status("main") == 0
