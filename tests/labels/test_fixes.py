@@ -113,8 +113,18 @@ def test_only_closed_fixed_bugs_of_an_export_count(read, save):
     assert read(save(LINEAR)) == ["ENG-1", "ENG-5"]
 
 
-def test_a_column_of_types_is_known_by_its_cells(read):
-    assert read("ID,Art,Titel\n1,Bug,a\n2,User Story,b\n3,Aufgabe,c\n") == ["1"]
+@pytest.mark.parametrize("words", ["Task", "Feature request", "Open", "Bug"])
+@pytest.mark.parametrize("column", ["Description", "Cycle Name"])
+def test_no_cell_changes_what_its_column_is(read, column, words):
+    header, *rows = LINEAR.splitlines()
+    export = [f"{header},{column}", f"{rows[0]},Bug", *(f"{row},{words}" for row in rows[1:])]
+    assert read("\n".join(export)) == ["ENG-1", "ENG-5"]
+
+
+def test_a_selection_needs_neither_types_nor_states(read):
+    assert read("ID,Title,Assignee,Unused\n1,Task,Ada,\n2,Open,,\n") == ["1", "2"]
+    assert read("ID,Status,Sprint\n1,Done,Task\n2,Open,\n") == ["1"]
+    assert read("commit,when\nabcdef12,today\n") == ["ABCDEF12"]
 
 
 def test_full_width_letters(read):
@@ -193,6 +203,10 @@ def test_a_commit_column_comes_before_a_key(read):
         ("PROJ-1\nwhat is this\n", "line 2"),
         ("Issue key,Status\nPROJ-1,Open\n", "no closed, fixed bug.*PROJ-1, has status 'Open'"),
         ("Issue key,Status\nPROJ-1,Done\n???,Done\n", "row 3"),
+        ("ID,Type,Stage\n1,Bug,Open\n2,Bug,Done\n", "no column 'Status'.*remove 'stage'"),
+        ("ID,Type,Zustand\n1,Bug,Offen\n", "no column 'Status'.*remove 'zustand'"),
+        ("ID,Labels,Completed\n1,Bug,\n2,Bug,2024-05-01\n", "no column 'Status'"),
+        ("ID,Art,State\n1,Bug,Done\n2,User Story,Done\n", "no column 'Type'.*'art'"),
         ("Summary,Status\nHangs,Done\n", "no column"),
         ('[{"number": 1}', "not valid JSON"),
         ('[{"number": 1}, {"title": "Hangs"}]', "entry 2: .*Hangs.*gh issue list"),
