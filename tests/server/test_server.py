@@ -146,6 +146,7 @@ def test_it_gives_the_commands_answer(repo):
         "check_change": {"revision", "folder"},
         "hotspots": {"path", "line", "folder"},
     }
+    assert "on disk" in tools[1].input_schema["properties"]["line"]["description"]
     assert all(tool.annotations.read_only_hint for tool in tools)
 
 

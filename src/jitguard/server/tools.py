@@ -47,7 +47,9 @@ class ListHotspots(Call):
     whose lines still stand there. Call it before you rewrite or simplify code that looks odd."""
 
     path: str = Field("", description="A file or folder, absolute or from the repository's root.")
-    line: int | None = Field(None, ge=1, description="A line of that file, as HEAD numbers it.")
+    line: int | None = Field(
+        None, ge=1, description="A line of that file as it is on disk now, with your edits."
+    )
 
     def answer(self, repo: Repo, stream: TextIO) -> None:
         agent.write_hotspots(repo.hotspots(self.path or ".", self.line), stream)
