@@ -39,10 +39,22 @@ def test_a_rule_is_judged_beside_commits_of_like_size(fires, later_fixed, verdic
     assert (f"bear out {RULE}" in advice(found)) == (verdict == "better")
 
 
+def test_the_opening_sets_lines_added_beside_the_model():
+    commits, culprits = history(lambda _: False)
+    # The 30 largest are the first even ones, of which every second is later fixed.
+    commits = [
+        each._replace(size_rank=each.lines_added / (100 + n)) for n, each in enumerate(commits)
+    ]
+    assert (
+        "100% of those were later fixed. Stopping as many by lines added alone gives 50%, "
+        "and stopping at random gives 25%."
+    ) in advice(gating(commits, culprits, END, []))
+
+
 def test_a_rate_counts_months_with_commits_and_elevated_includes_high():
     commits, culprits = history(lambda _: False)
     high, elevated, *_ = gating(commits, culprits, END, []).gates
-    assert high[:5] == ("fail-at", "high", 30, 30, 1.5) and math.isnan(high.per_month_lately)
-    assert elevated[2:5] == (300, 150, 15)
+    assert high[:4] == ("fail-at", "high", 30, 30) and math.isnan(high.per_month_lately)
+    assert (high.per_month, elevated[2:6]) == (1.5, (300, 150, 150, 15))
     commits[1] = commits[1]._replace(time=0)  # a wrong clock adds one month, not fifty years
     assert gating(commits, culprits, END, []).period.months == 21

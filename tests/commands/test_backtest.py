@@ -72,6 +72,7 @@ def test_gates_count_every_commit_and_rules_that_are_off(repo, invoke):
         "setting": "fail-on",
         "stopped": 90,  # with the 30 to the docs, which are not judged
         "later_fixed": 30,
+        "later_fixed_by_lines_added": 30,
         "per_month": 22.5,
         "per_month_lately": 22.5,
     }

@@ -16,7 +16,7 @@ from jitguard.backtest.intervals import (
     share,
     side_of,
 )
-from jitguard.backtest.replay import Replayed
+from jitguard.backtest.replay import Replayed, largest_first
 from jitguard.settings import LEVELS
 
 _BINS = 10
@@ -67,9 +67,7 @@ class Figures:
         self._levels = np.array([LEVELS.index(commit.level) for commit in commits])
         self._product_sizes = np.array([commit.product_added for commit in commits])
         self._touches_product = np.array([commit.touches_product for commit in commits])
-        # The id settles what size leaves open, so that neither time nor the model does.
-        order = [(-commit.size_rank, -commit.lines_added, commit.commit) for commit in commits]
-        self._by_size = sorted(range(len(commits)), key=order.__getitem__)
+        self._by_size = largest_first(commits)
 
     @property
     def rankings(self) -> dict[str, np.ndarray]:

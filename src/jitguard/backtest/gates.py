@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from jitguard.backtest.intervals import Measured, measured_share, side_of
-from jitguard.backtest.replay import Replayed
+from jitguard.backtest.replay import Replayed, largest_first
 from jitguard.findings.rules import RULES
 from jitguard.git.dates import MONTH
 from jitguard.settings import LEVELS
@@ -19,6 +19,7 @@ class Gate(NamedTuple):
     value: str  # a level or a rule
     stopped: int
     later_fixed: int
+    later_fixed_by_lines_added: int  # among as many of the commits that add the most lines
     per_month: float
     per_month_lately: float  # among the commits that are too new to judge; NaN without any
 
@@ -54,12 +55,13 @@ def gating(
     months, newer_months = _months(mature, end), _months(newer, end)
     choices = [("fail-at", level) for level in reversed(LEVELS[1:])]
     choices += [("fail-on", rule.name) for rule in RULES]
-    gates = []
+    gates, fixed_by_size = [], fixed[largest_first(mature)]
     for setting, value in choices:
         stopped = _stopped(mature, setting, value)
         count, caught = int(stopped.sum()), int(fixed[stopped].sum())
         lately = int(_stopped(newer, setting, value).sum()) / newer_months if newer else np.nan
-        gates.append(Gate(setting, value, count, caught, count / months, lately))
+        by_lines = int(fixed_by_size[:count].sum())
+        gates.append(Gate(setting, value, count, caught, by_lines, count / months, lately))
     by_size = _shares_by_size(mature, fixed)
     rules = {}
     for rule in RULES:

@@ -68,6 +68,13 @@ def replay(
         )
 
 
+def largest_first(commits: Sequence[Replayed]) -> list[int]:
+    """Their positions, in the order in which the baseline raises its alarms."""
+    # The id settles what size leaves open, so that neither time nor the model does.
+    order = [(-commit.size_rank, -commit.lines_added, commit.commit) for commit in commits]
+    return sorted(range(len(commits)), key=order.__getitem__)
+
+
 def _is_product_or_test_code(file: ChangedFile) -> bool:
     return kind_of(file.path, file.is_test).is_product or is_source(file.path, file.is_test)
 

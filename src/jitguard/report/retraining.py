@@ -57,6 +57,7 @@ def write_retraining(result: Retraining, stream: TextIO) -> None:
     names = {"new": "New", "old": f"Old ({result.old_model})", "lines_added": "Sort by lines added"}
     _write(scope, _MEASURES, {names[key]: result.comparison[key] for key in names}, stream)
     terminal.console(stream).print("", _lead(result), sep="\n")
+    _write_losses(_MEASURES, result.comparison["old"], result.comparison["new"], stream)
 
 
 def write_class_retraining(result: ClassRetraining, stream: TextIO) -> None:
@@ -67,6 +68,20 @@ def write_class_retraining(result: ClassRetraining, stream: TextIO) -> None:
     )
     rows = {method.capitalize(): figures for method, figures in result.validation.items()}
     _write(scope, _CLASS_MEASURES, rows, stream)
+    _write_losses(_CLASS_MEASURES, rows["Bundled"], rows["Retrained"], stream)
+
+
+def _write_losses(
+    headings: dict[str, str], old: dict[str, float], new: dict[str, float], stream: TextIO
+) -> None:
+    """Every figure that the table shows to have fallen, since a verdict does not rest on all."""
+    losses = [
+        f'"{heading}" fell from {old[key]:.3f} to {new[key]:.3f}'
+        for key, heading in headings.items()
+        if round(new[key], 3) < round(old[key], 3)
+    ]
+    if losses:
+        terminal.console(stream).print("", f"What got worse: {'; '.join(losses)}.", sep="\n")
 
 
 def _lead(result: Retraining) -> str:

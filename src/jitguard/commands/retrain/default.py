@@ -67,13 +67,13 @@ def _adopt(retrained: Retrained, root: Path, old: str) -> tuple[bool, list[str]]
         adoption.name_in_settings(file, "model", FOLDER)
     elif not adoption.is_same(root, old, FOLDER):
         return False, [
-            f"the new model is clearly better, and is in {FOLDER}, but is not active yet",
+            f"the new model has a clearly higher AUC, and is in {FOLDER}, but is not active yet",
             f"{settings.FILE_NAME} is a link to no file of this repository, so it was left alone",
             f"to use the model: {setting('model', FOLDER)}",
         ]
     changed = [FOLDER, file.relative_to(root).as_posix()] if file else [FOLDER]
     return True, [
-        f"the new model is clearly better, and is now active in {FOLDER}",
+        f"the new model has a clearly higher AUC, and is now active in {FOLDER}",
         f"to share it: {shlex.join(['git', 'add', *changed])}",
         f"to go back: {setting('model', 'default' if retrained.trouble else way_back)}",
     ]

@@ -13,8 +13,9 @@ def advice(gating: Gating) -> str:
     if high.stopped:
         level = (
             f"fail-at high would have stopped {_rate(high.per_month)} commits a month, and "
-            f"{high.later_fixed / high.stopped:.0%} of those were later fixed, against "
-            f"{period.later_fixed / period.commits:.0%} of all commits."
+            f"{high.later_fixed / high.stopped:.0%} of those were later fixed. Stopping as many by "
+            f"lines added alone gives {high.later_fixed_by_lines_added / high.stopped:.0%}, and "
+            f"stopping at random gives {period.later_fixed / period.commits:.0%}."
         )
     else:
         level = "fail-at high would have stopped no commit."
@@ -26,11 +27,13 @@ def advice(gating: Gating) -> str:
 
 def gates_section(gating: Gating) -> Section:
     return Section(
-        ["Gate", "Stops a month", "Lately", "In all", "Later fixed"],
+        ["Gate", "A month", "Lately", "In all", "Later fixed", "By lines"],
         list(map(_gate_row, gating.gates)),
         f"Of all {gating.period.commits:,} commits that are old enough to judge, with or without "
-        "source code. Lately: stops a month among the newer ones. A commit is later fixed if a "
-        "fix is traced back to it, so a bug that nobody has fixed counts as a false alarm.",
+        "source code. A month: the commits stopped in one. Lately: the same among the newer ones. "
+        "By lines: later fixed among as many commits, chosen by lines added alone. A commit is "
+        "later fixed if a fix is traced back to it, so a bug that nobody has fixed counts as a "
+        "false alarm.",
     )
 
 
@@ -45,9 +48,10 @@ def rules_section(gating: Gating) -> Section:
 
 
 def _gate_row(gate: Gate) -> list[str]:
-    fixed = f"{gate.later_fixed:,} ({gate.later_fixed / gate.stopped:.0%})" if gate.stopped else "-"
+    counts = gate.later_fixed, gate.later_fixed_by_lines_added
+    fixed = (f"{count:,} ({count / gate.stopped:.0%})" if gate.stopped else "-" for count in counts)
     rates = _rate(gate.per_month), _rate(gate.per_month_lately)
-    return [f"{gate.setting} {gate.value}", *rates, f"{gate.stopped:,}", fixed]
+    return [f"{gate.setting} {gate.value}", *rates, f"{gate.stopped:,}", *fixed]
 
 
 def _rule_row(name: str, rule: RuleRecord) -> list[str]:
