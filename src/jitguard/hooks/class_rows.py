@@ -1,14 +1,17 @@
 """Class risk in a hook: it comes after the verdict, and cannot delay or spoil that."""
 
+import sys
 from collections.abc import Sequence
 
 from jitguard.assess.pipeline import Pipeline
 from jitguard.assess.result import Assessment
 from jitguard.assess.selection import Selection
 from jitguard.budget import Budget, OutOfTimeError
+from jitguard.classes.result import ClassRisk
 from jitguard.classes.risk import NOT_READY
 from jitguard.git.change import Change
 from jitguard.history.past import History
+from jitguard.hooks.forked import in_fork
 from jitguard.hooks.scripts import own_command
 
 _GRACE = 0.25  # seconds past the budget for a step that cannot be interrupted
@@ -20,17 +23,20 @@ def add_classes(
     """Fill in each row's classes, as far as time allows. Returns the lines to add."""
     by_commit = {each.commit: each for each in selected.changes if isinstance(each, Change)}
 
-    def work() -> list[str]:
+    def work() -> tuple[list[list[ClassRisk]], list[str]]:
         classes = pipeline.class_assessor(history)
-        for row in rows:
-            row.classes = classes.assess(by_commit[row.commit])
-        return classes.notes
+        return [classes.assess(by_commit[row.commit]) for row in rows], classes.notes
 
+    budget = Budget(pipeline.budget.seconds_left + _GRACE)
     try:
-        notes = Budget(pipeline.budget.seconds_left + _GRACE).wait_for(work)
+        pipeline.repository.forget_expected()  # a copy of this process could not end their input
+        # Elsewhere, there is no fork, or the system's libraries do not survive one.
+        found, notes = in_fork(work, budget) if sys.platform == "linux" else budget.wait_for(work)
     except OutOfTimeError:
-        notes = [NOT_READY]
+        found, notes = [], [NOT_READY]
     except Exception as error:
-        notes = [f"no class risk: {error}"]
+        found, notes = [], [f"no class risk: {error}"]
+    for row, risks in zip(rows, found, strict=False):
+        row.classes = risks
     hint = f"{NOT_READY}. To read the rest now: {own_command()} score --classes HEAD"
     return [hint if line == NOT_READY else line for line in notes]

@@ -15,6 +15,7 @@ T = TypeVar("T")
 SYNTAX_ERROR = "has a syntax error"
 _ROUNDS = 8
 _MOST_ERRORS = 200
+_DEEPEST_ERROR = 500  # each step up from a node walks down from the root again
 _KEPT_TREES = 256
 _KEPT_MEANINGS = 120_000
 _BLANKS = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
@@ -55,16 +56,24 @@ class Parsed:
 
 class TreeGrammar:
     def __init__(
-        self, language: object, prepare: Callable[[bytes], bytes], repairs: list[Repair]
+        self,
+        language: object,
+        prepare: Callable[[bytes], bytes],
+        check: Callable[[bytes], None],
+        repairs: list[Repair],
     ) -> None:
-        """Every text goes through `prepare`. The repairs are tried in turn, the last one again."""
+        """Every file goes through `prepare`. The repairs are tried in turn, the last one again.
+
+        `check` refuses a text on which the parser would crash or stall, which nothing could catch.
+        """
         self._parser = Parser(Language(language))
-        self._prepare, self._repairs = prepare, repairs
+        self._prepare, self._check, self._repairs = prepare, check, repairs
         self._last: dict[str, tuple[bytes, Tree]] = {}  # the latest last
         self._meanings: _Meanings = {}
 
     def parse(self, path: str, content: bytes, known: Members) -> Parsed:
         text = self._prepare(content + b"\n")
+        self._check(text)
         name = "/".join(path.split("/")[-2:])  # so that a move seldom costs a file its tree
         tree = self._next_version(name, text)
         if tree.root_node.has_error:
@@ -102,19 +111,22 @@ class TreeGrammar:
                 break
             repaired = self._repairs[min(attempt, len(self._repairs) - 1)](text, errors)
             if repaired != text:
+                self._check(repaired)
                 text, root = repaired, self._parser.parse(repaired).root_node
         raise UnreadableError(SYNTAX_ERROR)
 
 
 def _errors(root: Node) -> Iterator[Node]:
     """A token that the parser made up leaves a sound tree, unless it ends a block."""
-    waiting = [root]
+    waiting = [(root, 0)]
     while waiting:
-        node = waiting.pop()
+        node, depth = waiting.pop()
+        if depth > _DEEPEST_ERROR:
+            raise UnreadableError(SYNTAX_ERROR)
         if node.is_error or (node.is_missing and node.type == "}"):
             yield node
         else:
-            waiting += (child for child in node.children if child.has_error)
+            waiting += ((child, depth + 1) for child in node.children if child.has_error)
 
 
 def nested(opening: bytes, closing: bytes) -> bytes:

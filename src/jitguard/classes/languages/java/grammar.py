@@ -22,7 +22,16 @@ _PATTERN = rb"\b(?:instanceof|case)\s[\w\s.<>]{1,200}+" + nested(b"(", b")")
 _QUALIFIER = rb"(?<![\w.])(?:\w++\.)++(?=\w++\s*+[(<])"
 _OTHER_CONSTRUCTOR = rb"\b(?:super|this)(?=\s*\()"
 _PUNCTUATION = re.compile(rb"[;{]|}(?:\s*+[),;.])?")
+_MOST_ANGLES = 1000
 _DECLARES_A_CLASS = re.compile(rb"[^{(=;]*\b(?:class|interface|enum|record)\s")
+
+
+def _check(text: bytes) -> None:
+    """Each "<" may open type arguments, and the parser's time grows with the square of those."""
+    if text.count(b"<") > _MOST_ANGLES:
+        code = _blanked(_LITERAL_OR_COMMENT, text).replace(b"<<", b"")
+        if any(part.count(b"<") > _MOST_ANGLES for part in _PUNCTUATION.split(code)):
+            raise UnreadableError(f"has a statement with more than {_MOST_ANGLES:,} '<'")
 
 
 def without_comments(text: bytes) -> bytes:
@@ -85,5 +94,8 @@ def _with_comments_closed(text: bytes) -> bytes:
 
 
 GRAMMAR = TreeGrammar(
-    tree_sitter_java.language(), _with_comments_closed, [_respell, _drop_tokens, _drop_statements]
+    tree_sitter_java.language(),
+    _with_comments_closed,
+    _check,
+    [_respell, _drop_tokens, _drop_statements],
 )

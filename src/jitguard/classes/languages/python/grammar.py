@@ -17,6 +17,25 @@ _KEYWORD_AS_NAME = rb"\basync\b(?!\s++(?:def|for|with)\b)|\bawait(?=\s*+[=,.:)])
 _BRACKET_OR_BREAK = rb"[][(){}]|#*+\r?\n ?"
 _COMMENT_LINES = rb"(?:\n[ \t]*+#(?![^\n]*(?:\"\"\"|'''))[^\n]*+(?:\n\r?(?=\n))*+)++"
 _MOST_COMMENT_LINES = 200
+# As the parser reads it: a backslash carries it on to the next line.
+_INDENTATION = re.compile(rb"\n([ \t\r\f]*+(?:\\\r?\n[ \t\r\f]*+)*+)")
+_MOST_INDENTATIONS = 380  # from 383 open blocks on, the parser can write past its 1,024 bytes
+_MOST_EMPTY_CONTINUATIONS = 200  # in a row; its time grows with their square
+_COMMENTS_IN_A_ROW = rb"#[^\n]*+(?:\s++#[^\n]*+)*+"
+_MOST_KEPT_COMMENT_LINES = 3000  # those with quotes may end a string, and so are not left out
+
+
+def _check(text: bytes) -> None:
+    """Each open block has an indentation of its own. For the parser, a NUL ends a comment too."""
+    indentations = set(_INDENTATION.findall(text.replace(b"\0", b"\n")))
+    if len(indentations) > _MOST_INDENTATIONS:
+        raise UnreadableError(f"has more than {_MOST_INDENTATIONS} different indentations")
+    if any(each.count(b"\n") > _MOST_EMPTY_CONTINUATIONS for each in indentations):
+        raise UnreadableError(f"continues a line more than {_MOST_EMPTY_CONTINUATIONS} times")
+    if text.count(b"#") > _MOST_KEPT_COMMENT_LINES:
+        longest = max(run.count(b"\n") for run in re.findall(_COMMENTS_IN_A_ROW, text))
+        if longest > _MOST_KEPT_COMMENT_LINES:
+            raise UnreadableError(f"has over {_MOST_KEPT_COMMENT_LINES:,} comment lines in a row")
 
 
 def _without_long_comments(text: bytes) -> bytes:
@@ -86,5 +105,8 @@ def _starts_a_line(node: Node) -> bool:
 
 
 GRAMMAR = TreeGrammar(
-    tree_sitter_python.language(), _without_long_comments, [_respell, _join_lines, _drop_statements]
+    tree_sitter_python.language(),
+    _without_long_comments,
+    _check,
+    [_respell, _join_lines, _drop_statements],
 )
