@@ -103,7 +103,15 @@ def test_without_the_extra_there_is_one_line_and_the_hook_still_judges(staged):
 
 @pytest.mark.parametrize(
     ("step", "note"),
-    [("1 / 0", "no class risk: division by zero"), ("stall(self)", "no class risk yet")],
+    [
+        ("1 / 0", "no class risk: division by zero"),
+        ("stall(self)", "no class risk yet"),
+        pytest.param(
+            "__import__('signal').raise_signal(9)",
+            "no class risk: its process crashed",
+            marks=pytest.mark.skipif(sys.platform != "linux", reason="it needs a fork"),
+        ),
+    ],
 )
 def test_a_failing_or_stuck_class_step_never_costs_a_hook_its_verdict(staged, step, note):
     staged.write({".jitguard.toml": 'watch = ["Pool.java"]\nfail-on = ["watched-path"]'})
@@ -119,6 +127,41 @@ def test_a_failing_or_stuck_class_step_never_costs_a_hook_its_verdict(staged, st
     result = run_after(setup, staged, "hook", "pre-commit", "--classes")
     assert (result.returncode, result.stdout) == (1, usual.stdout)
     assert "Pool.java" in usual.stdout and note in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("setup", "setting"),
+    [
+        ("sys.modules['tree_sitter'] = None", ""),
+        ("pass", 'class-model = "kamei"'),
+        ("from jitguard.classes import risk; risk.summary = lambda *_: 1 / 0", ""),
+    ],
+)
+def test_an_error_in_classes_leaves_the_gates_status(staged, setup, setting):
+    staged.write({".jitguard.toml": f'watch = "Pool.java"\n{setting}'})
+    result = run_after(setup, staged, "score", "--classes", "--fail-on", "watched-path")
+    assert result.returncode == 1 and result.stderr.count("no class risk") == 1
+
+
+def _blocks(step):
+    return "".join(f"{step * depth}if x:\n" for depth in range(600)) + f"{step * 600}'a'\n"
+
+
+def test_a_file_that_would_crash_or_stall_a_parser_costs_one_line(staged):
+    files = {
+        "spaces.py": _blocks(" "),
+        "tabs.py": _blocks("\t"),
+        "carried_on.py": _blocks(" \\\n"),
+        "continued.py": "a = " + "\\\n" * 60_000 + "1\n",
+        "comments.py": "def f():\n    a = 1\n" + '    # """\n' * 20_000 + "    b = 2\n",
+        "deep_error.py": "a = " + "(" * 20_000 + "x $ y" + ")" * 20_000 + "\n",
+        "Angles.java": "class Angles { void f() { " + "L<" * 60_000 + " } }\n",
+    }
+    staged.stage(files)
+    result = staged.jitguard("score", "--classes")
+    assert result.returncode == 0 and "28 methods added" in result.stdout
+    for name in files:
+        assert result.stderr.count(f"no class risk for {name}: it ") == 1
 
 
 def test_without_the_option_nothing_of_classes_is_imported(staged):

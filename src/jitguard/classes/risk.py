@@ -1,5 +1,7 @@
 """The risk of each class that a change touches. It is advice alone, and moves no level."""
 
+from functools import cache
+
 from jitguard.budget import UNLIMITED, Budget, OutOfTimeError
 from jitguard.classes.history import ClassHistory
 from jitguard.classes.languages.language import ClassLanguage
@@ -30,8 +32,12 @@ class ClassAssessor:
         provider: str = "cpu",
         budget: Budget = UNLIMITED,
     ) -> None:
-        require_extra()
-        self._model = ClassModel(load_model(settings.class_model, repository.files, provider))
+        self._model = cache(
+            lambda: ClassModel(load_model(settings.class_model, repository.files, provider))
+        )
+        if not settings.has_gate:  # whose status must not give way to an error here
+            require_extra()
+            self._model()
         self._repository, self._settings, self._history = repository, settings, history
         self._budget = budget.less(_SECONDS_TO_SAVE)
         self._classes: dict[ClassLanguage, ClassHistory] = {}
@@ -56,12 +62,19 @@ class ClassAssessor:
             classes = self._classes_in(language)
             if classes.commits_behind(head) and not language.why_unavailable():
                 classes.read_all(head)
-                self._classes_in(self._model.rules_for(language) or language).read_all(head)
+                self._classes_in(self._model().rules_for(language) or language).read_all(head)
                 peers_at(head, self._history, classes.recorder)
                 classes.recorder.save()
 
     def assess(self, change: Change) -> list[ClassRisk]:
-        """Riskiest first."""
+        """Riskiest first. A failure costs these rows, and not the verdict on the change."""
+        try:
+            return self._assess(change)
+        except Exception as error:
+            self._note(f"no class risk: {error}")
+            return []
+
+    def _assess(self, change: Change) -> list[ClassRisk]:
         self._was_asked = True
         touched = [one for one in LANGUAGES if any(one.owns(file.path) for file in change.files)]
         if not touched:
@@ -96,11 +109,13 @@ class ClassAssessor:
         if not histories:
             return []
         chances = {}
-        if rules := self._model.rules_for(language):
+        if rules := self._model().rules_for(language):
             inputs = histories
             if rules is not language:
                 inputs, _ = self._classes_in(rules).of_change(change)
-            chances = dict(zip(inputs, self._model.probabilities([*inputs.values()]), strict=True))
+            chances = dict(
+                zip(inputs, self._model().probabilities([*inputs.values()]), strict=True)
+            )
         elif not self._budget.is_hook:
             self._note(f"the class model gives no probability for {language.title}")
         peers = peers_at(change.parent, self._history, classes.recorder)

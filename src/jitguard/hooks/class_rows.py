@@ -29,6 +29,7 @@ def add_classes(
 
     budget = Budget(pipeline.budget.seconds_left + _GRACE)
     try:
+        pipeline.budget.check()  # or else the grace would outlast the hook
         pipeline.repository.forget_expected()  # a copy of this process could not end their input
         # Elsewhere, there is no fork, or the system's libraries do not survive one.
         found, notes = in_fork(work, budget) if sys.platform == "linux" else budget.wait_for(work)
