@@ -24,7 +24,8 @@ def change(number=0, subject="Change", path="pool.py", **fields):
         "level": "high",
         "hunks": [Place(path, 3, 4, 3, 1.0, ["2 new branches"])],
         "findings": [],
-        "unread": [],
+        "checks": ["score"],
+        "unchecked": [],
         "set_aside": [],
         "is_scored": True,
     }

@@ -4,7 +4,8 @@ import json
 
 import pytest
 
-from tests.findings.test_merges import conflict, needs_own_merge, pool  # noqa: F401
+import jitguard
+from tests.findings.test_merges import GUARD, conflict, needs_own_merge, pool  # noqa: F401
 
 
 @needs_own_merge
@@ -16,6 +17,7 @@ def test_the_gate_of_a_range_sees_a_fix_that_a_merge_lost(repo, conflict):  # no
     assert (result.returncode, merge["findings"][0]["commits"]) == (1, [conflict])
 
 
+@needs_own_merge
 def test_a_clean_merge_gets_no_row_under_the_gate(repo):
     repo.commit({"a.c": "1\n"})
     repo.git("checkout", "-qb", "side")
@@ -36,3 +38,45 @@ def test_a_file_that_is_still_in_conflict_is_named_as_not_assessed(repo, command
     [change] = repo.json("score")["changes"]
     assert change["unread"] == ["the lines of pool.c: a conflict is not resolved yet"]
     assert "Not assessed" in repo.jitguard("explain").stdout
+
+
+@needs_own_merge
+def test_score_and_explain_check_a_resolution_unasked(repo):
+    repo.commit(pool())
+    repo.git("branch", "side")
+    fix = repo.commit(pool(GUARD), "Fix a double free")
+    repo.git("checkout", "-q", "side")
+    repo.commit({"b.c": "1\n"})
+    repo.git("merge", "-q", "-s", "ours", "-m", "Merge", "main")
+    with jitguard.open(repo.path) as opened:
+        for change in (*opened.score("HEAD").changes, opened.explain("HEAD").assessment):
+            assert [finding.commits for finding in change.findings] == [[fix]]
+
+
+@needs_own_merge
+def test_a_branch_keeps_the_finding_of_its_merge_until_that_is_mended(repo):
+    repo.commit(pool())
+    repo.git("checkout", "-qb", "side")
+    fix = repo.commit(pool(GUARD), "Fix a double free")
+    repo.git("checkout", "-q", "main")
+    repo.commit(pool(free="recycle"))
+    repo.git("checkout", "-q", "side")
+    repo.try_git("merge", "main")
+    repo.commit(pool(free="recycle"), "Merge")
+    repo.commit({"b.c": "1\n"})
+    with jitguard.open(repo.path) as opened:
+        [branch] = opened.score("main..side", squash=True, paths="pool.c").changes
+        assert [finding.commits for finding in branch.findings] == [[fix]]
+        repo.commit(pool(GUARD, "recycle"))
+        assert opened.score("main..side", squash=True).changes[0].is_clear
+
+
+@needs_own_merge
+def test_a_clean_octopus_passes(repo):
+    repo.commit({"a.c": "1\n"})
+    for name in "bcd":
+        repo.git("checkout", "-qb", name, "main")
+        repo.commit({f"{name}.c": "1\n"})
+    repo.git("merge", "-q", "-m", "Octopus", "b", "c")
+    result = repo.json("score", "HEAD", "--fail-on", "undoes-fix")
+    assert [skip["reason"] for skip in result["skipped"]] == ["merge"]

@@ -92,7 +92,7 @@ def test_leaving_a_watched_folder_is_touching_it(watched):
         (["--depth=2"], "watched-path,still-referenced", 0),
         (["--depth=2"], "watched-path,undoes-fix", 2),
         (["--depth=3", "--filter=blob:none"], "watched-path", 0),
-        (["--depth=3", "--filter=blob:none"], "still-referenced", 2),
+        (["--depth=3", "--filter=blob:none"], "still-referenced", 0),  # it removes nothing
     ],
 )
 def test_partial_history_fails_only_the_rules_that_need_it(repo, tmp_path, options, rules, status):
@@ -100,7 +100,7 @@ def test_partial_history_fails_only_the_rules_that_need_it(repo, tmp_path, optio
         repo.commit({f"f{number}.c": logic(2, f"f{number}")})
     result = repo.clone(tmp_path / "clone", *options).jitguard("score", "HEAD", "--fail-on", rules)
     assert result.returncode == status
-    assert (f"no answer for {rules.split(',')[-1]} while" in result.stderr) == bool(status)
+    assert (f"no answer for fail-on = {rules.split(',')[-1]} in" in result.stderr) == bool(status)
 
 
 def test_a_finding_does_not_make_the_hook_call_unread_code_low(watched):

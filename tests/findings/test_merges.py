@@ -69,7 +69,7 @@ def test_no_merge_driver_is_started(repo, conflict):
     repo.git("config", "merge.trap.driver", f"touch {repo.path / 'sprung'}")
     assert repo.json("score")["changes"][0]["findings"] == []
     repo.write({".git/info/attributes": "* merge=trap\n"})
-    assert repo.json("score")["skipped"] == [{"commit": None, "reason": "merge"}]
+    assert "undoes-fix" in repo.json("score")["changes"][0]["checked"]
     assert not (repo.path / "sprung").exists()
 
 
@@ -77,4 +77,9 @@ def test_no_merge_driver_is_started(repo, conflict):
 def test_an_older_git_skips_the_merge(repo, conflict):
     repo.stage(pool(free="recycle"))
     result = repo.try_git("commit", "-qm", "Merge")
-    assert (result.returncode, result.stderr) == (0, "jitguard: skipped the staged change: merge\n")
+    assert result.returncode == 0
+    assert "no answer for the gate" in result.stderr
+    assert "only git 2.38 or newer" in result.stderr
+    assert repo.jitguard("score", "HEAD").returncode == 2
+    repo.write({".jitguard.toml": 'fail-at = "high"'})
+    assert repo.jitguard("score", "HEAD").returncode == 0

@@ -31,7 +31,7 @@ def test_it_says_so_when_history_took_too_long(repo, run_hook, monkeypatch):
     repo.stage({"shop.py": shop.BUGGY})
     monkeypatch.setattr(pipeline, "_SECONDS_TO_RANK", 180)
     status, printed = run_hook()
-    assert (status, "fail-on may have missed a finding" in printed) == (0, True)
+    assert (status, "no answer for fail-on = undoes-fix" in printed) == (0, True)
 
 
 def test_it_names_an_older_commit_that_could_not_be_read(repo, run_hook):

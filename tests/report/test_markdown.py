@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from jitguard.classes.result import ClassRisk
+from jitguard.findings.unchecked import Unchecked
 from jitguard.git.change import Skipped
 from jitguard.report.markdown import code, prose
 from jitguard.report.plain import visible
@@ -30,8 +31,8 @@ def markdown(*args, **options):
 
 def quoting(text):
     partner = finding(text, text)
-    left_out = [f"the lines of {text}: over 4 MiB"]
-    return markdown([change(subject=text, path=text, findings=[partner], unread=left_out)])
+    gaps = [Unchecked(f"the lines of {text}: over 4 MiB", ("score",))]
+    return markdown([change(subject=text, path=text, findings=[partner], unchecked=gaps)])
 
 
 def inline(document):

@@ -6,6 +6,7 @@ import pytest
 
 from jitguard.assess.anchors import anchors_of, line_hash
 from jitguard.assess.result import Place
+from jitguard.findings.unchecked import Unchecked
 from jitguard.git.process import encode
 from jitguard.git.repository import Repository
 from jitguard.report.score import sarif
@@ -103,7 +104,7 @@ def test_past_the_limit_it_keeps_the_riskiest_and_says_so(run_of, monkeypatch):
 
 
 def test_what_has_no_location_is_a_notification(run_of):
-    run = run_of([change(hunks=[], unread=["7 hunks"])], complete=False)
+    run = run_of([change(hunks=[], unchecked=[Unchecked("7 hunks", ("score",))])], complete=False)
     assert run["results"] == []
     for words in ("1 elevated or high change", "left out 7 hunks", "history is partial"):
         assert words in notes(run)

@@ -12,12 +12,10 @@ from jitguard.assess.reference import Reference
 from jitguard.assess.result import PLACES, Assessment, Place, Report
 from jitguard.assess.usual import TELLING, Usual, unusual_in, usual_values
 from jitguard.budget import Budget
+from jitguard.findings.checker import Checker
 from jitguard.findings.finding import Finding, Inquiry
-from jitguard.findings.precedents import Precedents
-from jitguard.findings.rules import active_rules
-from jitguard.findings.tree import Trees
-from jitguard.git.change import Change, Skipped
-from jitguard.history.fixes import Fixes
+from jitguard.findings.unchecked import SCORE
+from jitguard.git.change import MERGE, Change, Skipped
 from jitguard.model.prediction import Prediction, Predictor
 from jitguard.source.reader import ChangeReader
 
@@ -42,9 +40,7 @@ class Assessor:
         self.reader, self.predictor, self.reference = reader, predictor, reference
         self.model, self.history = predictor.model, predictor.history
         self.classes, self.budget, self._tips = classes, budget, tips
-        self._rules = active_rules(reader.settings)
-        self.fixes = Fixes(reader.repository, reader.settings, self.history)
-        self._trees = Trees(reader.repository)
+        self.checker = Checker(reader, self.history, budget)
 
     @cached_property
     def ranking(self) -> Ranking:
@@ -73,7 +69,7 @@ class Assessor:
     def warm_up(self) -> None:
         self.report([])
         for tip in self.reader.repository.tips:
-            self.fixes.warm_up(tip)
+            self.checker.fixes.warm_up(tip)
         if self.classes:
             self.classes.prepare()
 
@@ -85,6 +81,9 @@ class Assessor:
                 yield change
                 continue
             assessment = self.assess(self.predictor.predict(change))
+            if change.merged and change.commit and assessment.is_clear:
+                yield Skipped(change.commit, MERGE)
+                continue
             if with_anchors:
                 assessment.anchors = anchors_of(assessment, self.reader.repository)
             yield assessment
@@ -120,8 +119,9 @@ class Assessor:
     def assess(self, prediction: Prediction, always_explain: bool = False) -> Assessment:
         change, probability = prediction.change, prediction.probability
         level = self.ranking.level(probability) if prediction.is_scored else "low"
-        inquiry, hunks = self.inquiry(prediction), _places(prediction)
-        findings = self.findings(inquiry)
+        inquiry, hunks = self.checker.inquiry(change, prediction.past), _places(prediction)
+        findings, unchecked = self.checker.check(inquiry)
+        rules = [rule.name for rule in self.checker.rules]
         if hunks and (always_explain or level != "low"):
             least = 0 if always_explain else _WORTH_A_LOOK * hunks[0].share
             first = [hunk for hunk in hunks[:PLACES] if hunk.share >= least]
@@ -136,7 +136,8 @@ class Assessor:
             level=level,
             hunks=hunks,
             findings=findings,
-            unread=[*omissions.unread(prediction), *inquiry.left_out, *inquiry.precedents.left_out],
+            checks=rules if change.merged else [SCORE, *rules],
+            unchecked=[*unchecked, *omissions.unscored(prediction)],
             set_aside=[*omissions.set_aside(prediction)],
             is_scored=prediction.is_scored,
             is_merge=bool(change.merged),
@@ -144,14 +145,6 @@ class Assessor:
             unusual=unusual_in(prediction.metrics, self._usual) if level != "low" else [],
             classes=self.classes.assess(change) if self.classes and not change.merged else None,
         )
-
-    def findings(self, inquiry: Inquiry) -> list[Finding]:
-        return [finding for rule in self._rules for finding in rule.check(inquiry)]
-
-    def inquiry(self, prediction: Prediction) -> Inquiry:
-        change, past, budget = prediction.change, prediction.past, self.budget
-        precedents = Precedents(change, past, self.fixes, budget)
-        return Inquiry(change, past, self.reader, budget, precedents, self._trees, [])
 
     def _with_reasons(
         self,

@@ -1,6 +1,6 @@
 """The verdict on a change: how risky, where, and why."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -9,8 +9,9 @@ from jitguard.assess.usual import Unusual
 from jitguard.errors import JitguardError
 from jitguard.features.metrics import Metrics
 from jitguard.findings.finding import Finding
+from jitguard.findings.unchecked import PARTIAL_HISTORY, Unchecked
 from jitguard.git.change import Skipped
-from jitguard.settings import LEVELS, Settings
+from jitguard.settings import LEVELS
 
 if TYPE_CHECKING:
     from jitguard.classes.result import ClassRisk
@@ -45,7 +46,8 @@ class Assessment:
     level: str
     hunks: list[Place]  # riskiest first
     findings: list[Finding]
-    unread: list[str]  # what may matter and could not be read or checked, in words
+    checks: list[str]  # the score and the rules, as far as they were run
+    unchecked: list[Unchecked]  # what kept any of them from finishing
     set_aside: list[str]  # generated, vendored and ignored files, in words
     is_scored: bool  # not so for a merge, or if the model found nothing to score
     is_merge: bool = False  # then it stands for how the merge was resolved
@@ -53,6 +55,21 @@ class Assessment:
     unusual: list[Unusual] = field(default_factory=list)  # metrics, where it is not low
     classes: "list[ClassRisk] | None" = None  # riskiest first; None unless asked for
     anchors: dict[tuple[str, int], Anchor] = field(default_factory=dict)  # by path and start
+
+    @property
+    def checked(self) -> list[str]:
+        """The checks that finished."""
+        unfinished = {check for gap in self.unchecked for check in gap.checks}
+        return [check for check in self.checks if check not in unfinished]
+
+    @property
+    def is_clear(self) -> bool:
+        return not self.findings and self.checked == self.checks
+
+    @property
+    def unread(self) -> list[str]:
+        """In words, without partial history, which a report mentions once for all its changes."""
+        return [gap.what for gap in self.unchecked if gap.what != PARTIAL_HISTORY]
 
     @property
     def left_out(self) -> list[str]:
@@ -77,13 +94,6 @@ class Assessment:
         if level not in (None, *LEVELS):
             raise JitguardError(f"no level {level!r}; the levels are {', '.join(LEVELS)}")
         return level is not None and LEVELS.index(self.level) >= LEVELS.index(level)
-
-    def reaches_gate(self, settings: Settings) -> bool:
-        return self.reaches(settings.fail_at) or bool(self.rules_among(settings.fail_on))
-
-    def rules_among(self, rules: Collection[str]) -> list[str]:
-        """Those of the rules that it has a finding of."""
-        return list(dict.fromkeys(each.rule for each in self.findings if each.rule in rules))
 
 
 @dataclass(frozen=True)

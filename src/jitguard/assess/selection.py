@@ -7,14 +7,15 @@ from typing import NamedTuple
 from jitguard.budget import Budget
 from jitguard.errors import JitguardError
 from jitguard.git import revisions
-from jitguard.git.change import Change, Skipped
+from jitguard.git.change import MERGE, Change, Skipped
 from jitguard.git.pathspecs import holds_any, touching
-from jitguard.source.reader import MERGE, ChangeReader
+from jitguard.source.reader import IN_CONFLICT, ChangeReader
 
 MOST_PATHS = 20_000  # of one change in a hook; a rename has two
 _SECONDS_FOR_THE_REST = 1.2  # of a hook, which merges may not use up
 _TOO_MANY = f"over {MOST_PATHS:,} files, which only `jitguard score` has time for"
-_IN_CONFLICT = "a conflict is not resolved yet"
+_NO_TIME = "a merge, whose resolution only `jitguard score` has time for"
+_SCREENED_AT_ONCE = 500  # commits, for clean merges
 _PULL_REQUEST = re.compile(r"\AMerge pull request (#\d+) from \S+\s+(.+)")  # and its title
 
 
@@ -71,7 +72,7 @@ def uncommitted(
         return Selection([Skipped(None, _TOO_MANY)], 1)
     change = reader.staged(request.message)
     if not budget.is_hook and not request.worktree:  # git runs no hook while there are conflicts
-        unstaged = dict.fromkeys(sorted(reader.unmerged_paths()), _IN_CONFLICT)
+        unstaged = dict.fromkeys(sorted(reader.unmerged_paths()), IN_CONFLICT)
     if unstaged and not isinstance(change, Skipped):
         change = reader.with_unstaged(change, unstaged, request.message)
     if isinstance(change, Change):
@@ -95,22 +96,25 @@ def committed(reader: ChangeReader, request: Request) -> Selection:
     if request.first_parent and commits:
         parents, branch = revisions.parents_of(repository, commits), commits[0]
         steps = [f"{each} {parents[each][0]}" if parents[each][1:] else each for each in commits]
-    steps = touching(repository, steps, request.paths)
+    steps = _touching(reader, steps, request.paths)
     return Selection(changes_in(reader, steps), len(steps), tips, branch, steps)
 
 
 def changes_in(reader: ChangeReader, steps: Sequence[str]) -> Iterator[Change | Skipped]:
     """A step is a commit, or "MERGE BASE" for a merge that stands for its branch."""
-    for step, change in zip(steps, reader.commits(steps), strict=True):
+    clean, screened = set[str](), 0
+    for number, (step, change) in enumerate(zip(steps, reader.commits(steps), strict=True)):
         commit, _, base = step.partition(" ")
         if base and isinstance(change, Change):
             own = _PULL_REQUEST.sub(r"\2 (\1)", change.message or "")
             change.message = f"{own}\n\n{revisions.branch_message(reader.repository, base, commit)}"
-        elif reader.settings.fail_on and change == Skipped(commit, MERGE):
-            # Or else a fix that a merge loses would pass the gate.
-            resolution = reader.resolution_of(commit)
-            if isinstance(resolution, Skipped) or resolution.files or resolution.ignored:
-                change = resolution
+            change.merges_inside = _merges_inside(reader, step)
+        elif change == Skipped(commit, MERGE):
+            if number >= screened:
+                screened = number + _SCREENED_AT_ONCE
+                clean = reader.merger.clean_among(steps[number:screened])
+            if commit not in clean:
+                change = reader.resolution_of(commit)
         yield change
 
 
@@ -121,8 +125,9 @@ def pushed(reader: ChangeReader, commits: Sequence[str], budget: Budget) -> Sele
     changes = list(reader.commits([each for each in commits if each not in giants], budget))
     for_merges = budget.less(_SECONDS_FOR_THE_REST)
     for number, change in enumerate(changes):
-        if isinstance(change, Skipped) and change.reason == MERGE and not for_merges.is_spent:
-            changes[number] = reader.resolution_of(change.commit or "")
+        if isinstance(change, Skipped) and change.reason == MERGE and change.commit:
+            late = Skipped(change.commit, _NO_TIME)
+            changes[number] = late if for_merges.is_spent else reader.resolution_of(change.commit)
     changes += [Skipped(commit, _TOO_MANY) for commit in giants]
     return Selection(changes, len(commits), commits)
 
@@ -130,9 +135,39 @@ def pushed(reader: ChangeReader, commits: Sequence[str], budget: Budget) -> Sele
 def _squashed(reader: ChangeReader, request: Request) -> Selection:
     repository = reader.repository
     target, base, tip = revisions.branch_of(repository, request.revisions[0])
-    steps = [] if base == tip else touching(repository, [f"{tip} {base}"], request.paths)
-    changes = list(reader.commits(steps))
-    for change in changes:
+    steps = [] if base == tip else _touching(reader, [f"{tip} {base}"], request.paths)
+    changes, tips = list(reader.commits(steps)), [base]
+    for step, change in zip(steps, changes, strict=True):
         if isinstance(change, Change):
             change.message = revisions.branch_message(repository, base, tip)
-    return Selection(changes, len(changes), [base], target)
+            change.merges_inside = _merges_inside(reader, step)
+            tips += change.merges_inside
+    return Selection(changes, len(changes), tips, target)
+
+
+def _resolved_by_hand(reader: ChangeReader, merges: list[str]) -> list[str]:
+    clean = reader.merger.clean_among(merges)
+    return [merge for merge in merges if merge not in clean]
+
+
+def _merges_inside(reader: ChangeReader, branch: str) -> list[str]:
+    """For the step "TIP BASE", those that were resolved by hand."""
+    tip, base = branch.split()
+    merges = revisions.list_commits(reader.repository, [f"{base}..{tip}"], "--merges")
+    return _resolved_by_hand(reader, merges)
+
+
+def _touching(reader: ChangeReader, steps: Sequence[str], paths: Sequence[str]) -> list[str]:
+    """A step touches the paths by its own diff, or by how a merge in it was resolved."""
+    kept = set(touching(reader.repository, steps, paths))
+
+    def loses_there(merge: str) -> bool:
+        resolution = reader.resolution_of(merge)
+        return isinstance(resolution, Skipped) or holds_any(resolution, paths)
+
+    if commits := [step for step in steps if step not in kept and " " not in step]:
+        merges = revisions.list_commits(reader.repository, commits, "--merges", "--no-walk")
+        kept.update(filter(loses_there, _resolved_by_hand(reader, merges)))
+    branches = [step for step in steps if step not in kept and " " in step]
+    kept.update(step for step in branches if any(map(loses_there, _merges_inside(reader, step))))
+    return [step for step in steps if step in kept]

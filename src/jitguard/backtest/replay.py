@@ -50,7 +50,8 @@ def replay(
         peers = _newest_ancestors(positions[:number], prediction.past.bounds)
         peers = peers[~np.isnan(scores[peers])]
         ranking = Ranking(np.sort(scores[peers]).tolist(), norms)
-        findings = assessor.findings(assessor.inquiry(prediction)) if change.time >= start else []
+        inquiry = assessor.checker.inquiry(change, prediction.past)
+        findings = assessor.checker.check(inquiry).findings if change.time >= start else []
         yield Replayed(
             commit=commits[number],
             time=change.time,

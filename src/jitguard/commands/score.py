@@ -100,21 +100,25 @@ def score(
             if output in ("table", "line"):
                 return 0
         # These need numpy, which has loaded while git was at work.
+        from jitguard.assess.gate import Gate
         from jitguard.assess.sharing import score_on_all_cores
-        from jitguard.commands.gate import Gate
 
         # Rows that stream to a terminal show their own progress, and a bar would garble them.
         progress = silent if sort == "time" and sys.stdout.isatty() else track
         report = score_on_all_cores(pipeline, selected, output == "sarif", progress)
-        gate = Gate(pipeline.settings, repository)
+        gate = Gate(pipeline.settings)
         rows: Iterable[Assessment] = gate.watch(report.changes)
         if sort in _SORT_KEYS:
             rows = sorted(rows, key=attrgetter(_SORT_KEYS[sort]), reverse=True)
         try:
             _write(replace(report, changes=rows), output, metrics or selected.size == 1)
         except BrokenPipeError:
-            gate.read_on(rows)
-        return gate.status(report)
+            rest = iter(rows)  # nobody reads on, but a gate still needs its answer
+            while pipeline.settings.has_gate and not gate.is_reached and next(rest, None):
+                pass
+        if not gate.is_reached and (cause := gate.why_unanswered(report.skipped)):
+            raise JitguardError(cause)
+        return int(gate.is_reached)
 
 
 def _write(report: "Report", output: str, with_metrics: bool) -> None:

@@ -40,6 +40,8 @@ class Rule(NamedTuple):
     description: str
     advice: str
     is_default: bool = True
+    reads_lines: bool = True  # not just paths
+    reads_history: bool = True
     most_findings: int | None = None
 
     def check(self, inquiry: Inquiry) -> Iterable[Finding]:

@@ -24,7 +24,7 @@ from jitguard.wording import counted
 T = TypeVar("T")
 Mention = tuple[str, int]  # a path and a line
 
-_MOST_NAMES = 20  # of files, and of definitions, that are looked for
+_MOST_NAMES = 1000  # of files, and of definitions, that are looked for
 _MOST_FINDINGS = 3
 _MOST_USERS = 5  # a name that more files still use must come from somewhere else
 _TEMPLATES = (".in", ".template", ".tmpl", ".j2", ".erb", ".cmake")
@@ -120,9 +120,10 @@ class _Search:
             if text.file.status != "D" and is_wanted(text.file.path) and word in text.content:
                 yield text.file.path, text.content
         paths = [p for p in trees.nearest(self._parent, near, is_wanted) if p not in self._changed]
-        if len(paths) > MOST_FILES:
-            self.gaps.add(f"only the nearest {MOST_FILES:,} files were searched")
-        for path, content in trees.holding(word, self._parent, paths[:MOST_FILES], budget):
+        if budget.is_hook and len(paths) > MOST_FILES:
+            self.gaps.add(f"a hook searches only the nearest {MOST_FILES:,} files")
+            paths = paths[:MOST_FILES]
+        for path, content in trees.holding(word, self._parent, paths, budget):
             budget.check()
             if content is None:
                 self.gaps.add(_LACKING)
@@ -134,7 +135,7 @@ class _Search:
 
     def _first(self, things: list[T], noun: str) -> list[T]:
         if len(things) > _MOST_NAMES:
-            self.gaps.add(f"only {_MOST_NAMES} of {len(things):,} {noun} were looked for")
+            self.gaps.add(f"only {_MOST_NAMES:,} of {len(things):,} {noun} were looked for")
         return things[:_MOST_NAMES]
 
     def _is_replaced(self, path: str) -> bool:
@@ -194,4 +195,5 @@ RULE = Rule(
     "Something that the change removes is still named",
     "It removes or renames a file or a definition that code, a script or a setting still names.",
     "Update the line that names it, or keep the old name.",
+    reads_history=False,
 )

@@ -30,4 +30,6 @@ RULE = Rule(
     "The change touches a watched path",
     "The setting `watch` in .jitguard.toml names this path as one that always deserves a look.",
     "Review this file with care, or ask whoever put it on the list.",
+    reads_lines=False,
+    reads_history=False,
 )

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
+MERGE = "merge"  # why a commit has no score. Nothing was found in how it was resolved.
+
 _NO_NEWLINE = b"\n\\ No newline at end of file"
 
 
@@ -39,6 +41,7 @@ class ChangedFile:
     is_script: bool = False  # it has a shebang, though its name is that of a document
     is_test: bool | None = None  # as the setting `tests` has it; None where that is silent
     why_unread: str | None = None  # for a file that is left out, or whose lines cannot be read
+    hides_code: bool = False  # whether lines that cannot be read may be code, as an image's are not
     numbers: Sequence[int] = ()  # where each line stands, if they are only a part of the file
     read_blob: Callable[[str], bytes | None] = field(default=lambda _: None, compare=False)
 
@@ -77,7 +80,8 @@ class Change:
     message: str | None  # None when there is none yet
     files: list[ChangedFile]
     ignored: list[ChangedFile] = field(default_factory=list)  # lock files and the like
-    merged: str | None = None  # the other parent, where `files` are a merge's resolution
+    merged: Sequence[str] = ()  # the other parents, where `files` are a merge's resolution
+    merges_inside: Sequence[str] = ()  # of a branch as one change: those resolved by hand
     in_worktree: bool = False  # it holds unstaged and untracked files too
 
     @property

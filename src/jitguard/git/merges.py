@@ -1,19 +1,75 @@
-"""Git's own merge of two commits, against which a person's resolution shows."""
+"""Git's own merge of a commit's parents, against which a person's resolution shows.
 
-from jitguard.git.process import GitError
+It is made in a scratch repository that shares the objects and nothing else. So no setting bears
+on it, and no merge driver is started.
+"""
+
+import os
+import shutil
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+
+from jitguard.git.process import Git, GitError, MissingObjectError, Unreadable
 from jitguard.git.repository import Repository
 
+_WITHOUT_SETTINGS = {
+    "GIT_CONFIG_COUNT": "0",
+    "GIT_CONFIG_GLOBAL": os.devnull,
+    "GIT_CONFIG_NOSYSTEM": "1",
+    "GIT_CONFIG_PARAMETERS": "",
+}
+_AS_ANYONE = ("-c", "user.name=jitguard", "-c", "user.email=jitguard@localhost")
+_REMERGED = ("log", "--merges", "--no-walk", "--stdin", "--remerge-diff", "--raw", "--no-renames")
 
-def own_merge(repository: Repository, ours: str, theirs: str) -> str | None:
-    """A tree, with markers at each conflict. None where git cannot tell, as before 2.38."""
-    repository.keep_new_objects_aside()
-    args = ("merge-tree", "--write-tree", "--allow-unrelated-histories", "--no-messages")
-    # Only .git/info/attributes can still name a driver, which is a program.
-    if b"merge=" in repository.local_attributes:
-        return None
-    try:
+
+class Merger:
+    def __init__(self, repository: Repository) -> None:
+        self._repository = repository
+
+    def clean_among(self, commits: Sequence[str]) -> set[str]:
+        """The merges that are known to be just as git makes them. One process tells for all."""
+        if not commits:
+            return set()
+        try:
+            listing = self._git.run(
+                *_REMERGED, "--format=%x00%H %P", feed="\n".join(commits).encode()
+            )
+        except GitError:  # each is then merged alone, which names the cause
+            return set()
+        records = map(str.split, listing.decode(errors="replace").split("\0"))
+        return {words[0] for words in records if len(words) == 3}  # two parents, and no diff
+
+    def own_merge(self, parents: Sequence[str]) -> str | Unreadable:
+        """A tree, with markers at each conflict. An octopus takes in one parent after another."""
+        ours, *earlier, last = parents
+        try:
+            for theirs in earlier:
+                step = (self._merged(ours, theirs), "-p", ours, "-p", theirs, "-m", "Merge")
+                ours = self._git.text(*_AS_ANYONE, "commit-tree", *step)
+            return self._merged(ours, last)
+        except GitError as error:
+            is_missing = isinstance(error, MissingObjectError) or "unrelated" in str(error)
+            return Unreadable.MISSING if is_missing else Unreadable.OLD_GIT
+
+    def _merged(self, ours: str, theirs: str) -> str:
+        # In a shallow clone, histories only seem to be unrelated.
+        unrelated = () if self._repository.shallow_boundary else ("--allow-unrelated-histories",)
+        args = ("merge-tree", "--write-tree", "--no-messages", *unrelated, ours, theirs)
         # A conflict makes git fail too, but only after it has named the tree.
-        lines = repository.records(*args, ours, theirs, end=b"\n")
-        return next(lines).decode()
-    except (GitError, StopIteration):
-        return None
+        return next(self._git.records(*args, end=b"\n")).decode()
+
+    @cached_property
+    def _git(self) -> Git:
+        repository = self._repository
+        repository.keep_new_objects_aside()
+        folder = Path(repository.scratch_folder())
+        variables = {"GIT_DIR": str(folder), **_WITHOUT_SETTINGS}
+        kind = f"--object-format={repository.text('rev-parse', '--show-object-format')}"
+        Git(folder, variables).run("init", "--quiet", "--bare", "--template=", kind)
+        if repository.shallow_boundary:
+            shutil.copy(repository.common_dir / "shallow", folder)
+        objects = repository.path("--git-path", "objects")
+        git = Git(folder, variables | {"GIT_OBJECT_DIRECTORY": objects})
+        repository.on_close(git.close)
+        return git

@@ -38,6 +38,7 @@ _ENVIRONMENT = {
     "GIT_NO_LAZY_FETCH": "1",
     "GIT_NO_REPLACE_OBJECTS": "1",
     "GIT_OPTIONAL_LOCKS": "0",
+    "JITGUARD_OFF": "false",  # for --config-env
     "LC_ALL": "C",
 }
 _PERSONAL_VARIABLES = (
@@ -63,6 +64,7 @@ class Unreadable(Enum):
 
     MISSING = "missing object"
     TOO_LARGE = f"patch over {PATCH_LIMIT >> 20} MiB"
+    OLD_GIT = "a merge, whose resolution only git 2.38 or newer can show"
 
 
 class Setup(NamedTuple):
@@ -135,6 +137,14 @@ class Git:
             return self.text(*args)
         except GitError:
             return None
+
+    def without_hooks(self) -> list[str]:
+        """Options for a command that writes an index. From git 2.54, settings can define hooks."""
+        keys = self.attempt("config", "-z", "--name-only", "--get-regexp", r"^hook\..+\.event$")
+        hooks = {key.removesuffix(".event") for key in (keys or "").split("\0")[:-1]}
+        # Unlike -c, this takes a name with an equals sign in it.
+        switches = [f"--config-env={as_argument(hook)}.enabled=JITGUARD_OFF" for hook in hooks]
+        return ["-c", f"core.hooksPath={os.devnull}", *switches]
 
     def records(
         self, *args: str, end: bytes | None, feed: bytes = b"", budget: Budget = UNLIMITED

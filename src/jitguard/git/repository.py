@@ -250,10 +250,9 @@ class Repository(Git):
         """Before 2.40, git reads a commit's attributes only through an index."""
         folder = self.scratch_folder()
         variables = {"GIT_INDEX_FILE": os.path.join(folder, "index")}
-        # Whole, in one file, and without the hook that git runs after writing an index.
-        config = ("core.sparseCheckout=false", "core.splitIndex=false", f"core.hooksPath={folder}")
-        pinned = [word for setting in config for word in ("-c", setting)]
-        Git(self.root, self.variables | variables).attempt(*pinned, "read-tree", self._head)
+        whole = ("-c", "core.sparseCheckout=false", "-c", "core.splitIndex=false")
+        git = Git(self.root, self.variables | variables)
+        git.attempt(*whole, *self.without_hooks(), "read-tree", self._head)
         return variables["GIT_INDEX_FILE"]
 
     def _server(self, *args: str) -> Server:

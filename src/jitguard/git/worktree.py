@@ -19,7 +19,7 @@ FILTERED = "git passes it through a filter, so stage it first"
 
 _QUIET = (
     *("core.splitIndex=false", "core.safecrlf=false", "core.looseCompression=0"),
-    *("index.skipHash=true", f"core.hooksPath={os.devnull}"),
+    "index.skipHash=true",
 )
 _FILTER_OFF = ("clean=", "process=", "required=false")
 _STATUS = ("status", "--porcelain", "-z", "-uall", "--no-renames", "--ignore-submodules=dirty")
@@ -81,6 +81,7 @@ class _AsTheUser:
         config = [*_QUIET, f"core.attributesFile={attributes[-2]}"]  # the last is jitguard's own
         config += [f"filter.{name}.{off}" for name in self._filters for off in _FILTER_OFF]
         self._pinned = [word for setting in config for word in ("-c", setting)]
+        self._pinned += repository.without_hooks()
 
     def ask(self, *args: str, feed: bytes = b"") -> list[str]:
         return decode(self._repository.run(*self._pinned, *args, feed=feed)).split("\0")[:-1]

@@ -50,7 +50,7 @@ class History:
     def before(self, change: Change) -> Past:
         bounds = self.ancestry(change.parent)
         if change.parent and change.merged:
-            bounds = self.index.reach(*self.positions([change.parent, change.merged]).tolist())
+            bounds = self.index.reach(*self.positions([change.parent, *change.merged]).tolist())
         person = self.people.number(change.author)
         by_file = [
             union([self.lineage.commits(path, bounds) for path in {file.path, file.old_path}])

@@ -72,10 +72,8 @@ def _judge(stage: str, pipeline: Pipeline) -> "Advice | None":
     report = assessor.report(selected.changes).read_whole()
     advice = Advice(report, pipeline.settings, assessor.ran_out_of_time)
     if assessor.ran_out_of_time:
-        partial = "history is partial so far"
-        if pipeline.settings.fail_on and not assessor.history.finished:
-            partial += ", so fail-on may have missed a finding"
-        report.notes.append(f"{partial}. To read the rest now: {own_command()} score HEAD")
+        rest = f"To read the rest now: {own_command()} score HEAD"
+        report.notes.append(f"history is partial so far. {rest}")
     newest = [row for row in advice.shown if not row.is_merge]
     if commits and len(commits) > MOST_COMMITS:
         _gate_the_rest(commits, assessor, advice)
@@ -91,6 +89,8 @@ def _gate_the_rest(commits: list[str], assessor: "Assessor", advice: "Advice") -
 
     It ends once a gate is reached, since a hook that overruns its time would lose that verdict.
     """
+    from jitguard.assess.gate import Gate
+
     done, most = MOST_COMMITS, min(len(commits), _MOST_GATED)
     report, settings, budget = advice.report, advice.settings, assessor.budget
     with contextlib.suppress(OutOfTimeError):
@@ -98,7 +98,7 @@ def _gate_the_rest(commits: list[str], assessor: "Assessor", advice: "Advice") -
             batch = selection.pushed(assessor.reader, commits[done:][:MOST_COMMITS], budget)
             older = assessor.report(batch.changes)
             for row in older.changes:
-                if row.reaches_gate(settings) or row.unread:
+                if Gate(settings, [row]).is_reached or row.unread:
                     report.changes.append(row)
                 budget.check()
             report.skipped.extend(older.skipped)

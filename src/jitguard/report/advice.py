@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple, TextIO
 
+from jitguard.assess.gate import Gate
 from jitguard.assess.result import Assessment, FullReport
+from jitguard.git.change import MERGE
 from jitguard.report import phrases
 from jitguard.report.plain import say
 from jitguard.settings import Settings
-from jitguard.source.reader import MERGE
 from jitguard.wording import counted
 
 
@@ -18,16 +19,15 @@ class Advice(NamedTuple):
     still_reading: bool  # history is partial for lack of time, which the report's notes say
 
     @property
-    def reaches_fail_at(self) -> bool:
-        return any(row.reaches(self.settings.fail_at) for row in self.report.changes)
+    def gate(self) -> Gate:
+        return Gate(self.settings, self.report.changes)
 
     @property
     def gates_reached(self) -> list[str]:
         """Each as its setting. A level needs the whole history; a finding is true on any part."""
-        rows, settings = self.report.changes, self.settings
-        rules = dict.fromkeys(rule for row in rows for rule in row.rules_among(settings.fail_on))
-        gates = [f"fail-on = {rule}" for rule in rules]
-        if self.reaches_fail_at and self.report.complete:
+        gate, settings = self.gate, self.settings
+        gates = [f"fail-on = {rule}" for rule in gate.rules_reached]
+        if gate.is_level_reached and self.report.complete:
             gates.append(f"fail-at = {settings.fail_at}")
         return gates
 
@@ -60,15 +60,20 @@ class Advice(NamedTuple):
 
     def caveats(self) -> Iterator[str]:
         """The lines for stderr."""
-        skipped_a_change = any(skip.reason != MERGE for skip in self.report.skipped)
-        if self.shown or skipped_a_change or self.settings.show_at == "low":
+        report = self.report
+        skipped = [skip for skip in report.skipped if skip.reason != MERGE]
+        if self.shown or skipped or self.settings.show_at == "low":
             # The line for a low change says "partial history" itself.
             mention_partial = bool(self.risky) and not self.still_reading
-            yield from phrases.caveats(self.report, partial=mention_partial)
+            # Beside other commits, a merge without a finding is not worth a line.
+            report = replace(report, skipped=skipped) if report.changes else report
+            yield from phrases.caveats(report, partial=mention_partial)
         yield from self.report.notes
         if gates := self.gates_reached:
             yield f"stopped by {' and '.join(gates)}. To go ahead, run it again with SKIP=jitguard"
-        elif self.reaches_fail_at:
+        elif cause := self.gate.why_unanswered(report.skipped):
+            yield f"{cause}. Git goes on"
+        elif self.gate.is_level_reached:
             yield "fail-at stops nothing while history is partial"
 
     def _write_table(self, risky: list[Assessment], stream: TextIO) -> None:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TextIO
 
+from jitguard.assess.gate import Gate
 from jitguard.assess.result import Assessment, FullReport
 from jitguard.git.dates import day
 from jitguard.hotspots.result import Fix, Hotspot, Hotspots, StandingFix
@@ -68,7 +69,8 @@ def _change(change: Assessment, report: FullReport, settings: Settings) -> Itera
         f"{each.rule} at {_place(each.path, each.line)}: {data(each.message)}"
         for each in change.findings
     ]
-    yield from _listed("Findings:", findings) or ["No findings."]
+    nothing = "No findings." if change.is_clear else "No findings so far: not all was checked."
+    yield from _listed("Findings:", findings) or [nothing]
     name = "the uncommitted change"
     if change.commit:
         name = f"{phrases.name_of(change.commit)} {data(change.subject, _LONGEST_SUBJECT)}"
@@ -78,8 +80,11 @@ def _change(change: Assessment, report: FullReport, settings: Settings) -> Itera
         for place in change.places
     ]
     yield from _listed("Look first at:", places)
-    if change.reaches_gate(settings):
+    gate = Gate(settings, [change])
+    if gate.is_reached:
         yield "It reaches this repository's gate, so a hook or a check may stop it."
+    elif gate.why_unanswered([]):
+        yield "It does not pass this repository's gate, as a part of it was not checked."
 
 
 def _risk(change: Assessment, report: FullReport) -> str:

@@ -5,9 +5,14 @@ from collections.abc import Iterator, Sequence
 
 from jitguard.assess.result import Assessment, Report
 from jitguard.features.metrics import Metrics
+from jitguard.git.change import MERGE
 from jitguard.git.process import Unreadable
 
 _SHORT_ID = 8
+_AFTER_REASON = {
+    MERGE: " (no finding in how it was resolved)",
+    Unreadable.MISSING.value: " (fetch the rest of this clone)",
+}
 _UNUSUAL = {
     "nf": "{} files",
     "nd": "{} folders",
@@ -96,7 +101,6 @@ def caveats(report: Report, partial: bool = True) -> Iterator[str]:
         which = name_of(first) if first else "the staged change"
         if count > 1:
             which += f" and {count - 1:,} more"
-        advice = " (fetch the rest of this clone)" if reason == Unreadable.MISSING.value else ""
-        yield f"skipped {which}: {reason}{advice}"
+        yield f"skipped {which}: {reason}{_AFTER_REASON.get(reason, '')}"
     if partial and not report.complete:
         yield "history is partial (a shallow or incomplete clone), so scores are rough"

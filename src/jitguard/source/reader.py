@@ -1,27 +1,37 @@
 """Reads changes from git: commits, and what is staged."""
 
+import re
 from collections.abc import Iterator, Sequence
 from time import time as now
 from typing import NamedTuple
 
 from jitguard.budget import UNLIMITED, Budget
-from jitguard.git.change import Change, ChangedFile, Skipped
+from jitguard.git.change import MERGE, Change, ChangedFile, Skipped
 from jitguard.git.dates import seconds_in
 from jitguard.git.diffs import COMMIT_FORMAT, parse_files, split_commit, split_names
-from jitguard.git.merges import own_merge
+from jitguard.git.merges import Merger
 from jitguard.git.process import FILE_LIMIT, OVERSIZED, GitError, Unreadable, decode
 from jitguard.git.repository import CONTENTS, DIFF_OPTIONS, DIFF_TREE, Repository
 from jitguard.settings import Settings
 from jitguard.source.contents import Contents
-from jitguard.source.kinds import UNSPECIFIED, is_media, kind_of, may_be_script, why_left_out
+from jitguard.source.detection import needs_first_line
+from jitguard.source.kinds import (
+    UNSPECIFIED,
+    is_media,
+    is_source,
+    kind_of,
+    may_be_script,
+    why_left_out,
+)
 
 UNKNOWN_AUTHOR = " <>"
-MERGE = "merge"
 SHALLOW_BOUNDARY = "shallow boundary"
+IN_CONFLICT = "a conflict is not resolved yet"
 
 _PATCH_OPTIONS = ("-p", "-U0")
 _AUTHOR = ("var", "GIT_AUTHOR_IDENT")
 _ATTRIBUTES = ("linguist-generated", "linguist-vendored", "diff")
+_CONFLICT_MARKER = re.compile(rb"\n\+(?:<{7,}+|>{7,}+) ")  # on a line that a patch adds
 _REMEMBERED = 100_000  # paths
 
 
@@ -40,6 +50,7 @@ class ChangeReader:
         self.settings = settings
         self._rules: dict[str, _Rule] = {}  # by path
         self._contents = Contents()
+        self.merger = Merger(repository)
 
     def commits(
         self, commits: Sequence[str], budget: Budget = UNLIMITED
@@ -69,8 +80,8 @@ class ChangeReader:
             raise GitError("there is no work tree here, so nothing is staged: name a commit")
         if parents := self.parents_being_merged():
             return self._resolution(None, parents, *self._author_and_time(), message)
-        if message is None and (repository.git_dir / "REVERT_HEAD").exists():
-            message = self._prepared_message()  # it names the commit that is meant to be undone
+        if message is None:
+            message = self._message_of_revert()
         diff = repository.diff(*self._staged_diff(*_PATCH_OPTIONS))
         if isinstance(diff, Unreadable):
             return Skipped(None, diff.value)
@@ -88,6 +99,9 @@ class ChangeReader:
         for path, left_out in zip(reasons, self.why_left_out([*reasons]), strict=True):
             reason = left_out or (None if is_media(path) else reasons[path])
             file = ChangedFile("M", path, path, "", "", has_lines=False, why_unread=reason)
+            file.is_test = self.settings.calls_test(path)
+            has_text = reason != OVERSIZED
+            file.hides_code = bool(reason) and not left_out and _may_be_code(file, has_text)
             (change.ignored if left_out else change.files).append(file)
         return change
 
@@ -100,31 +114,35 @@ class ChangeReader:
         listing = self.repository.git_dir / "MERGE_HEAD"
         return [*self.repository.tips, *listing.read_text().split()] if listing.exists() else []
 
-    def resolution_of(self, merge: str) -> Change | Skipped:
-        """What a merge changed against git's own merge of its parents."""
+    def resolution_of(self, merge: str, until: str | None = None) -> Change | Skipped:
+        """What a merge changed against git's own merge of its parents, or all since, `until`."""
         [(_, record)] = self.repository.diffs([merge], COMMIT_FORMAT)
         if isinstance(record, Unreadable):
             return Skipped(merge, record.value)
-        return self._resolution(merge, *split_commit(record)[:4])
+        return self._resolution(until or merge, *split_commit(record)[:4])
 
     def _resolution(
-        self, merge: str | None, parents: list[str], author: str, time: int, message: str | None
+        self, commit: str | None, parents: list[str], author: str, time: int, message: str | None
     ) -> Change | Skipped:
-        tree = own_merge(self.repository, *parents) if len(parents) == 2 else None
-        if tree is None:
-            return Skipped(merge, MERGE)
-        if merge:
-            diff = self.repository.diff("diff-tree", *DIFF_OPTIONS, *_PATCH_OPTIONS, tree, merge)
+        tree = self.merger.own_merge(parents)
+        if isinstance(tree, Unreadable):
+            return Skipped(commit, tree.value)
+        if commit:
+            diff = self.repository.diff("diff-tree", *DIFF_OPTIONS, *_PATCH_OPTIONS, tree, commit)
         else:
             diff = self.repository.diff(*self._staged_diff(*_PATCH_OPTIONS, base=tree))
         if isinstance(diff, Unreadable):
-            return Skipped(merge, diff.value)
+            return Skipped(commit, diff.value)
         files = parse_files(diff)
-        return self._finish(Change(merge, parents[0], author, time, message, files, [], parents[1]))
+        return self._finish(
+            Change(commit, parents[0], author, time, message, files, merged=parents[1:])
+        )
 
-    def _prepared_message(self) -> str | None:
+    def _message_of_revert(self) -> str | None:
+        """Git prepares one that names the commit which is meant to be undone."""
         path = self.repository.git_dir / "MERGE_MSG"
-        return decode(path.read_bytes()) if path.exists() else None
+        is_revert = path.exists() and self.repository.commit_id("REVERT_HEAD")
+        return decode(path.read_bytes()) if is_revert else None
 
     def have_more_files_than(self, most: int, commits: Sequence[str] | None) -> list[bool]:
         """For each commit, or else what is staged. Git lists names far sooner than it diffs."""
@@ -202,12 +220,25 @@ class ChangeReader:
             file.has_lines = False
             if not is_media(file.path) and file.old_blob != file.blob:
                 file.why_unread = OVERSIZED
-        elif not file.has_lines and kind_of(file.path, file.is_test).is_product:
-            file.why_unread = "binary, or in an encoding such as UTF-16"
+                file.hides_code = _may_be_code(file, self._has_text(file))
+        elif not file.has_lines:
+            file.hides_code = _may_be_code(file, self._has_text(file))
+            if file.hides_code or kind_of(file.path, file.is_test).is_product:
+                file.why_unread = "binary, or in an encoding such as UTF-16"
+        elif _CONFLICT_MARKER.search(file.patch):
+            file.why_unread, file.hides_code = IN_CONFLICT, _may_be_code(file, has_text=True)
 
     def _is_oversized(self, file: ChangedFile) -> bool:
         sizes = list(self.repository.sizes([file.old_blob, file.blob]))
         return any(size and size > FILE_LIMIT for size in sizes)
+
+    def _has_text(self, file: ChangedFile) -> bool:
+        """Whether either version is text, or at least begins as a script."""
+        blobs = [file.old_blob, file.blob]
+        sizes = zip(blobs, list(self.repository.sizes(blobs)), strict=True)
+        small = [blob for blob, size in sizes if size and size <= FILE_LIMIT]
+        contents = (self.repository.blob(blob) or b"" for blob in small)
+        return any(each.startswith(b"#!") or b"\0" not in each[:8000] for each in contents)
 
     def _rules_for(self, paths: list[str]) -> list[_Rule]:
         rules, settings = self._rules, self.settings
@@ -224,3 +255,10 @@ class ChangeReader:
                 is_test=settings.calls_test(path),
             )
         return [rules[path] for path in paths]
+
+
+def _may_be_code(file: ChangedFile, has_text: bool) -> bool:
+    """Any unknown name counts as the product's, also that of an archive or of a model's weights."""
+    if kind_of(file.path, file.is_test).is_product:
+        return has_text or not needs_first_line(file.path)
+    return is_source(file.path, file.is_test)

@@ -48,6 +48,8 @@ def change_as_json(change: Assessment) -> dict[str, object]:
         "hunks": [hunk._asdict() for hunk in change.hunks],
         "missing_partner": next(partners, None),
         "is_scored": change.is_scored,
+        "checked": change.checked,
+        "unchecked": [gap._asdict() for gap in change.unchecked],
         "unread": change.unread,
         "left_out": change.left_out,
         **({} if classes is None else {"classes": [risk.as_json() for risk in classes]}),
@@ -57,7 +59,7 @@ def change_as_json(change: Assessment) -> dict[str, object]:
 def write_report_csv(report: Report, stream: TextIO) -> None:
     verdict = ("probability", "density", "percentile", "level", "subject")
     write_csv(
-        ("commit", "date", *Metrics._fields, *verdict, "findings"),
+        ("commit", "date", *Metrics._fields, *verdict, "findings", "unchecked"),
         (
             (
                 change.commit,
@@ -65,6 +67,7 @@ def write_report_csv(report: Report, stream: TextIO) -> None:
                 *change.metrics,
                 *(getattr(change, name) for name in verdict),
                 " | ".join(f"{f.path}:{f.line}: {f.rule}: {f.message}" for f in change.findings),
+                " | ".join(gap.what for gap in change.unchecked),
             )
             for change in report.changes
         ),
