@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from jitguard.assess.result import Assessment, Report
 from jitguard.features.metrics import Metrics
+from jitguard.findings.unchecked import SCORE
 from jitguard.git.change import MERGE
 from jitguard.git.process import Unreadable
 
@@ -35,8 +36,8 @@ def size_of(change: Assessment) -> str:
 
 
 def level_of(change: Assessment) -> str:
-    if change.is_scored:
-        return change.level
+    if change.is_scored:  # a level may only be higher than that of the part which was read
+        return change.level if change.reaches("elevated") or SCORE in change.checked else "unread"
     if change.is_merge:
         return "merge"
     return "unread" if change.unread else "no logic"

@@ -6,11 +6,9 @@ from typing import NamedTuple
 
 from jitguard.budget import UNLIMITED
 from jitguard.findings import drops_test, repeats_reverted, still_referenced, undoes_fix
+from jitguard.findings.checker import Checker
 from jitguard.findings.finding import Finding, Inquiry
-from jitguard.findings.precedents import Precedents
-from jitguard.findings.tree import Trees
 from jitguard.git.change import Change
-from jitguard.history.fixes import Fixes
 from jitguard.history.past import History
 from jitguard.settings import Settings
 from jitguard.source.reader import ChangeReader
@@ -74,13 +72,11 @@ def answers_for(workshop: Workshop, commits: Sequence[str]) -> dict[str, Answer]
         return {}
     repository, settings = workshop.repository, Settings()
     reader, history = ChangeReader(repository, settings), History(repository, settings, commits)
-    fixes, trees = Fixes(repository, settings, history), Trees(repository)
+    checker = Checker(reader, history, UNLIMITED)
     answers = dict.fromkeys(commits, Answer([], [], []))  # a commit that cannot be read is a miss
     for change in reader.commits(commits):
         if isinstance(change, Change):
-            past = history.before(change)
-            precedents = Precedents(change, past, fixes, UNLIMITED)
-            inquiry = Inquiry(change, past, reader, UNLIMITED, precedents, trees, [])
+            inquiry = checker.inquiry(change)
             unexplained = _find(inquiry._replace(change=replace(change, message=None)))
             findings = _find(inquiry) if unexplained else []  # a message can only silence
             answers[str(change.commit)] = Answer(findings, unexplained, _rewritten(inquiry))

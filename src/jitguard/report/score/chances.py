@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from jitguard.assess.levels import Scale
 from jitguard.assess.result import Assessment, Report
+from jitguard.findings.unchecked import SCORE
 from jitguard.report.phrases import peers, why_unscored
 
 _DIGITS = (2, 3, 4)  # whole per cent, unless the level "elevated" is narrower than that
@@ -24,7 +25,8 @@ def verdict_of(report: Report, change: Assessment) -> Iterator[str]:
         yield f"{why_unscored([change]).capitalize()}."
         return
     level, chance = change.level.capitalize(), chance_of(report, change)
-    yield f"{level} risk: riskier than {change.percentile}% of {peers(report)}."
+    scope = "" if SCORE in change.checked else " in what was read"
+    yield f"{level} risk{scope}: riskier than {change.percentile}% of {peers(report)}."
     if report.scale.usual is None:
         yield f"Score {chance}: the network's output, not a calibrated chance."
     else:

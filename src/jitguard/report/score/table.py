@@ -84,7 +84,7 @@ class _RiskTable:
             chances.chance_of(report, change),
             phrases.size_of(change),
             visible(change.subject[:_LONGEST_SUBJECT]),
-            LEVEL_STYLES[change.level] if change.is_scored else _DIM,
+            LEVEL_STYLES.get(phrases.level_of(change), _DIM),
         )
 
     def _cells(
