@@ -181,9 +181,11 @@ def test_a_blobless_clone_fetches_nothing(repo, commits, tmp_path):
 def test_the_rank_is_the_share_of_recent_commits_that_score_lower(repo):
     generate(repo, 5, length=220)
     document = repo.json("score", "--all")
-    scores = [change["probability"] for change in document["changes"]]
+    merges = repo.git("rev-list", "--merges", "HEAD")
+    changes = [change for change in document["changes"] if change["commit"] not in merges]
+    scores = [change["probability"] for change in changes]
     assert document["ranked_among"] == len(scores) >= 50
-    for change in document["changes"]:
+    for change in changes:
         rank = 100 * sum(score < change["probability"] for score in scores) // len(scores)
         assert change["percentile"] == rank
     assert document["usual_rate"] == pytest.approx(sum(scores) / len(scores))
