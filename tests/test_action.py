@@ -251,6 +251,14 @@ def test_a_pull_request_whose_code_cannot_be_read_has_no_level(repo, tmp_path):
     assert re.match("::error title=jitguard::not assessed: .*pool.py", commands(result)[-1])
 
 
+def test_a_gate_that_was_not_checked_fails_after_the_report(repo, tmp_path):
+    before, after = {"hidden.py": "a = 1\n"}, {"hidden.py": b"a = 2\n\0"}
+    pull = PullRequest(repo, tmp_path, own_files=after, shared_files=before)
+    result = pull.score(FAIL_ON="undoes-fix")
+    assert result.returncode == 2 and "hidden.py" in pull.summary
+    assert "::error title=jitguard::a gate could not be checked" in commands(result)[-1]
+
+
 def test_a_pull_request_with_a_lost_file_is_no_pass(pull):
     pull.checkout = pull.origin  # whose objects are loose
     blob = pull.origin.git("rev-parse", "HEAD:pool.py")

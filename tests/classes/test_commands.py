@@ -143,6 +143,14 @@ def test_an_error_in_classes_leaves_the_gates_status(staged, setup, setting):
     assert result.returncode == 1 and result.stderr.count("no class risk") == 1
 
 
+def test_a_hook_keeps_its_verdict_if_class_risk_cannot_even_be_imported(staged):
+    staged.write({".jitguard.toml": 'watch = "Pool.java"\nfail-on = "watched-path"'})
+    hide = "sys.modules['jitguard.classes.risk'] = None"
+    result = run_after(hide, staged, "hook", "pre-commit", "--classes")
+    assert result.returncode == 1 and "Pool.java" in result.stdout
+    assert "after the verdict: " in result.stderr
+
+
 def _blocks(step):
     return "".join(f"{step * depth}if x:\n" for depth in range(600)) + f"{step * 600}'a'\n"
 

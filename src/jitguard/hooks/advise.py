@@ -3,6 +3,7 @@
 import contextlib
 import os
 import sys
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from jitguard.api import Repo
@@ -33,16 +34,25 @@ def advise(stage: str, options: Options, stop_status: int = 1) -> int:
         return 0
     budget = Budget(TIME_LIMIT)
     start_imports()
+    reached: list[Advice] = []
 
     def judge() -> "Advice | None":
         with Repo(options).pipeline(budget.less(_SECONDS_TO_ANSWER)) as pipeline:
-            return _judge(stage, pipeline)
+            return _judge(stage, pipeline, reached.append)
 
     try:
         advice = budget.wait_for(judge)
     except OutOfTimeError:
-        note(f"not scored: that would take over 3 s. Without a limit: {own_command()} score HEAD")
-        return 0
+        if not reached:
+            unlimited = f"Without a limit: {own_command()} score HEAD"
+            note(f"not scored: that would take over 3 s. {unlimited}")
+            return 0
+        advice = reached[0]
+    except Exception as error:
+        if not reached:
+            raise
+        advice = reached[0]
+        advice.report.notes.append(f"after the verdict: {describe_error(error)}")
     if advice is None:
         if "PRE_COMMIT" in os.environ:  # its "Passed" would suggest that something was
             say("nothing was scored: nothing is staged or being pushed", sys.stdout)
@@ -56,7 +66,8 @@ def advise(stage: str, options: Options, stop_status: int = 1) -> int:
     return stop_status if advice.gates_reached else 0
 
 
-def _judge(stage: str, pipeline: Pipeline) -> "Advice | None":
+def _judge(stage: str, pipeline: Pipeline, keep: "Callable[[Advice], None]") -> "Advice | None":
+    """`keep` gets the verdict as soon as it stands, so that nothing optional can cost it."""
     commits = _commits(stage, pipeline)
     if commits == []:
         return None
@@ -77,6 +88,7 @@ def _judge(stage: str, pipeline: Pipeline) -> "Advice | None":
     newest = [row for row in advice.shown if not row.is_merge]
     if commits and len(commits) > MOST_COMMITS:
         _gate_the_rest(commits, assessor, advice)
+    keep(advice)
     if pipeline.settings.classes and newest:  # last, as it may take all the time that is left
         from jitguard.hooks.class_rows import add_classes
 
