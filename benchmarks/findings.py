@@ -17,7 +17,7 @@ from timing import JITGUARD, Command, git, timed
 
 IMPORTS = [sys.executable, "-c", "import click, numpy, onnxruntime, rich.console, rich.table"]
 MUTED = 'mute = ["undoes-fix", "repeats-reverted", "drops-test", "still-referenced"]\n'
-ROUNDS = 9
+ROUNDS = 20
 RANGE = 500  # commits
 MANY_FIXES = 1000
 
@@ -31,6 +31,12 @@ def seconds(command: Command, clone: Path, muted: bool = False) -> float:
     return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
 
+def both_clocks(command: Command, clone: Path) -> dict[str, float]:
+    start = time.perf_counter()
+    processor = seconds(command, clone)
+    return {"processor time": processor, "by the clock": time.perf_counter() - start}
+
+
 def row(job: str, ours: float, peer: str, theirs: float) -> None:
     print(f"| {job} | {ours:.2f} | {peer} | {theirs:.2f} | {ours / theirs:.2f} |", flush=True)
 
@@ -39,9 +45,10 @@ def staged_changes(clone: Path, blot: str | None) -> None:
     """The newest changes, staged again one by one. `score` is the hook's work without its limit."""
     changes = git(clone, "rev-list", "--first-parent", f"-{ROUNDS + 1}", "HEAD").split()[::-1]
     git(clone, "reset", "-q", "--hard", changes.pop(0))
-    install = seconds([*JITGUARD, "install"], clone)
+    install = both_clocks([*JITGUARD, "install"], clone)
     if blot:
-        row("`install`", install, "`blot index`", seconds([blot, "index"], clone))
+        for clock, theirs in both_clocks([blot, "index"], clone).items():
+            row(f"`install`, {clock}", install[clock], "`blot index`", theirs)
     score = [*JITGUARD, "score"]
     rounds = []
     for change in changes:
@@ -61,6 +68,9 @@ def staged_changes(clone: Path, blot: str | None) -> None:
             average = statistics.mean if "blot" in peer else statistics.median
             ours, theirs = (average(costs[name] for costs in rounds) for name in (key, peer))
             row(f"A staged change, {job}; {average.__name__}", ours, peer, theirs)
+    if blot:
+        ours, theirs = (max(costs[name] for costs in rounds) for name in ("first", "`blot check`"))
+        row("A staged change, after `install`; the worst", ours, "`blot check`", theirs)
 
 
 def many_commits(clone: Path) -> None:
