@@ -2,7 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from jitguard.history.passages import tokens_of
+from jitguard.git.change import ChangedFile
+from jitguard.source.file_diff import diff_of
 from tests.findings.shop import (
     BUGGY,
     FIXED,
@@ -155,9 +156,8 @@ def test_a_message_that_names_the_fix_silences_it(repo):
 def test_no_layout_or_comment_changes_the_tokens(gaps):
     words = ["if", "(", "size", "<=", "limit", ")", "{", "return", ";"]
     text = "".join(word + gap for word, gap in zip(words, gaps, strict=False))
-    assert tokens_of(text.encode().split(b"\n"), "a.c") == tokens_of(
-        [b"if(size<=limit)return"], "a.c"
-    )
+    diff = diff_of(ChangedFile("M", "a.c", "a.c", "", ""))
+    assert diff.tokens(text.encode().split(b"\n")) == diff.tokens([b"if(size<=limit)return"])
 
 
 @pytest.mark.parametrize("closing", ['\n    """\n', '"""\n'])

@@ -2,7 +2,7 @@
 
 import pytest
 
-from jitguard.source.edits import read_edits
+from jitguard.source.file_diff import diff_of
 from jitguard_train.studies.texts import changed_file
 
 CGO = '// Package a.\npackage a\n\n// int f() { return 1; }\nimport "C"\n\n// So.\nvar b int\n'
@@ -79,7 +79,7 @@ LAYOUT = [
 
 def is_logic(path, before, after):
     assert before != after
-    edits = read_edits(changed_file(path, before.encode(), after.encode()))
+    edits = diff_of(changed_file(path, before.encode(), after.encode())).edits
     return any(edit.is_logic for edit in edits)
 
 

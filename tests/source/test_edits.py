@@ -1,6 +1,6 @@
 import pytest
 
-from jitguard.source.edits import read_edits
+from jitguard.source.file_diff import diff_of
 from jitguard_train.studies.texts import changed_file
 
 FILLER = "\n".join(f"line {n}" for n in range(30))
@@ -164,7 +164,7 @@ LAYOUT = [
 
 
 def edits_of(path, before, after):
-    return read_edits(changed_file(path, f"{before}\n".encode(), f"{after}\n".encode()))
+    return diff_of(changed_file(path, f"{before}\n".encode(), f"{after}\n".encode())).edits
 
 
 def names(cases):

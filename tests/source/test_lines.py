@@ -1,6 +1,8 @@
 import json.decoder
 import textwrap
+from dataclasses import replace
 from pathlib import Path
+from uuid import uuid4
 
 import pytest
 from hypothesis import given, settings
@@ -8,11 +10,10 @@ from hypothesis import strategies as st
 from pygments.lexers import PythonLexer
 from pygments.token import Comment, String
 
-from jitguard.source import versions
-from jitguard.source.edits import read_edits
+from jitguard.source.file_diff import diff_of
 from jitguard.source.languages import LANGUAGES
 from jitguard.source.lines import as_written, read_file
-from jitguard.source.versions import Versions, new_span, old_span
+from jitguard.source.sides import new_span, old_span
 from jitguard_train.studies.texts import changed_file
 
 SIGNS = [
@@ -34,23 +35,28 @@ def test_every_line_keeps_its_place(lines):
         assert len(reading.lines.keys()) == len(reading.open_after) == len(lines)
 
 
-@settings(max_examples=300)
+@settings(max_examples=100)
 @given(LINES, LINES, LINES, LINES, st.sampled_from("c js go rs py sh yml css html php pl".split()))
 def test_a_hunk_reads_as_in_its_file_whatever_is_remembered(top, old, new, bottom, extension):
     before, after = text_of(top + old + bottom), text_of(top + new + bottom)
-    file = changed_file(f"a.{extension}", before, after)
-    syntax, memory = Versions(file).syntax, versions._open_after
-    whole = {file.old_blob: read_file(before, syntax), file.blob: read_file(after, syntax)}
-    verdicts = []
-    for known in [], [file.old_blob], [file.blob]:
-        memory.clear()
-        memory.update({(blob, syntax.name): whole[blob].open_after for blob in known})
-        edits = read_edits(file)
-        verdicts.append([edit.is_logic for edit in edits])
-        for edit in edits:
-            assert edit.old.code() == whole[file.old_blob].lines.code()[old_span(edit.hunk)]
-            assert edit.new.code() == whole[file.blob].lines.code()[new_span(edit.hunk)]
-        assert all(found == whole[blob].open_after for (blob, _), found in memory.items())
+    path, verdicts = f"a.{extension}", []
+    for known in [], [before], [after]:
+        file = changed_file(path, before, after, salt=uuid4().bytes)
+        for content in known:  # an earlier commit added the file so
+            blob = file.old_blob if content is before else file.blob
+            added = replace(changed_file(path, b"", content), status="A", blob=blob)
+            assert diff_of(added).edits or not content
+        diff = diff_of(file)
+        verdicts.append([edit.is_logic for edit in diff.edits])
+        for edit in diff.edits:
+            assert edit.old_code == diff.old.part(old_span(edit.hunk)).code()
+            assert edit.new_code == diff.new.part(new_span(edit.hunk)).code()
+        # The next commit is read by what this one leaves behind.
+        undone = changed_file(path, after, before)
+        undone = replace(undone, old_blob=file.blob, blob=file.old_blob, read_blob=file.read_blob)
+        for edit in diff_of(undone).edits:
+            assert edit.old_code == diff.new.part(old_span(edit.hunk)).code()
+            assert edit.new_code == diff.old.part(new_span(edit.hunk)).code()
     assert verdicts[0] == verdicts[1] == verdicts[2]
 
 

@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 import click
 
-from jitguard.source.edits import Edit, read_edits
+from jitguard.source.file_diff import Edit, diff_of
 
 from .mutations import mutants, parse_tree
 from .texts import changed_file
@@ -35,7 +35,7 @@ class Reformatted(NamedTuple):
     formatted: bytes
 
     def edits(self, after: bytes) -> list[Edit]:
-        return read_edits(changed_file(self.path.name, self.text, after))
+        return diff_of(changed_file(self.path.name, self.text, after)).edits
 
 
 LANGUAGES = (
@@ -121,23 +121,13 @@ def _untidy(go: bytes) -> bytes:
 
 
 def try_mutants(file: Reformatted, count: int) -> Iterator[Edit | None]:
-    """For each mutant with another parse tree: None if it is logic, or else its first edit.
-
-    Every fifth one hides among the formatter's hunks, if none of those is logic.
-    """
+    """For each mutant with another parse tree: None if it is logic, or else its first edit."""
     suffix, chance = file.path.suffix, random.Random(file.path.name)
-    trees = [parse_tree(suffix, file.text), parse_tree(suffix, file.formatted)]
-    if None in trees:
-        return
-    hidden = 0 if any(edit.is_logic for edit in file.edits(file.formatted)) else count // 5
-    for text, share in (file.text, count - hidden), (file.formatted, hidden):
-        for mutant in mutants(text, share, chance):
-            if parse_tree(suffix, mutant) not in (*trees, None):
-                edits = file.edits(mutant)
-                if any(edit.is_logic for edit in edits):
-                    yield None
-                else:
-                    yield read_edits(changed_file(file.path.name, text, mutant))[0]
+    tree = parse_tree(suffix, file.text)
+    for mutant in mutants(file.text, count, chance) if tree is not None else ():
+        if parse_tree(suffix, mutant) not in (tree, None):
+            edits = file.edits(mutant)
+            yield None if any(edit.is_logic for edit in edits) else edits[0]
 
 
 @click.command(help=__doc__)
@@ -150,7 +140,7 @@ def try_mutants(file: Reformatted, count: int) -> Iterator[Edit | None]:
 def main(
     clones: Path, split: str, file_count: int, mutant_count: int, only: str, show: int
 ) -> None:
-    print("| Language | Mutants | Passed as layout | Formatter's hunks | Taken for logic |")
+    print("| Language | Mutants | Passed as layout | Formatter's hunks | Not seen as formatting |")
     print("|---|--:|--:|--:|--:|")
     for language in LANGUAGES:
         if not language.name.startswith(only):
@@ -162,18 +152,18 @@ def main(
         tried = [result for file in files for result in try_mutants(file, mutant_count)]
         missed = [edit for edit in tried if edit]
         edits = [edit for file in files for edit in file.edits(file.formatted)]
-        logic = [edit for edit in edits if edit.is_logic]
+        logic = [edit for edit in edits if not edit.is_formatting]
         print(
             f"| {language.name} | {len(tried):,} | {len(missed)} | {len(edits):,} "
             f"| {len(logic)} ({len(logic) / len(edits):.2%}) |"
         )
         for group in missed, logic:
             for edit in random.Random(0).sample(group, min(show, len(group))):
-                _show("missed" if group is missed else "logic", edit)
+                _show("missed" if group is missed else "no formatting", edit)
 
 
 def _show(title: str, edit: Edit) -> None:
-    print(f"@@ {title}: {edit.versions.file.path}:{edit.hunk.old_start}")
+    print(f"@@ {title}: {edit.diff.file.path}:{edit.hunk.old_start}")
     for sign, lines in ("-", edit.hunk.deleted), ("+", edit.hunk.added):
         for line in lines[:8]:
             print(sign, line.decode(errors="replace")[:140])

@@ -8,8 +8,9 @@ from tempfile import TemporaryDirectory
 from jitguard.git.change import ChangedFile
 
 
-def changed_file(path: str, before: bytes, after: bytes) -> ChangedFile:
-    old_blob, blob = sha1(before).hexdigest(), sha1(after).hexdigest()
+def changed_file(path: str, before: bytes, after: bytes, salt: bytes = b"") -> ChangedFile:
+    """Another `salt` gives the versions other ids, so that nothing is remembered of them."""
+    old_blob, blob = sha1(salt + before).hexdigest(), sha1(salt + after).hexdigest()
     with TemporaryDirectory() as folder:
         Path(folder, "before").write_bytes(before)
         Path(folder, "after").write_bytes(after)

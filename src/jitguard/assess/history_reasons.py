@@ -9,9 +9,9 @@ from jitguard.findings.finding import Inquiry
 from jitguard.git.change import Hunk, subject_of
 from jitguard.git.dates import YEAR
 from jitguard.history.fix import FixRecord
-from jitguard.history.passages import Passage, phrases_in, share, tokens_of
 from jitguard.source.functions import Function, function_at
 from jitguard.source.kinds import Kind, kind_of
+from jitguard.source.passages import Passage, phrases_in, share, tokens_of
 
 _LONGEST_SUBJECT = 60
 _TIMES = {1: "once", 2: "twice"}
@@ -45,7 +45,7 @@ def _rewritten_fix(inquiry: Inquiry, hunk: Hunk) -> FixRecord | None:
     for overlap in inquiry.precedents.overlaps if hunk.deleted else ():
         for match in overlap.matches:
             if overlap.fix.is_sure and match.in_place >= 0.5 and hunk in match.edit.hunks:
-                deleted = phrases_in(tokens_of(hunk.deleted, match.edit.path))
+                deleted = phrases_in(match.edit.diff.tokens(hunk.deleted))
                 if len((match.fix.gained & match.edit.lost).intersection(deleted)) >= 2:
                     return overlap.fix
     return None
@@ -55,21 +55,21 @@ def _fixed_function(
     inquiry: Inquiry, file_number: int, hunk: Hunk
 ) -> tuple[Function | None, list[FixRecord]]:
     """The function around the hunk, and the past year's fixes that stand in it, newest first."""
-    text, since = inquiry.precedents.texts[file_number], inquiry.change.time - YEAR
+    diff, since = inquiry.precedents.diffs[file_number], inquiry.change.time - YEAR
     fixes = inquiry.precedents.fixes_of(file_number)
     if not (fixes := [fix for fix in fixes if fix.time > since and fix.is_sure]):
         return None, []
-    function = function_at(text.old_functions, hunk.old_start)
+    function = function_at(diff.old.functions, hunk.old_start)
     if function is None or (not hunk.deleted and hunk.old_start == function.end):
         return None, []
-    inside = phrases_in(tokens_of(text.before[function.start - 1 : function.end], text.file.path))
+    inside = phrases_in(tokens_of(diff.old.part(slice(function.start - 1, function.end))))
 
     def stands_here(passage: Passage) -> bool:
         if share(passage.gained, inside) < 0.6:
             return False
         # Look-alike functions share most phrases, so only those that stand nowhere else tell.
         common = inside.keys() & passage.phrases_after.keys()
-        return sum(inside[phrase] == text.old_phrases[phrase] for phrase in common) >= 3
+        return sum(inside[phrase] == diff.old.phrases[phrase] for phrase in common) >= 3
 
     own = [
         fix

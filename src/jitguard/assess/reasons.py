@@ -8,7 +8,7 @@ import numpy as np
 from jitguard.features.hunks import BAGS, COLUMN, SIZE_INPUTS
 from jitguard.git.change import Change
 from jitguard.model.prediction import Prediction, Predictor
-from jitguard.source.edits import NO_LINES
+from jitguard.source.file_diff import NO_LINES
 from jitguard.source.kinds import Kind, kind_of
 from jitguard.wording import counted
 

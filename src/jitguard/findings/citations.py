@@ -1,11 +1,12 @@
 """An earlier commit as a finding quotes it, and whether the change's author already names it."""
 
+import contextlib
 import re
 from typing import NamedTuple
 
 from jitguard.git.change import subject_of
-from jitguard.git.dates import day
-from jitguard.git.diffs import COMMIT_FORMAT, split_commit
+from jitguard.git.dates import day, seconds_in
+from jitguard.git.process import decode
 from jitguard.git.repository import Repository
 
 SHORT_ID = 7
@@ -42,11 +43,13 @@ class Citation(NamedTuple):
 
 
 def cite(commit: str, repository: Repository) -> Citation:
-    [(_, record)] = repository.diffs([commit], COMMIT_FORMAT, "--no-renames")
-    if not isinstance(record, bytes):
-        return Citation(commit, 0, "")
-    _, _, time, message, _ = split_commit(record)
-    return Citation(commit, time, message)
+    """From the commit's own object, as starting git for each takes longer than the rules do."""
+    headers, _, message = (repository.blob(commit) or b"").partition(b"\n\n")
+    time = re.search(rb"\nauthor .*> (\d+)", headers)
+    if encoding := re.search(rb"\nencoding (\S+)", headers):
+        with contextlib.suppress(LookupError, ValueError):  # then git too leaves it as it is
+            message = message.decode(decode(encoding[1])).encode()
+    return Citation(commit, seconds_in(time[1]) if time else 0, decode(message))
 
 
 def quoted(text: str, longest: int = _LONGEST_QUOTE) -> str:

@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 from zlib import crc32
 
-from jitguard.findings.edits import EditedPassage
-from jitguard.source.detection import syntax_of
-from jitguard.source.lines import MARK, WHITE_SPACE, read
+from jitguard.source.file_diff import EditedPassage
+from jitguard.source.lines import MARK, WHITE_SPACE
 
 _LONGEST_LINE = 500
 _STRING = b"%b[^%b]*+%b" % (MARK, MARK, MARK)
@@ -73,8 +72,8 @@ def _negations(condition: bytes) -> list[bytes]:
 
 def edited_checks(edit: EditedPassage) -> EditedChecks:
     """There are none if the edit changes any other code."""
-    old = _code([line for hunk in edit.hunks for line in hunk.deleted], edit.path)
-    new = _code([line for hunk in edit.hunks for line in hunk.added], edit.path)
+    old = _code([line for each in edit.edits for line in each.old.split()])
+    new = _code([line for each in edit.edits for line in each.new.split()])
     if len(old) != len(new):
         return []
     pairs = []
@@ -88,12 +87,11 @@ def edited_checks(edit: EditedPassage) -> EditedChecks:
     return pairs
 
 
-def _code(lines: list[bytes], path: str) -> list[bytes]:
-    """Those that hold code, without comments. A checksum stands for each string."""
-    code = read(b"\n".join([*lines, b""]), syntax_of(path)).lines.split()
+def _code(lines: list[bytes]) -> list[bytes]:
+    """Those that hold code. A checksum stands for each string."""
     return [
         re.sub(_STRING, lambda string: b'"%d"' % crc32(string[0]), line)[:_LONGEST_LINE]
-        for line in code
+        for line in lines
         if line.strip()
     ]
 

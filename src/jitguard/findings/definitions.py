@@ -6,8 +6,6 @@ from enum import Enum
 from functools import lru_cache
 from typing import NamedTuple
 
-from jitguard.history.passages import code_lines
-
 
 class Language(Enum):
     C = "c h cc cpp cxx hh hpp hxx"
@@ -54,15 +52,14 @@ def language_of(path: str) -> Language | None:
     return _BY_EXTENSION.get(path.rpartition(".")[2])
 
 
-def names_defined(lines: Sequence[bytes], path: str) -> list[Definition]:
+def names_defined(code: Sequence[bytes], path: str) -> list[Definition]:
+    """In lines without their comments."""
     language = language_of(path)
     if language is None:
         return []
     pattern = re.compile(_DEFINITIONS[language])
-    if not any(pattern.match(line, 0, _LONGEST_LINE) for line in lines):
-        return []  # which spares most lines the search for comments
     return [
         Definition(found[found.lastindex or 0], line)
-        for line in code_lines(lines, path)
+        for line in code
         if (found := pattern.match(line, 0, _LONGEST_LINE))
     ]

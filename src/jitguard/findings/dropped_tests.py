@@ -6,18 +6,16 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from jitguard.findings.edits import FileText
 from jitguard.git.change import ChangedFile
-from jitguard.history.passages import (
-    code_lines,
+from jitguard.history.test_cases import TestCase, first_mark, is_mark, names_of_tests, tests_in
+from jitguard.source.file_diff import FileDiff, diff_of
+from jitguard.source.lines import indent_of
+from jitguard.source.passages import (
     is_long_word,
     more_often,
     phrases_in,
     share,
-    tokens_of,
 )
-from jitguard.history.test_cases import TestCase, first_mark, is_mark, names_of_tests, tests_in
-from jitguard.source.lines import indent_of
 
 # Each of these skips whatever the circumstances. The first kind stands on or above a declaration.
 _SKIP_MARK = (
@@ -52,11 +50,12 @@ class Additions:
     """All the code that the change adds."""
 
     def __init__(self, files: list[ChangedFile]) -> None:
-        self._sides = [(file.path, _added(file)) for file in files]
+        self._sides = [(diff_of(file), _added(file)) for file in files]
 
     @cached_property
     def tests(self) -> set[int]:
-        return set[int]().union(*(names_of_tests(code_lines(side, p)) for p, side in self._sides))
+        edits = (edit for diff, side in self._sides if names_of_tests(side) for edit in diff.edits)
+        return names_of_tests([line for edit in edits for line in edit.new.written()])
 
     @cached_property
     def words(self) -> Counter[bytes]:
@@ -65,7 +64,7 @@ class Additions:
 
     @cached_property
     def phrases(self) -> set[int]:
-        return set[int]().union(*(phrases_in(tokens_of(side, p)) for p, side in self._sides))
+        return set[int]().union(*(phrases_in(diff.tokens(side)) for diff, side in self._sides))
 
 
 def may_drop_tests(file: ChangedFile) -> bool:
@@ -75,36 +74,34 @@ def may_drop_tests(file: ChangedFile) -> bool:
     deleted = [line for hunk in file.hunks for line in hunk.deleted]
     if names_of_tests(deleted) or any(map(is_mark, deleted)) or _adds_skip(file):
         return True
-    return any(
-        _asserts(hunk.deleted) and not _asserts(code_lines(hunk.added, file.path))
-        for hunk in file.hunks
-    )
+    edits = diff_of(file).edits if _asserts(deleted) else []
+    return any(_asserts(edit.hunk.deleted) and not _asserts(edit.new.written()) for edit in edits)
 
 
-def dropped_tests(text: FileText, additions: Additions) -> Iterator[Dropped]:
-    path = text.file.path
-    before, after = text.old_code, text.code
+def dropped_tests(diff: FileDiff, additions: Additions) -> Iterator[Dropped]:
+    path = diff.file.path
+    before, after = diff.old.code, diff.new.code
     old_tests = {test.name: test for test in tests_in(before)}
     new_tests = {test.name: test for test in tests_in(after)}
-    if not old_tests and text.file.status == "D" and not _lives_on(before, text, additions, False):
+    if not old_tests and diff.file.status == "D" and not _lives_on(before, diff, additions, False):
         yield Dropped("deletes", None, path, 1, set())
-    adds_skip, adds_tests = _adds_skip(text.file), bool(new_tests.keys() - old_tests.keys())
-    skips_all = adds_skip and any(re.match(_SKIP_ALL, line) for line in _added(text.file))
+    adds_skip, adds_tests = _adds_skip(diff.file), bool(new_tests.keys() - old_tests.keys())
+    skips_all = adds_skip and any(re.match(_SKIP_ALL, line) for line in _added(diff.file))
     declarations = {test.declaration for test in new_tests.values()}
     for name, old in old_tests.items():
         body, new = before[old.declaration : old.stop], new_tests.get(name)
         if new is None:
             if old.key in additions.tests:
                 continue
-            line = text.new_line(old.declaration)
-            if line - 1 not in declarations and _is_left_uncalled(old, text, line - 1, additions):
+            line = diff.new_line(old.declaration)
+            if line - 1 not in declarations and _is_left_uncalled(old, diff, line - 1, additions):
                 yield Dropped("disables", old, path, line, set())
-            elif not _lives_on(body, text, additions, adds_tests):
-                words = set(filter(is_long_word, tokens_of(body, path)))
+            elif not _lives_on(body, diff, additions, adds_tests):
+                words = set(filter(is_long_word, diff.tokens(body)))
                 yield Dropped("deletes", old, path, line, words)
         elif skips_all or (adds_skip and _is_skipped(new, after) and not _is_skipped(old, before)):
             yield Dropped("skips", old, path, new.declaration + 1, set())
-        elif _is_emptied(body, after[new.declaration : new.stop], path):
+        elif _is_emptied(body, after[new.declaration : new.stop], diff):
             yield Dropped("empties", old, path, new.declaration + 1, set())
 
 
@@ -124,22 +121,22 @@ def _adds_skip(file: ChangedFile) -> bool:
     )
 
 
-def _lives_on(body: list[bytes], text: FileText, additions: Additions, adds_tests: bool) -> bool:
+def _lives_on(body: list[bytes], diff: FileDiff, additions: Additions, adds_tests: bool) -> bool:
     """Whether its code stays under another name, or is added elsewhere, perhaps reworked."""
-    phrases = set(phrases_in(tokens_of(body, text.file.path)))
-    removed = phrases & text.phrases_deleted
+    phrases = set(phrases_in(diff.tokens(body)))
+    removed = phrases & diff.phrases_deleted
     kept = share(removed, additions.phrases)
     return len(removed) < 0.5 * len(phrases) or kept >= (0.25 if adds_tests else 0.5)
 
 
-def _is_left_uncalled(old: TestCase, text: FileText, number: int, additions: Additions) -> bool:
+def _is_left_uncalled(old: TestCase, diff: FileDiff, number: int, additions: Additions) -> bool:
     """Whether it is now a plain function that nothing calls, as `_test_a` or without `@Test`."""
-    lines = text.code
+    lines = diff.new.code
     function = re.search(rb"(?<!@)\b(\w++)\(", lines[number]) if number < len(lines) else None
     if not function or old.name.lower() not in function[1].lower():
         return False
     name = function[1]
-    old_marks, marks = _all_marks(text.old_code, old.declaration), _all_marks(lines, number)
+    old_marks, marks = _all_marks(diff.old.code, old.declaration), _all_marks(lines, number)
     # A runner may know any mark that is new, and one like @RepeatedTest.
     if marks - old_marks or any(re.search(_RUNS, mark) for mark in _marks(lines, number)):
         return False
@@ -187,11 +184,11 @@ def _enclosing(declaration: int, lines: list[bytes]) -> Iterator[int]:
             yield number
 
 
-def _is_emptied(old: list[bytes], new: list[bytes], path: str) -> bool:
+def _is_emptied(old: list[bytes], new: list[bytes], diff: FileDiff) -> bool:
     """It asserts nothing now, and calls no new helper that might."""
     if old == new or not _asserts(old[1:]) or _asserts(new[1:]):  # a name may hold "should"
         return False
-    gained = more_often(Counter(tokens_of(new, path)), Counter(tokens_of(old, path)))
+    gained = more_often(Counter(diff.tokens(new)), Counter(diff.tokens(old)))
     return not any(map(is_long_word, gained))
 
 

@@ -4,13 +4,14 @@ from collections.abc import Iterator
 
 from jitguard.findings.citations import cite, quoted
 from jitguard.findings.dropped_tests import Additions, Dropped, dropped_tests, may_drop_tests
-from jitguard.findings.edits import EditedPassage, lines_of
 from jitguard.findings.finding import Finding, Inquiry, Rule
 from jitguard.git.process import decode
 from jitguard.history.fix import FixRecord
 from jitguard.history.fix_code import FixedFile, may_hold_tests
-from jitguard.history.passages import phrases_in, share, tokens_of
 from jitguard.history.test_cases import names_of_tests
+from jitguard.source.file_diff import EditedPassage
+from jitguard.source.file_version import FileVersion, version_of
+from jitguard.source.passages import share
 
 _LARGEST_FIX = 600  # phrases; a larger one is new work, whatever its message says
 _MOST_FIXES = 20  # whose code is looked for
@@ -34,17 +35,17 @@ def _find(inquiry: Inquiry) -> Iterator[Finding]:
 
 def _dropped(inquiry: Inquiry) -> Iterator[tuple[FixRecord, Dropped]]:
     precedents, additions = inquiry.precedents, None
-    for number, text in enumerate(precedents.texts):
-        if not (may_hold_tests(text.file.path, text.file.is_test) and may_drop_tests(text.file)):
+    for number, diff in enumerate(precedents.diffs):
+        if not (may_hold_tests(diff.file.path, diff.file.is_test) and may_drop_tests(diff.file)):
             continue
         if inquiry.budget.is_spent:
             inquiry.left_out.append(
-                f"the tests of {text.file.path} and later files: no time to read"
+                f"the tests of {diff.file.path} and later files: no time to read"
             )
             return
         fixes = [fix for fix in precedents.fixes_of(number) if fix.is_sure]
         additions = additions or Additions(inquiry.change.files)
-        tests = list(dropped_tests(text, additions)) if fixes else []
+        tests = list(dropped_tests(diff, additions)) if fixes else []
         retired = _retired_words(precedents.edits) if tests else set()
         tests = [dropped for dropped in tests if retired.isdisjoint(dropped.words)]
         for fix in fixes if tests else []:
@@ -70,9 +71,8 @@ def _code_stays(fix: FixRecord, inquiry: Inquiry) -> bool:
     written = standing = 0.0
     for file in fix.files:
         if gained := set[int]().union(*(passage.gained for passage in file.passages)):
-            path, lines = _as_it_will_be(fix, file.path, inquiry)
             written += len(gained)
-            standing += len(gained) * share(gained, phrases_in(tokens_of(lines, path)))
+            standing += len(gained) * share(gained, _as_it_will_be(fix, file.path, inquiry).phrases)
     is_edited = any(
         overlap.fix is fix
         and overlap.share_of([m for m in overlap.matches if m.lost >= 0.5]) >= 0.3
@@ -81,17 +81,17 @@ def _code_stays(fix: FixRecord, inquiry: Inquiry) -> bool:
     return 0 < written <= _LARGEST_FIX and standing >= 0.6 * written and not is_edited
 
 
-def _as_it_will_be(fix: FixRecord, path: str, inquiry: Inquiry) -> tuple[str, list[bytes]]:
-    """The lines of a file that a fix touched, under whatever name it has by now."""
+def _as_it_will_be(fix: FixRecord, path: str, inquiry: Inquiry) -> FileVersion:
+    """A file that a fix touched, under whatever name it has by now."""
     history = inquiry.past.history
     [position] = history.positions([fix.commit]).tolist()
     path = history.lineage.later_name(path, position, inquiry.past.bounds)
-    for text in inquiry.precedents.texts:
-        if text.file.old_path == path and text.file.status != "A":
-            return text.file.path, text.after
+    for diff in inquiry.precedents.diffs:
+        if diff.file.old_path == path and diff.file.status != "A":
+            return diff.new
     name = f"{inquiry.change.parent}:{path}"
     content = inquiry.reader.repository.blob(name) if name.isprintable() else None
-    return path, lines_of(content or b"")
+    return version_of(path, content or b"")
 
 
 RULE = Rule(

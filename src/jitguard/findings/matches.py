@@ -7,8 +7,8 @@ have changed since the fix.
 from functools import cached_property
 
 from jitguard.findings import conditions
-from jitguard.findings.edits import EditedPassage
-from jitguard.history.passages import (
+from jitguard.source.file_diff import EditedPassage
+from jitguard.source.passages import (
     Passage,
     is_long_word,
     is_word,
@@ -114,7 +114,7 @@ class Match:
             return False
         in_sight = self.fix.gained & self.edit.phrases_before.keys()
         return any(
-            self.edit.text.old_phrases[phrase]
+            self.edit.diff.old.phrases[phrase]
             <= sum(one.phrases_after[phrase] - one.phrases_before[phrase] for one in whole_fix)
             for phrase in in_sight
         )
@@ -157,7 +157,7 @@ def _match(fix: Passage, edit: EditedPassage) -> Match:
     if not renamed.reverses:
         return match
     # Where the fix still stands as it was written, the edit is of its look-alike.
-    return match if share(fix.gained, edit.text.old_phrases) >= 0.8 else renamed
+    return match if share(fix.gained, edit.diff.old.phrases) >= 0.8 else renamed
 
 
 def _new_names(fix: Passage, edit: EditedPassage) -> dict[int, int]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from jitguard.findings.companions import absent_companions
 from jitguard.findings.finding import Finding, Inquiry, Rule
-from jitguard.source.edits import read_edits
+from jitguard.source.file_diff import diff_of
 from jitguard.source.kinds import kind_of
 
 _FILES_CHECKED = 5
@@ -29,7 +29,7 @@ def _find(inquiry: Inquiry) -> Iterator[Finding]:
             )
             details: dict[str, str | int] = {"path": partner, "changed_with": path}
             details |= {"together": together, "commits": commits}
-            edits = [edit for edit in read_edits(file) if edit.is_logic]
+            edits = [edit for edit in diff_of(file).edits if edit.is_logic]
             if edits:
                 line = max(1, file.line_in_file(edits[0].hunk.start))
                 yield Finding(RULE.name, path, line, [], message, details)

@@ -4,13 +4,13 @@ from functools import cached_property
 from typing import NamedTuple
 
 from jitguard.budget import Budget
-from jitguard.findings.edits import EditedPassage, FileText
 from jitguard.findings.matches import Match, best_match
 from jitguard.git.change import Change
 from jitguard.history.fix import FixRecord
 from jitguard.history.fix_code import is_product
 from jitguard.history.fixes import Earlier, Fixes
 from jitguard.history.past import Past
+from jitguard.source.file_diff import EditedPassage, diff_of
 from jitguard.wording import counted
 
 MOST_LINES = 20_000  # changed ones, of the files that are compared with fixes
@@ -35,7 +35,7 @@ class Precedents:
         self._budget = budget.less(_SECONDS_TO_COMPARE)
         self._earlier: dict[int, Earlier] = {}  # by file number, as far as asked for
         self._files_left_out = 0
-        self.texts = [FileText(file) for file in change.files]
+        self.diffs = [diff_of(file) for file in change.files]
 
     def fixes_of(self, file_number: int) -> list[FixRecord]:
         if file_number not in self._earlier:
@@ -47,21 +47,21 @@ class Precedents:
     @cached_property
     def edits(self) -> list[EditedPassage]:
         """Those of the product's files."""
-        return [edit for number in self._compared for edit in self.texts[number].edits]
+        return [edit for number in self._compared for edit in self.diffs[number].passages]
 
     @cached_property
     def overlaps(self) -> list[Overlap]:
         """Newest first."""
         near: dict[FixRecord, list[EditedPassage]] = {}
         for number in self._compared:
-            text = self.texts[number]
-            if text.file.status == "D" or not (fixes := self.fixes_of(number)):
+            diff = self.diffs[number]
+            if diff.file.status == "D" or not (fixes := self.fixes_of(number)):
                 continue
-            lost = set[int]().union(*(edit.lost for edit in text.edits))
+            lost = set[int]().union(*(edit.lost for edit in diff.passages))
             for fix in fixes:
                 common = len(lost.intersection(fix.gained))
                 if common and (8 * common >= len(fix.gained) or 3 * common >= len(lost)):
-                    near.setdefault(fix, []).extend(text.edits)
+                    near.setdefault(fix, []).extend(diff.passages)
         overlaps = []
         for fix in sorted(near, key=lambda each: (each.time, each.commit), reverse=True):
             passages = [passage for file in fix.files for passage in file.passages]

@@ -8,10 +8,10 @@ from collections.abc import Iterator
 
 from jitguard.findings.citations import Citation, cite
 from jitguard.findings.definitions import names_defined
-from jitguard.findings.edits import EditedPassage
 from jitguard.findings.finding import Finding, Inquiry, Rule
 from jitguard.findings.matches import Match
 from jitguard.findings.precedents import Overlap
+from jitguard.source.file_diff import EditedPassage
 
 _SMALL_CHANGE = 60  # lines of the product
 _FEATURE = 300  # lines; a change that only deletes so many takes a feature out, fixes and all
@@ -86,7 +86,7 @@ def _undone(overlap: Overlap, edits: list[EditedPassage]) -> list[Match]:
 
 
 def _drops_definition(match: Match) -> bool:
-    deleted = [line for hunk in match.edit.hunks for line in hunk.deleted]
+    deleted = [line for edit in match.edit.edits for line in edit.old.written()]
     return not match.edit.put_in and bool(names_defined(deleted, match.edit.path))
 
 

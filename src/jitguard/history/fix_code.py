@@ -6,10 +6,11 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from jitguard.git.change import ChangedFile
-from jitguard.history.passages import Passage, passages_in
 from jitguard.history.purposes import is_about_security
 from jitguard.history.test_cases import names_of_tests
+from jitguard.source.file_diff import diff_of
 from jitguard.source.kinds import Kind, kind_of, why_left_out
+from jitguard.source.passages import Passage
 
 MOST_GUARD_FILES = 5  # in its commit, with the test and a changelog
 
@@ -58,7 +59,7 @@ def read_patch(
     packed = []
     for file in code:
         if file.patch and len(file.patch) <= _LARGEST_PATCH:
-            passages = passages_in(file.patch, file.path) if file.path in product else []
+            passages = _passages(file) if file.path in product else []
             gained.update(*(passage.gained for passage in passages))
             sides = [(passage.before, passage.after) for passage in passages]
             packed.append((file.path, file.status == "A", sides, _added_tests(file)))
@@ -74,6 +75,17 @@ def is_product(path: str, is_test: bool | None) -> bool:
 def may_hold_tests(path: str, is_test: bool | None) -> bool:
     """Rust keeps unit tests beside the code."""
     return kind_of(path, is_test) is Kind.TEST or path.endswith(".rs")
+
+
+def _passages(file: ChangedFile) -> list[Passage]:
+    """One for each hunk that changes the product's code."""
+    diff, is_rust = diff_of(file), file.path.endswith(".rs")
+    passages = (
+        Passage(diff.tokens(before), diff.tokens(after))
+        for before, after in diff.hunks_with_context()
+        if not (is_rust and names_of_tests(before + after))
+    )
+    return [passage for passage in passages if passage.before != passage.after]
 
 
 def _adds_guard(files: list[ChangedFile], product: set[str]) -> bool:

@@ -7,7 +7,7 @@ import re
 
 from jitguard.history import fix_words
 
-VERSION = 5  # raise it with any change of the answers: cached history depends on them
+VERSION = 6  # raise it with any change of the answers: cached history depends on them
 
 _LONGEST_SUBJECT = 300
 _LONGEST_BODY = 4000
@@ -53,6 +53,7 @@ def is_fix(message: str) -> bool:
         subject, _, body = body.lstrip().partition("\n")
     subject = subject[:_LONGEST_SUBJECT]
     emoji, text = _split_title(subject.lower())
+    text = fix_words.BACKOUT.sub("revert", text)
     marked = _marked(emoji, text)
     return _worded(subject, text, body) if marked is None else marked
 

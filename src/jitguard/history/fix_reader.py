@@ -14,9 +14,9 @@ from jitguard.git.diffs import parse_files
 from jitguard.git.process import decode
 from jitguard.git.repository import Repository
 from jitguard.history.fix_code import FixedFile, Gist, PackedFile, read_patch, unpacked
-from jitguard.history.passages import CONTEXT
 from jitguard.history.repairs import RepairReader
 from jitguard.settings import Settings
+from jitguard.source.passages import CONTEXT
 from jitguard.workers import in_worker, usable_cores
 
 _PATCH_OPTIONS = ("--format=%B", "-p", f"-U{CONTEXT}")
@@ -89,7 +89,7 @@ def _read(
         message, _, diff = record.partition(b"\0")
         files = parse_files(diff)
         for file in files:
-            file.is_test = settings.calls_test(file.path)
+            file.read_blob, file.is_test = repository.blob, settings.calls_test(file.path)
         yield commit, *read_patch(files, decode(message), says_fix=commits[commit])
 
 

@@ -1,10 +1,14 @@
 """The words by which a commit's subject tells a fix from other work."""
 
+import re
+
 
 def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
+# How Mercurial and Mozilla word a revert, at the start of a title.
+BACKOUT = re.compile(r"(?:^|(?<=[:\]-] ))back(?:s|ed|ing)?[ -]?out\b")
 # Stated before a colon, as in Conventional Commits and its relatives.
 FIX_TYPES = _words("fix fixes fixed bug bugfix hotfix revert")
 OTHER_TYPES = _words(

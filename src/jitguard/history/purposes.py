@@ -2,7 +2,11 @@
 
 import re
 
-_REVERT = re.compile(r"(?:[^\s:]{1,40}: |\[[^\]]{1,40}\] ){0,3}(?:partial(?:ly)? )?revert\b")
+from jitguard.history.fix_words import BACKOUT
+
+_REVERT = re.compile(
+    r"(?:[^\s:]{1,40}: |\[[^\]]{1,40}\] |bug \d+ ?[:-] ){0,3}(?:partial(?:ly)? )?revert\b"
+)
 _RESTORES = ('revert "revert', "revert 'revert", 'reapply "')
 _MOVES = re.compile(
     r"\b(?:mov|extract|split|refactor|reorgani|restructur|relocat|factor|consolidat|separat"
@@ -23,7 +27,7 @@ _LONGEST_SUBJECT = 300
 
 def is_revert(message: str) -> bool:
     """A revert of a revert brings a change back, and so is none."""
-    subject = _subject(message)
+    subject = BACKOUT.sub("revert", _subject(message))
     if any(start in subject for start in _RESTORES):
         return False
     if "revert" in subject and _REVERT.match(subject):

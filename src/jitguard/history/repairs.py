@@ -9,7 +9,7 @@ from jitguard.git.diffs import COMMIT_FORMAT, parse_files, split_commit
 from jitguard.git.process import Unreadable, as_argument
 from jitguard.git.repository import Repository
 from jitguard.settings import Settings
-from jitguard.source.edits import Edit, read_edits
+from jitguard.source.file_diff import Edit, diff_of
 from jitguard.source.functions import Function, function_at, functions_in
 from jitguard.source.kinds import kind_of, why_left_out
 from jitguard.source.lines import Lines
@@ -76,7 +76,7 @@ class RepairReader:
             file.read_blob = self._repository.blob
             if file.patch and file.path.endswith(".ipynb"):
                 narrow_to_code(file)
-            if edits := [edit for edit in read_edits(file) if edit.is_logic]:
+            if edits := [edit for edit in diff_of(file).edits if edit.is_logic]:
                 repaired[file.path] = _functions(file, edits)
         return Repair(subject_of(message)[:LONGEST_SUBJECT], repaired)
 

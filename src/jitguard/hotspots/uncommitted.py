@@ -9,7 +9,7 @@ from jitguard.git.diffs import parse_files
 from jitguard.git.process import FILE_LIMIT, as_argument
 from jitguard.git.repository import DIFF_OPTIONS, Repository
 from jitguard.hotspots.tree import TreeFile
-from jitguard.source.versions import new_span
+from jitguard.source.sides import new_span
 
 
 def edited_content(repository: Repository, file: TreeFile) -> bytes | None:

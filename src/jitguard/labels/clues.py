@@ -10,14 +10,14 @@ from typing import NamedTuple
 from jitguard.git.change import ChangedFile
 from jitguard.git.repository import Repository
 from jitguard.labels.result import Line
-from jitguard.labels.rewrites import Rewrite, Rewrites, read_rewrites
 from jitguard.settings import Settings
+from jitguard.source.file_diff import Edit, diff_of
 from jitguard.source.headers import has_generated_header
 from jitguard.source.imports import without_imports
 from jitguard.source.kinds import UNSPECIFIED, kind_of, why_left_out
 from jitguard.source.lines import Lines
 from jitguard.source.notebooks import code_cells, narrow_to_code
-from jitguard.source.versions import old_span
+from jitguard.source.sides import old_span
 
 _MOST_FILES = 100  # a larger "fix" is a sweep, and points at nothing in particular
 _MOST_LINES = 2000
@@ -62,7 +62,7 @@ def source_files(
     ]
 
 
-def find_clues(fix: str, files: list[ChangedFile], rewrites: Rewrites) -> Iterator[Clue]:
+def find_clues(fix: str, files: list[ChangedFile]) -> Iterator[Clue]:
     files = [file for file in files if file.patch and file.status != "T"]  # T: now a link, or was
     if len(files) > _MOST_FILES or sum(file.lines_deleted for file in files) > _MOST_LINES:
         return
@@ -70,7 +70,7 @@ def find_clues(fix: str, files: list[ChangedFile], rewrites: Rewrites) -> Iterat
         if file.path.endswith(".ipynb"):
             yield from _in_notebook(fix, file)
         else:
-            yield from _in_file(fix, file.old_path, rewrites.of(file))
+            yield from _in_file(fix, file.old_path, diff_of(file).edits)
 
 
 def _in_notebook(fix: str, file: ChangedFile) -> Iterator[Clue]:
@@ -79,33 +79,33 @@ def _in_notebook(fix: str, file: ChangedFile) -> Iterator[Clue]:
         code = replace(file)
         narrow_to_code(code)
         if code.blob != file.blob:  # or else the fix damaged it
-            for clue in _in_file(fix, file.old_path, read_rewrites(code)):
+            for clue in _in_file(fix, file.old_path, diff_of(code).edits):
                 yield clue._replace(line=Line(file.old_path, lines[clue.line.number - 1].number))
 
 
-def _in_file(fix: str, path: str, rewrites: list[Rewrite]) -> Iterator[Clue]:
-    kept = {line for rewrite in rewrites for line in rewrite.new_code}
-    is_all_formatting = all(rewrite.edit.is_formatting for rewrite in rewrites)
-    for rewrite in rewrites:
-        if rewrite.edit.is_logic and (is_all_formatting or not rewrite.edit.is_formatting):
-            roles = _changed_lines(rewrite, kept) or _lines_beside(rewrite)
+def _in_file(fix: str, path: str, edits: list[Edit]) -> Iterator[Clue]:
+    kept = {line for edit in edits for line in edit.new_code}
+    is_all_formatting = all(edit.is_formatting for edit in edits)
+    for edit in edits:
+        if edit.is_logic and (is_all_formatting or not edit.is_formatting):
+            roles = _changed_lines(edit, kept) or _lines_beside(edit)
             for number, role in roles.items():
                 share = 1 / len(roles)
-                yield Clue(fix, Line(path, number), role, share, rewrite.took, rewrite.brought)
+                yield Clue(fix, Line(path, number), role, share, edit.took, edit.brought)
 
 
-def _changed_lines(rewrite: Rewrite, kept: set[bytes]) -> dict[int, Role]:
-    lines = zip(rewrite.old_code, _say_something(rewrite.edit.old), strict=True)
+def _changed_lines(edit: Edit, kept: set[bytes]) -> dict[int, Role]:
+    lines = zip(edit.old_code, _say_something(edit.old), strict=True)
     return {
         number: Role.CHANGED if says_something and code not in kept else Role.INCIDENTAL
-        for number, (code, says_something) in enumerate(lines, rewrite.hunk.old_start)
+        for number, (code, says_something) in enumerate(lines, edit.hunk.old_start)
         if code
     }
 
 
-def _lines_beside(rewrite: Rewrite) -> dict[int, Role]:
-    role = Role.BESIDE if any(_say_something(rewrite.edit.new)) else Role.INCIDENTAL
-    file, span = rewrite.edit.versions.before, old_span(rewrite.hunk)
+def _lines_beside(edit: Edit) -> dict[int, Role]:
+    role = Role.BESIDE if any(_say_something(edit.new)) else Role.INCIDENTAL
+    file, span = edit.diff.old.marked, old_span(edit.hunk)
     upwards = range(min(span.start, len(file)), max(0, span.start - _REACH), -1)
     downwards = range(span.stop + 1, min(len(file), span.stop + _REACH) + 1)
     return {

@@ -23,8 +23,8 @@ from jitguard.labels.origins import Origins
 from jitguard.labels.patches import Patches
 from jitguard.labels.result import Line
 from jitguard.labels.reverts import Reverts
-from jitguard.labels.rewrites import Rewrites
 from jitguard.settings import Settings
+from jitguard.source.file_diff import diff_of
 
 _SWEEPS_FILE = ".git-blame-ignore-revs"
 
@@ -110,11 +110,10 @@ class Tracer:
                 self._lose(clues)
             self.incomplete.add(commit.id)
             return
-        rewrites = Rewrites()
         if added := self._step_back(commit, held, files):
-            self._answer(commit, self._return_borrowed(commit, added), files, rewrites)
+            self._answer(commit, self._return_borrowed(commit, added), files)
         if is_fix:
-            self._start(commit, files, rewrites)
+            self._start(commit, files)
 
     def _read(self, commit: Commit, held: _Held, is_fix: bool) -> list[ChangedFile] | None:
         if self._patches.by_file and is_fix:
@@ -128,13 +127,13 @@ class Tracer:
             return self._patches.whole(commit)  # the lines may have come from another file
         return files
 
-    def _start(self, fix: Commit, files: list[ChangedFile], rewrites: Rewrites) -> None:
+    def _start(self, fix: Commit, files: list[ChangedFile]) -> None:
         files = source_files(self._repository, self._settings, files)
         if files:
             self.changed_source.add(fix.id)
         if not all(file.has_lines for file in files):
             self.incomplete.add(fix.id)
-        for clue in find_clues(fix.id, files, rewrites):
+        for clue in find_clues(fix.id, files):
             self._hand_line(fix.parents[0], clue.line, [clue])
 
     def _step_back(self, commit: Commit, held: _Held, files: list[ChangedFile]) -> list[_Added]:
@@ -174,23 +173,21 @@ class Tracer:
                     own.append(line)
         return own
 
-    def _answer(
-        self, commit: Commit, added: list[_Added], files: list[ChangedFile], rewrites: Rewrites
-    ) -> None:
+    def _answer(self, commit: Commit, added: list[_Added], files: list[ChangedFile]) -> None:
         """Hands on the lines that the commit only moved or reformatted. It wrote the others."""
         is_sweep = commit.id in self._sweeps
-        origins = Origins(files, rewrites, is_sweep, sought=[line.text for line in added])
+        origins = Origins(files, is_sweep, sought=[line.text for line in added])
         size = sum(file.lines_added for file in files)
         for file, hunk, offset, clues in added:
-            rewrite = rewrites.of(file)[hunk]
-            if before := origins.before(file, rewrite, offset):
+            edit = diff_of(file).edits[hunk]
+            if before := origins.before(file, edit, offset):
                 self._hand_line(commit.parents[0], before, clues)
             elif not is_sweep:
-                line = Line(file.path, rewrite.hunk.start + offset)
+                line = Line(file.path, edit.hunk.start + offset)
                 for clue in clues:
-                    undone = _share(clue.took, rewrite.brought)
-                    restored = _share(clue.brought, rewrite.took)
-                    echoed = _share(clue.brought, rewrite.brought)
+                    undone = _share(clue.took, edit.brought)
+                    restored = _share(clue.brought, edit.took)
+                    echoed = _share(clue.brought, edit.brought)
                     is_new = file.status == "A"
                     self._traces[clue.fix].append(
                         Trace(clue, commit.id, line, undone, restored, echoed, is_new, size)

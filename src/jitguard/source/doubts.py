@@ -5,15 +5,19 @@ Only the rest of the file shows them: a preamble for cgo is a comment until `imp
 
 import re
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from jitguard.git.change import Hunk
+from jitguard.source.sides import new_span, old_span
 from jitguard.source.syntax import Syntax, compiled
-from jitguard.source.versions import Versions, new_span, old_span
+
+if TYPE_CHECKING:
+    from jitguard.source.file_diff import FileDiff
 
 
-def in_doubt(versions: Versions, numbers: set[int]) -> set[int]:
+def in_doubt(diff: "FileDiff", numbers: set[int]) -> set[int]:
     """Those of these hunks that touch such a place."""
-    file, syntax = versions.file, versions.syntax
+    file, syntax = diff.file, diff.syntax
     hunks = {number: file.hunks[number] for number in numbers}
     found = {number for number, hunk in hunks.items() if _changes_shebang(hunk)}
     for is_new in False, True:
@@ -23,7 +27,7 @@ def in_doubt(versions: Versions, numbers: set[int]) -> set[int]:
             if _may_matter(hunk.added if is_new else hunk.deleted, syntax)
         }
         if spans:
-            lines = set(_lines_in_doubt(versions, is_new))
+            lines = set(_lines_in_doubt(diff, is_new))
             found |= {n for n, at in spans.items() if lines.intersection(range(at.start, at.stop))}
     return found
 
@@ -41,15 +45,15 @@ def _may_matter(lines: list[bytes], syntax: Syntax) -> bool:
     return bool(lines and syntax.lookalikes)
 
 
-def _lines_in_doubt(versions: Versions, is_new: bool) -> Iterator[int]:
+def _lines_in_doubt(diff: "FileDiff", is_new: bool) -> Iterator[int]:
     """Counted from 0."""
-    content = (versions.file.content_after() if is_new else versions.file.content_before()) or b""
-    if versions.syntax.has_jsx and b"</" in content:
+    content = (diff.new if is_new else diff.old).content
+    if diff.syntax.has_jsx and b"</" in content:
         from jitguard.source.jsx import comments_in_text  # which few changes need
 
-        code = versions.lines(versions.after if is_new else versions.before)
+        code = (diff.new if is_new else diff.old).reading.lines
         yield from comments_in_text(code, content.split(b"\n"))
-    for places, only_with in versions.syntax.lookalikes:
+    for places, only_with in diff.syntax.lookalikes:
         if all(re.search(pattern, content) for pattern in only_with):
             line = done = 0
             for found in compiled(places).finditer(content):

@@ -7,28 +7,32 @@ quotes as well. It is logic, since `(a + b) * c` is not `a + b * c`, but it hide
 import re
 from collections.abc import Iterator
 from itertools import chain
+from typing import TYPE_CHECKING
 
 from jitguard.git.change import Hunk
 from jitguard.source.doubts import in_doubt
 from jitguard.source.lines import Lines
+from jitguard.source.sides import Sides, new_span, old_span
 from jitguard.source.syntax import TRIMMED, WHOLE_LINES, Grammar, compiled
-from jitguard.source.versions import Sides, Versions, new_span, old_span
+
+if TYPE_CHECKING:
+    from jitguard.source.file_diff import FileDiff
 
 _BLANK_LINES = rb"(?<=\n) \n"
 _BREAKS_IN_LISTS = rb"(?<=[(\[,\n]) \n| \n(?= [)\]])"
 
 
-def find_layout(versions: Versions, sides: list[Sides]) -> tuple[set[int], set[int]]:
+def find_layout(diff: "FileDiff", sides: list[Sides]) -> tuple[set[int], set[int]]:
     """The numbers of the hunks that are layout, and of those that are formatting or layout."""
     layout: set[int] = set()
     formatting: set[int] = set()
     for run in chain(_balanced_runs(sides), _spilling_runs(sides)):
-        old, new, _ = sides[run[0]] if len(run) == 1 else _in_place(versions, run)
+        old, new, _ = sides[run[0]] if len(run) == 1 else _in_place(diff, run)
         if len(run) == 1 or (old.has_code() and old.unformatted() == new.unformatted()):
             formatting.update(run)
-            if _is_layout(versions, versions.file.hunks[run[0]], old, new):
+            if _is_layout(diff, diff.file.hunks[run[0]], old, new):
                 layout.update(run)
-    doubtful = in_doubt(versions, formatting)
+    doubtful = in_doubt(diff, formatting)
     return layout - doubtful, formatting - doubtful
 
 
@@ -60,15 +64,14 @@ def _spilling_runs(sides: list[Sides]) -> Iterator[range]:
             first = number + 1
 
 
-def _in_place(versions: Versions, run: range) -> Sides:
+def _in_place(diff: "FileDiff", run: range) -> Sides:
     """With the lines between the hunks, which code that moved has passed."""
-    top, bottom = versions.file.hunks[run[0]], versions.file.hunks[run[-1]]
-    old = versions.before[old_span(top).start : old_span(bottom).stop]
-    new = versions.after[new_span(top).start : new_span(bottom).stop]
-    return Sides(versions.lines(old), versions.lines(new))
+    top, bottom = diff.file.hunks[run[0]], diff.file.hunks[run[-1]]
+    old = diff.old.part(slice(old_span(top).start, old_span(bottom).stop))
+    return Sides(old, diff.new.part(slice(new_span(top).start, new_span(bottom).stop)))
 
 
-def _is_layout(versions: Versions, hunk: Hunk, old: Lines, new: Lines) -> bool:
+def _is_layout(diff: "FileDiff", hunk: Hunk, old: Lines, new: Lines) -> bool:
     if old.has_code() != new.has_code():
         return False
     if not old.has_code() or old.text == new.text:
@@ -76,16 +79,16 @@ def _is_layout(versions: Versions, hunk: Hunk, old: Lines, new: Lines) -> bool:
     if _tokens(old) != _tokens(new):
         return False
     is_only_indented = _spelled(old, TRIMMED) == _spelled(new, TRIMMED)
-    return is_only_indented or not _may_be_content(versions, hunk)
+    return is_only_indented or not _may_be_content(diff, hunk)
 
 
-def _may_be_content(versions: Versions, hunk: Hunk) -> bool:
+def _may_be_content(diff: "FileDiff", hunk: Hunk) -> bool:
     """Spaces count between JSX tags, and line breaks in a macro that begins above the hunk."""
-    if versions.syntax.has_jsx:
-        return any(b"</" in line for line in versions.before)
+    if diff.syntax.has_jsx:
+        return b"</" in diff.old.content
     above = old_span(hunk).start - 1
-    is_c = versions.syntax.grammar is Grammar.C
-    return is_c and b"".join(versions.before[above : above + 1]).endswith(b"\\")
+    is_c = diff.syntax.grammar is Grammar.C
+    return is_c and b"".join(diff.old.lines[above : above + 1]).rstrip().endswith(b"\\")
 
 
 def _tokens(lines: Lines) -> bytes:

@@ -1,5 +1,6 @@
 """Tells the code of some lines from their comments and strings."""
 
+from collections.abc import Sequence
 from functools import cache
 from re import Pattern
 from typing import NamedTuple
@@ -21,7 +22,8 @@ _FORMATTING = WHITE_SPACE + MARK + b"\n(){},;\\'\""
 _LONG_TEXT = 2000  # bytes; most such texts are whole files, which several stages read
 _JOINT = b"\\\n"
 _BYTE_ORDER_MARK = b"\xef\xbb\xbf"
-_TRIPLE_QUOTES = (b'"""', b"'''")
+_QUOTES = b'"""'
+_TRIPLE_QUOTES = (_QUOTES, b"'''")
 _EXPECTS_VALUE = rb"(?:[-(\[{,=+%*\\\0]|\b(?:else|if|in|or|and|not))\Z"
 _KEY = rb"\n[ \t]*+(?!else:|try:|except:|finally:)[\w.]*+(?:\0[^\0]*+\0)?:\s*+[rRuU]?\Z"
 
@@ -43,6 +45,10 @@ class Lines(NamedTuple):
         if self.syntax.tokens in WHOLE_LINES:
             return list(map(bytes.strip, self.split()))
         return self.text.translate(None, WHITE_SPACE).split(b"\n")[:-1]
+
+    def written(self) -> list[bytes]:
+        """Each line with its strings as the file has them."""
+        return as_written(self.text).split(b"\n")[:-1]
 
     def keys(self) -> list[bytes]:
         """Each line as any formatter would leave it, to find the same line somewhere else.
@@ -78,6 +84,38 @@ def as_written(text: bytes) -> bytes:
 
 def indent_of(line: bytes) -> int:
     return len(line) - len(line.lstrip())
+
+
+def joined(lines: Sequence[bytes]) -> bytes:
+    return b"\n".join([*lines, b""])
+
+
+def read_fragment(lines: Sequence[bytes], syntax: Syntax) -> Lines:
+    """Lines from the middle of a file. It guesses whether they begin inside a comment."""
+    text = joined(lines)
+    if b"/*" in syntax.comments and _starts_in_comment(text):
+        text = b"/* " + text
+    elif syntax.grammar is Grammar.PYTHON and _starts_in_docstring(text):
+        text = _QUOTES + text
+    return read(text, syntax).lines
+
+
+def _starts_in_comment(text: bytes) -> bool:
+    before, closer, _ = text.replace(b"*/\r", b"*/").partition(b"*/\n")
+    if closer:
+        return b"/*" not in before
+    return all(line.lstrip()[:2] in (b"* ", b"*") for line in text.splitlines()[:3])
+
+
+def _starts_in_docstring(text: bytes) -> bool:
+    """Whether the first triple quotes close one."""
+    above, quotes, below = text.partition(_QUOTES)
+    if not quotes or below.partition(b"\n")[0].strip():
+        return False
+    code = above.rstrip(b"rfb").rstrip()
+    if not code or code.lstrip().startswith(b"#"):
+        return indent_of(above.rpartition(b"\n")[2]) > 0 and _QUOTES not in below
+    return not code.endswith((b":", b"=", b"(", b",", b"[", b"return"))
 
 
 def read_file(content: bytes, syntax: Syntax) -> Reading:

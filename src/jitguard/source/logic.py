@@ -11,7 +11,7 @@ from itertools import chain, filterfalse, takewhile
 from typing import NamedTuple
 
 from jitguard.git.change import Change, ChangedFile, Hunk
-from jitguard.source.edits import Edit, edit_without_lines, read_edits
+from jitguard.source.file_diff import Edit, diff_of
 from jitguard.source.imports import without_imports
 from jitguard.source.kinds import kind_of
 from jitguard.source.lines import Lines
@@ -81,7 +81,7 @@ def find_logic(change: Change) -> Content:
                 continue
             lines_left -= file.lines_added + file.lines_deleted
             bytes_left -= len(file.patch)
-            edits[number] = read_edits(file)
+            edits[number] = diff_of(file).edits
     swept = _swept([*chain(*edits.values())])
     found: list[Logic] = []
     for number, in_file in edits.items():
@@ -136,7 +136,7 @@ def _names_and_modes(change: Change) -> list[Logic]:
             has_new_name = is_new_marker or name != file.old_path.rpartition("/")[2]
             has_new_mode = file.status == "M" and file.blob == file.old_blob
             if has_new_name or has_new_mode or not _is_product(file, file.path):
-                edit = edit_without_lines(file)
+                edit = diff_of(file).edit_without_lines()
                 return [_logic(number, edit, edit.new, edit.old)]
     return []
 
@@ -145,7 +145,7 @@ def _in_file(number: int, edits: list[Edit]) -> list[Logic]:
     """An import that comes or goes is left to the file's other logic, if it has any."""
     found, lone_imports = [], []
     for edit in edits:
-        is_rust = edit.versions.file.path.endswith(".rs")
+        is_rust = edit.diff.file.path.endswith(".rs")
         if not edit.is_logic or (is_rust and _is_rust_test(edit)):
             continue
         new, old = without_imports(edit.new), without_imports(edit.old)

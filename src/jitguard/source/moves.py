@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 
-from jitguard.source.edits import Edit
+from jitguard.source.file_diff import Edit
 from jitguard.source.lines import indent_of
+from jitguard.source.sides import new_span, old_span
 from jitguard.source.syntax import WHOLE_LINES
-from jitguard.source.versions import new_span, old_span
 
 Definition = tuple[bytes, ...]  # what encloses it, and then its lines
 
@@ -91,7 +91,7 @@ def _is_definition(lines: list[bytes]) -> bool:
 def _definitions(edit: Edit, is_new: bool, wanted: set[Definition]) -> Iterator[Definition]:
     parts = [part for part in _parts(edit, is_new) if tuple(part) in wanted]
     if parts:
-        file = edit.versions.after if is_new else edit.versions.before
+        file = edit.diff.new.marked if is_new else edit.diff.old.marked
         span = new_span(edit.hunk) if is_new else old_span(edit.hunk)
         place = _place(file, span.start, span.stop, indent_of(parts[0][0]))
         if place is None:

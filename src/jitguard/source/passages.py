@@ -5,17 +5,15 @@ gains include those which join it to its neighbours, so they hold both what it w
 """
 
 import re
+import string
 import zlib
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import TypeVar
 
-from jitguard.history.fragments import read_fragment
-from jitguard.history.test_cases import names_of_tests
-from jitguard.source.detection import syntax_of
 from jitguard.source.imports import without_imports
-from jitguard.source.lines import as_written, read
+from jitguard.source.lines import Lines, as_written
 from jitguard.store.bounded import remembered
 
 T = TypeVar("T")
@@ -27,6 +25,14 @@ _TOKEN = re.compile(rb"\d[\w.]*|[\w\x80-\xff]+|[-=]>|[=!<>]=+|&&|\|\||[^\s{}();,
 _WORD, _LONG_WORD = 1, 2  # the lowest bits of a token
 _LONG = 7  # letters; no common keyword has as many
 _EDGE = (0, 0)  # stands before and after the code, so that its ends are in phrases too
+
+
+def _blanking_all_but(kept: str) -> bytes:
+    return bytes(byte if chr(byte) in kept else ord(" ") for byte in range(256))
+
+
+_WORDS = _blanking_all_but(string.ascii_letters + string.digits + "_")
+_OPERATORS = _blanking_all_but("-+*/%&|^<>=!~?")
 
 
 @remembered
@@ -46,16 +52,14 @@ def is_long_word(token: int) -> bool:
     return bool(token & _LONG_WORD)
 
 
-def code_lines(lines: Sequence[bytes], path: str) -> list[bytes]:
-    """Each line without its comments. The first one starts outside any."""
-    text = read(b"\n".join([*lines, b""]), syntax_of(path)).lines.text
-    return as_written(text).split(b"\n")[:-1]
-
-
-def tokens_of(lines: Sequence[bytes], path: str) -> tuple[int, ...]:
-    """Of lines from anywhere in a file."""
-    text = as_written(without_imports(read_fragment(lines, syntax_of(path))).text)
+def tokens_of(code: Lines) -> tuple[int, ...]:
+    text = as_written(without_imports(code).text)
     return (*_EDGE, *map(token_of, _TOKEN.findall(text)), *_EDGE)
+
+
+def words_and_operators(text: bytes) -> list[bytes]:
+    """Tokens where their order does not count. A regular expression takes several times as long."""
+    return text.translate(_WORDS).split() + text.translate(_OPERATORS).split()
 
 
 def phrases_in(tokens: Sequence[int]) -> Counter[int]:
@@ -108,17 +112,3 @@ class Passage:
     @property
     def weight(self) -> int:
         return len(self.gained) + len(self.lost)
-
-
-def passages_in(patch: bytes, path: str) -> list[Passage]:
-    """One for each hunk that changes code, in a patch with CONTEXT lines around each."""
-    passages = []
-    for hunk in patch.split(b"\n@@ -")[1:]:
-        lines = hunk.split(b"\n")[1:]
-        if path.endswith(".rs") and names_of_tests([line[1:] for line in lines]):
-            continue
-        before = tokens_of([line[1:] for line in lines if line[:1] in b" -"], path)
-        after = tokens_of([line[1:] for line in lines if line[:1] in b" +"], path)
-        if before != after:
-            passages.append(Passage(before, after))
-    return passages

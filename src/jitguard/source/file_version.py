@@ -1,0 +1,64 @@
+"""One version of a file. Each way to read it is worked out when it is first asked for."""
+
+from collections import Counter
+from collections.abc import Callable
+from functools import cached_property
+
+from jitguard.source.detection import needs_first_line, syntax_of_file
+from jitguard.source.outline import Outline, outline_of
+from jitguard.source.lines import Lines, Reading, joined, read_file
+from jitguard.source.passages import phrases_in, tokens_of
+from jitguard.source.syntax import Syntax
+
+
+class FileVersion:
+    """Every list has an entry for each line. A file that the clone lacks reads as empty."""
+
+    def __init__(self, syntax: Syntax, fetch: Callable[[], bytes | None]) -> None:
+        self.syntax, self._fetch = syntax, fetch
+
+    @cached_property
+    def content(self) -> bytes:
+        return self._fetch() or b""
+
+    @cached_property
+    def lines(self) -> list[bytes]:
+        lines = self.content.split(b"\n")
+        if not lines[-1]:
+            lines.pop()
+        return lines
+
+    @cached_property
+    def reading(self) -> Reading:
+        return read_file(self.content, self.syntax)
+
+    @cached_property
+    def marked(self) -> list[bytes]:
+        """Without comments, and with strings marked as in `Lines.text`."""
+        return self.reading.lines.split()
+
+    @cached_property
+    def code(self) -> list[bytes]:
+        """Without comments, and with strings as they are written."""
+        return self.reading.lines.written()
+
+    def part(self, span: "slice[int, int, None]") -> Lines:
+        return Lines(joined(self.marked[span]), self.syntax)
+
+    @cached_property
+    def phrases(self) -> Counter[int]:
+        return phrases_in(tokens_of(self.reading.lines))
+
+    @cached_property
+    def outline(self) -> Outline:
+        return outline_of(self.content, self.syntax)
+
+
+def version_of(path: str, content: bytes) -> FileVersion:
+    """For a file that the change does not touch."""
+    return FileVersion(syntax_of_file(path, content), lambda: content)
+
+
+def choose_syntax(path: str, fetch: Callable[[], bytes | None]) -> Syntax:
+    """The content is fetched only where the name does not tell, as with a script's."""
+    return syntax_of_file(path, (needs_first_line(path) and fetch()) or b"")
