@@ -9,8 +9,8 @@ from jitguard.findings.finding import Inquiry
 from jitguard.git.change import Hunk, subject_of
 from jitguard.git.dates import YEAR
 from jitguard.history.fix import FixRecord
-from jitguard.source.functions import Function, function_at
 from jitguard.source.kinds import Kind, kind_of
+from jitguard.source.outline import Symbol
 from jitguard.source.passages import Passage, phrases_in, share, tokens_of
 
 _LONGEST_SUBJECT = 60
@@ -29,7 +29,7 @@ def history_reasons(
     if function and fixes:
         times = _TIMES.get(len(fixes), f"{len(fixes)} times")
         last = f"{'last by' if fixes[1:] else 'by'} {_named(inquiry, fixes[0])}"
-        yield f"`{function.name}` was fixed {times} in the past year, {last}"
+        yield f"`{function.qualified_name}` was fixed {times} in the past year, {last}"
     if rewritten:
         action = "rewrites" if hunk.added else "removes"
         origin = "that fix" if rewritten in fixes[:1] else f"the fix {_named(inquiry, rewritten)}"
@@ -53,13 +53,13 @@ def _rewritten_fix(inquiry: Inquiry, hunk: Hunk) -> FixRecord | None:
 
 def _fixed_function(
     inquiry: Inquiry, file_number: int, hunk: Hunk
-) -> tuple[Function | None, list[FixRecord]]:
+) -> tuple[Symbol | None, list[FixRecord]]:
     """The function around the hunk, and the past year's fixes that stand in it, newest first."""
     diff, since = inquiry.precedents.diffs[file_number], inquiry.change.time - YEAR
     fixes = inquiry.precedents.fixes_of(file_number)
     if not (fixes := [fix for fix in fixes if fix.time > since and fix.is_sure]):
         return None, []
-    function = function_at(diff.old.functions, hunk.old_start)
+    function = diff.old_outline.function_at(hunk.old_start)
     if function is None or (not hunk.deleted and hunk.old_start == function.end):
         return None, []
     inside = phrases_in(tokens_of(diff.old.part(slice(function.start - 1, function.end))))

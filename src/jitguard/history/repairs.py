@@ -9,11 +9,10 @@ from jitguard.git.diffs import COMMIT_FORMAT, parse_files, split_commit
 from jitguard.git.process import Unreadable, as_argument
 from jitguard.git.repository import Repository
 from jitguard.settings import Settings
-from jitguard.source.file_diff import Edit, diff_of
-from jitguard.source.functions import Function, function_at, functions_in
+from jitguard.source.file_diff import Edit, FileDiff, diff_of
 from jitguard.source.kinds import kind_of, why_left_out
-from jitguard.source.lines import Lines
 from jitguard.source.notebooks import narrow_to_code
+from jitguard.source.outline import Outline
 
 _MOST_FILES = 30  # a "fix" of more product files is a sweep, and points at nothing in particular
 LONGEST_SUBJECT = 300
@@ -77,7 +76,7 @@ class RepairReader:
             if file.patch and file.path.endswith(".ipynb"):
                 narrow_to_code(file)
             if edits := [edit for edit in diff_of(file).edits if edit.is_logic]:
-                repaired[file.path] = _functions(file, edits)
+                repaired[file.path] = _functions(diff_of(file), edits)
         return Repair(subject_of(message)[:LONGEST_SUBJECT], repaired)
 
     def _of_product(self, files: list[ChangedFile]) -> list[ChangedFile]:
@@ -92,17 +91,16 @@ class RepairReader:
         return files if sum(not why_left_out(file.path) for file in files) <= _MOST_FILES else []
 
 
-def _functions(file: ChangedFile, edits: list[Edit]) -> list[str]:
+def _functions(diff: FileDiff, edits: list[Edit]) -> list[str]:
     """Those that hold the edits. One that the fix added was never broken, and is left out."""
-    before = functions_in(file.content_before() or b"", file.old_path)
-    after = functions_in(file.content_after() or b"", file.path) if before else []
+    known = {function.qualified_name for function in diff.old_outline.functions}
     names: set[str] = set()
-    for edit in edits:
-        names |= _holders(before, edit.hunk.old_start, edit.old)
-        names |= _holders(after, edit.hunk.start, edit.new)
-    return sorted(names & {function.name for function in before})
+    for edit in edits if known else []:
+        names |= _holders(diff.old_outline, edit.hunk.old_start, edit.old_code)
+        names |= _holders(diff.outline, edit.hunk.start, edit.new_code)
+    return sorted(names & known)
 
 
-def _holders(functions: list[Function], start: int, lines: Lines) -> set[str]:
-    numbers = [number for number, code in enumerate(lines.code(), start) if code]
-    return {holder.name for number in numbers if (holder := function_at(functions, number))}
+def _holders(outline: Outline, start: int, code: list[bytes]) -> set[str]:
+    holders = (outline.function_at(number) for number, line in enumerate(code, start) if line)
+    return {holder.qualified_name for holder in holders if holder}

@@ -1,7 +1,7 @@
 """A changed file, read once for the score, the rules, the reasons, labels and hotspots.
 
     diff = diff_of(file)
-    diff.old.code, diff.new.outline  # each version as a whole
+    diff.old.code, diff.new.lines, diff.outline  # each version as a whole
     diff.edits  # what each hunk does
     diff.passages  # the edits as tokens, to lay beside those of a fix
 
@@ -19,6 +19,7 @@ from jitguard.source.file_version import FileVersion, choose_syntax
 from jitguard.source.languages.formats import UNKNOWN
 from jitguard.source.layout import find_layout
 from jitguard.source.lines import Lines, joined, read_fragment
+from jitguard.source.outline import Outline
 from jitguard.source.passages import CONTEXT, Passage, phrases_in, tokens_of, words_and_operators
 from jitguard.source.sides import old_span, read_sides
 
@@ -40,6 +41,14 @@ class FileDiff:
         self.syntax = UNKNOWN if file.is_link else choose_syntax(file.path, latest)
         self.old = FileVersion(self.syntax, file.content_before)
         self.new = FileVersion(self.syntax, file.content_after)
+
+    @property
+    def old_outline(self) -> Outline:
+        return self.old.outline
+
+    @property
+    def outline(self) -> Outline:
+        return self.new.outline
 
     @cached_property
     def edits(self) -> "list[Edit]":

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from functools import cached_property
 
 from jitguard.source.detection import needs_first_line, syntax_of_file
-from jitguard.source.outline import Outline, outline_of
 from jitguard.source.lines import Lines, Reading, joined, read_file
+from jitguard.source.outline import Outline, outline_of
 from jitguard.source.passages import phrases_in, tokens_of
 from jitguard.source.syntax import Syntax
 
