@@ -3,6 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from jitguard.history.fix_messages import is_fix
+from jitguard.history.purposes import is_revert
 
 FIXES = [
     "fix: close the pool",
@@ -17,6 +18,9 @@ FIXES = [
     "Fix the retry count and add a test",
     "Add missing lock",
     'Revert "Cache the results"',
+    "Backed out changeset 1234567abcde for causing failures",
+    "Bug 12 - Back out the new cache",
+    "pool: backout the resizing",
     "Use the old timeout\n\nThis reverts commit 0123456789abcdef.",
     'pool: keep the lock\n\nFixes: 0123456789ab ("pool: add resizing")',
     "Keep the cursor in place\n\nRegression in 0123456.",
@@ -136,3 +140,15 @@ def test_any_title_follows_its_marker(title):
 def test_a_body_never_makes_a_typo_fix_a_defect(body):
     assert not is_fix(f"Fix typo\n\n{body}")
     assert is_fix(f"Fix crash\n\n{body}")
+
+
+@pytest.mark.parametrize(
+    ("message", "expected"),
+    [
+        ("Backed out changeset 1234567abcde for causing failures", True),
+        ("Bug 12 - Back out the new cache", True),
+        ("Let the user back out of the wizard", False),
+    ],
+)
+def test_a_backout_is_a_revert(message, expected):
+    assert is_revert(message) == is_fix(message) == expected
