@@ -3,21 +3,21 @@
 import posixpath
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from itertools import chain, islice
 from typing import TypeVar
 
 from jitguard.budget import OutOfTimeError
 from jitguard.findings.definitions import names_defined
-from jitguard.findings.edits import FileText, lines_of, words_in
 from jitguard.findings.file_names import GoneFile
 from jitguard.findings.finding import Finding, Inquiry, Rule
 from jitguard.findings.tree import MOST_FILES, may_refer
 from jitguard.findings.uses import GoneDefinition
 from jitguard.git.process import GitError, decode, encode
-from jitguard.history.passages import code_lines
 from jitguard.source.conventions import is_for_tests
+from jitguard.source.file_diff import FileDiff
+from jitguard.source.file_version import FileVersion, version_of
 from jitguard.source.kinds import Kind, kind_of
 from jitguard.wording import counted
 
@@ -52,7 +52,8 @@ class _Search:
     def __init__(self, inquiry: Inquiry, parent: str) -> None:
         self._inquiry, self._parent = inquiry, parent
         self._files = [*inquiry.change.files, *inquiry.change.ignored]
-        self._texts = [text for text in inquiry.precedents.texts if may_refer(text.file.path)]
+        self._diffs = [diff for diff in inquiry.precedents.diffs if may_refer(diff.file.path)]
+        self._words_in_new_code: dict[FileDiff, set[bytes]] = {}
         self.gaps: set[str] = set()
 
     def named_files(self) -> Iterator[Finding]:
@@ -64,44 +65,44 @@ class _Search:
                 yield _finding(f"{verb} {file.old_path}", places)
 
     def used_definitions(self) -> Iterator[Finding]:
-        for text, gone in self._first(list(self._gone_definitions()), "definitions"):
-            if places := self._uses(gone, text):
+        for diff, gone in self._first(list(self._gone_definitions()), "definitions"):
+            if places := self._uses(gone, diff):
                 yield _finding(f"removes `{decode(gone.name)}` from {gone.home}", places)
 
     def _namings(self, gone: GoneFile) -> Iterator[Mention]:
-        for path, content in self._holding(gone.word, gone.path, bool):
-            is_test, lines = is_for_tests(path), lines_of(content)
+        for path, version in self._holding(gone.word, gone.path, bool):
+            is_test, lines = is_for_tests(path), version.lines
             numbers = [number for number, line in enumerate(lines) if gone.word in line]
             numbers = [n for n in numbers if gone.is_named_by(lines[n][:1000], path, is_test)]
-            code = code_lines(lines, path) if numbers and self._counts(path) else []
+            code = version.code if numbers and self._counts(path) else []
             if numbers := [n for n in numbers if code and gone.word in code[n]]:
                 yield path, numbers[0] + 1
 
-    def _gone_definitions(self) -> Iterator[tuple[FileText, GoneDefinition]]:
-        for text in self._texts:
-            file = text.file
+    def _gone_definitions(self) -> Iterator[tuple[FileDiff, GoneDefinition]]:
+        for diff in self._diffs:
+            file = diff.file
             if file.status in "MR" and kind_of(file.path, file.is_test) is Kind.CODE:
-                for hunk in file.hunks:
-                    for definition in names_defined(hunk.deleted, file.path):
+                for edit in diff.edits:
+                    for definition in names_defined(edit.old.written(), file.path):
                         # A macro under a condition stands in for one of the system's.
                         is_stand_in = definition.line[:1] == b"#" and b"#if" in file.patch
                         if not is_stand_in and not self._is_written(definition.name):
-                            yield text, GoneDefinition(definition, file.path)
+                            yield diff, GoneDefinition(definition, file.path)
 
-    def _uses(self, gone: GoneDefinition, text: FileText) -> list[Mention]:
+    def _uses(self, gone: GoneDefinition, diff: FileDiff) -> list[Mention]:
         places = []
-        if gone.name in text.content:
-            if gone.is_defined_in(gone.home, text.code):
+        if gone.name in diff.new.content:
+            if gone.is_defined_in(gone.home, diff.new.code):
                 return []
-            if line := gone.first_use(gone.home, text.code):
+            if line := gone.first_use(gone.home, diff.new.code):
                 places.append((gone.home, line))
         if gone.is_local and not places:
             return []
         word = re.compile(rb"%s\b" % re.escape(gone.name))
-        for path, content in self._holding(gone.name, gone.home, gone.is_visible_in):
-            if path == gone.home or not word.search(content):
+        for path, version in self._holding(gone.name, gone.home, gone.is_visible_in):
+            if path == gone.home or not word.search(version.content):
                 continue
-            code = code_lines(lines_of(content), path)
+            code = version.code
             if gone.is_defined_in(path, code):
                 if not gone.is_found_by_import:
                     return []
@@ -113,12 +114,12 @@ class _Search:
 
     def _holding(
         self, word: bytes, near: str, is_wanted: Callable[[str], bool]
-    ) -> Iterator[tuple[str, bytes]]:
-        """The content of each wanted file that has the word."""
+    ) -> Iterator[tuple[str, FileVersion]]:
+        """Each wanted file that has the word."""
         trees, budget = self._inquiry.trees, self._inquiry.budget
-        for text in self._texts:
-            if text.file.status != "D" and is_wanted(text.file.path) and word in text.content:
-                yield text.file.path, text.content
+        for diff in self._diffs:
+            if diff.file.status != "D" and is_wanted(diff.file.path) and word in diff.new.content:
+                yield diff.file.path, diff.new
         paths = [p for p in trees.nearest(self._parent, near, is_wanted) if p not in self._changed]
         if budget.is_hook and len(paths) > MOST_FILES:
             self.gaps.add(f"a hook searches only the nearest {MOST_FILES:,} files")
@@ -128,7 +129,7 @@ class _Search:
             if content is None:
                 self.gaps.add(_LACKING)
             else:
-                yield path, content
+                yield path, version_of(path, content)
 
     def _counts(self, path: str) -> bool:
         return not any(self._inquiry.reader.why_left_out([path]))
@@ -155,15 +156,21 @@ class _Search:
 
         A comment, such as "replaces lookup_rate", defines nothing.
         """
-        return any(name in text.words_in_new_code for text in self._writers.get(name, ()))
+        for diff in self._writers.get(name, ()):
+            if diff not in self._words_in_new_code:
+                lines = (line for edit in diff.edits for line in edit.new.written())
+                self._words_in_new_code[diff] = _words_in(lines)
+            if name in self._words_in_new_code[diff]:
+                return True
+        return False
 
     @cached_property
-    def _writers(self) -> dict[bytes, list[FileText]]:
+    def _writers(self) -> dict[bytes, list[FileDiff]]:
         """By each word of the added lines. Only these files need a reading."""
         writers = defaultdict(list)
-        for text in self._texts:
-            for word in words_in(line for hunk in text.file.hunks for line in hunk.added):
-                writers[word].append(text)
+        for diff in self._diffs:
+            for word in _words_in(line for hunk in diff.file.hunks for line in hunk.added):
+                writers[word].append(diff)
         return writers
 
     @cached_property
@@ -178,6 +185,12 @@ class _Search:
     @cached_property
     def _names_left(self) -> Counter[str]:
         return Counter(path.rpartition("/")[2] for path in self._paths_left)
+
+
+def _words_in(lines: Iterable[bytes]) -> set[bytes]:
+    """The name of a shell's function may have hyphens."""
+    text = b"\n".join(lines)
+    return {*re.findall(rb"\w+", text), *re.findall(rb"function ([\w-]+)", text)}
 
 
 def _finding(action: str, places: list[Mention]) -> Finding:
