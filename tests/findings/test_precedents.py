@@ -5,14 +5,12 @@ import shutil
 
 import pytest
 
-from jitguard.assess.pipeline import Pipeline
-from jitguard.assess.selection import Request
 from jitguard.budget import Budget
-from jitguard.git.repository import Repository
-from jitguard.settings import Settings
+from jitguard.findings.checker import Checker
+from jitguard.history.fixes import Fixes
 from tests.findings.shop import BUGGY, FIXED, SUBJECT, assessed, evidence, findings, with_fix
 from tests.repos import START
-from tests.scoring import assessor_of
+from tests.scoring import pipeline_of
 
 
 def test_the_answer_is_the_same_with_any_cache(repo, home):
@@ -61,12 +59,11 @@ def test_a_clone_without_the_fix_says_so(repo, tmp_path):
 def test_what_there_is_no_time_for_is_named_and_read_next_time(repo):
     fix = with_fix(repo)
     repo.stage({"shop.py": BUGGY})
-    pipeline = Pipeline(Repository(repo.path), Settings())
-    selected = pipeline.select(Request())
-    assessor = pipeline.assessor(selected)
-    assessor.budget = Budget(0)
-    [late] = assessor.report(selected.changes).changes
-    assert (late.findings, late.unread) == ([], ["1 earlier fix of shop.py: no time to read"])
+    pipeline = pipeline_of(repo)
+    checker = Checker(pipeline.reader, pipeline.history([fix]), Budget(0))
+    late = checker.check(checker.inquiry(pipeline.reader.staged()))
+    assert late.findings == []
+    assert [each.what for each in late.unchecked] == ["1 earlier fix of shop.py: no time to read"]
     assert evidence(repo, {}) == [("undoes-fix", [fix])]
 
 
@@ -88,10 +85,11 @@ def test_a_merge_that_is_resolved_against_a_fix(repo):
 
 
 def earlier_fixes(repo, path, seconds=math.inf):
-    assessor = assessor_of(repo)
-    bounds = assessor.history.ancestry(repo.git("rev-parse", "HEAD"))
-    commits = assessor.history.lineage.commits(path, bounds)
-    return assessor.fixes.before(path, commits, bounds, Budget(seconds))
+    pipeline = pipeline_of(repo)
+    history = pipeline.history(pipeline.repository.tips)
+    bounds = history.ancestry(pipeline.repository.head)
+    fixes = Fixes(pipeline.repository, pipeline.settings, history)
+    return fixes.before(path, history.lineage.commits(path, bounds), bounds, Budget(seconds))
 
 
 def test_install_leaves_a_fix_where_the_hook_of_each_of_its_files_finds_it(repo):
@@ -139,3 +137,17 @@ def test_a_fix_knows_its_functions_and_whether_it_is_for_security(repo, message,
     repo.commit({"shop.py": FIXED}, message)
     [fix] = earlier_fixes(repo, "shop.py").fixes
     assert (fix.is_security, fix.functions) == (is_security, {"shop.py": ["ship"]})
+
+
+def test_a_fix_knows_the_tests_that_it_added_or_extended(repo):
+    old = "class TestShip:\n    def test_label(self):\n        assert ship(PARCEL)\n"
+    untouched = "\n\ndef test_total():\n    assert total([], 0) == 0\n"
+    more = "        assert PARCEL.sent\n\n    def test_no_address(self):\n        ship(None)\n"
+    repo.commit({"shop.py": BUGGY, "tests/test_shop.py": old + untouched})
+    repo.commit({"shop.py": FIXED, "tests/test_shop.py": old + more + untouched}, SUBJECT)
+    [fix] = earlier_fixes(repo, "shop.py").fixes
+    for _ in "worked out", "stored":
+        assert fix.tests == [
+            ("tests/test_shop.py", ("TestShip", "test_label"), False),
+            ("tests/test_shop.py", ("TestShip", "test_no_address"), True),
+        ]

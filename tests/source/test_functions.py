@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from jitguard.source.functions import Function, function_at, functions_in
+from jitguard.source.file_version import version_of
 
 # Each sample starts at line 1, and is followed by its functions as "name start end".
 SAMPLES = {
@@ -200,6 +200,11 @@ SAMPLES = {
 }
 
 
+def functions_in(content, path):
+    functions = version_of(path, content).outline.functions
+    return [(each.qualified_name, each.start, each.end) for each in functions]
+
+
 @pytest.mark.parametrize("path", SAMPLES)
 @pytest.mark.parametrize(("mark", "line_end"), [("", "\n"), ("\ufeff", "\r\n")])
 def test_functions_and_their_lines(path, mark, line_end):
@@ -210,9 +215,10 @@ def test_functions_and_their_lines(path, mark, line_end):
 
 
 def test_the_innermost_function_holds_a_line():
-    outer, inner = Function("outer", 2, 9), Function("inner", 4, 5)
-    holders = [function_at([outer, inner], line) for line in (1, 2, 4, 5, 6, 9, 10)]
-    assert holders == [None, outer, inner, inner, outer, outer, None]
+    content = b"x = 1\ndef outer():\n    def inner():\n        pass\n    return 1\ny = 2\n"
+    holders = map(version_of("a.py", content).outline.function_at, range(1, 7))
+    names = [holder and holder.name for holder in holders]
+    assert names == [None, "outer", "inner", "inner", "outer", None]
 
 
 @pytest.mark.parametrize("module", [inspect, shlex, string])
@@ -236,4 +242,5 @@ def test_any_text_gives_ordered_lines_of_its_own(words, path):
     text = "".join(words)
     found = functions_in(text.encode(), path)
     assert all(1 <= start <= end <= text.count("\n") + 1 for _, start, end in found)
-    assert [each.start for each in found] == sorted(each.start for each in found)
+    starts = [start for _, start, _ in found]
+    assert starts == sorted(starts)

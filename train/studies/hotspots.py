@@ -120,7 +120,7 @@ def _past_of(repository: Repository, cut: str) -> dict[str, FileRecord]:
     timeline = _timeline(repository, cut)
     reader = ChangeReader(repository, Settings())
     files = tree.of_the_product(reader, list(tree.files_of(repository, cut).values()))
-    by_hand = tree.outlines(repository, files)
+    by_hand = tree.function_lines(repository, files)
     fixes = timeline.since(timeline.fixes(None), 3 * YEAR).tolist()
     fixed, _ = timeline.repaired(fixes, RepairReader(repository, Settings()), track)
     changes = timeline.changes(timeline.commits)

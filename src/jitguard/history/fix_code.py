@@ -16,6 +16,8 @@ MOST_GUARD_FILES = 5  # in its commit, with the test and a changelog
 
 _MOST_GUARD_LINES = 15  # changed ones of the product; more is new work
 _CHECK = rb"\n\+[ \t}]*(?:else )?(?:if|elif|elsif|unless|guard|assert|except|catch|rescue)\b"
+_ADDED, _DELETED = rb"\n\+(.*)", rb"\n-(.*)"
+_BEFORE, _AFTER = rb"\n[- ](.*)", rb"\n[+ ](.*)"  # as far as the patch shows the lines
 _LARGEST_PATCH = 64 << 10  # of one file; a larger one is a rewrite, and no fix
 _SHORTEST_MOVED_LINE = 12
 _FEWEST_MOVED_LINES = 2
@@ -101,28 +103,24 @@ def _adds_guard(files: list[ChangedFile], product: set[str]) -> bool:
 def _added_tests(file: ChangedFile) -> set[int]:
     if not may_hold_tests(file.path, file.is_test):
         return set()
-    return names_of_tests(_lines_after(file)) - names_of_tests(_lines_before(file))
-
-
-def _lines_before(file: ChangedFile) -> list[bytes]:
-    """As far as the patch shows them."""
-    return re.findall(rb"\n[- ](.*)", file.patch)
-
-
-def _lines_after(file: ChangedFile) -> list[bytes]:
-    return re.findall(rb"\n[+ ](.*)", file.patch)
+    before, after = (re.findall(lines, file.patch) for lines in (_BEFORE, _AFTER))
+    return names_of_tests(after) - names_of_tests(before)
 
 
 def _moves(files: list[ChangedFile]) -> Iterator[tuple[str, str]]:
-    if len(files) < 2 or all(file.lines_deleted < _FEWEST_MOVED_LINES for file in files):
+    sources = [file for file in files if file.lines_deleted >= _FEWEST_MOVED_LINES]
+    if len(files) < 2 or not sources:
         return
-    gone, new = {}, {}
-    for file in files:
-        before = set(map(bytes.strip, _lines_before(file)))
-        after = set(map(bytes.strip, _lines_after(file)))
-        gone[file.old_path] = {line for line in before - after if len(line) >= _SHORTEST_MOVED_LINE}
-        new[file.path] = after - before
-    for source, lines in gone.items():
-        for target in new:
-            if len(lines & new[target]) >= _FEWEST_MOVED_LINES:
-                yield source, target
+    added = [(file, _stripped(file, _ADDED)) for file in files]
+    for source in sources:
+        gone = _stripped(source, _DELETED) - _stripped(source, _AFTER)
+        gone = {line for line in gone if len(line) >= _SHORTEST_MOVED_LINE}
+        for target, lines in added:
+            if moved := gone & lines:
+                moved -= _stripped(target, _BEFORE)
+            if len(moved) >= _FEWEST_MOVED_LINES:
+                yield source.old_path, target.path
+
+
+def _stripped(file: ChangedFile, lines: bytes) -> set[bytes]:
+    return set(map(bytes.strip, re.findall(lines, file.patch)))

@@ -1,6 +1,7 @@
-"""What each fix repaired: the files and functions that were there, and whose logic it changed."""
+"""What only a fix's whole files tell: the functions that it repaired, and its tests."""
 
-from collections.abc import Sequence
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from jitguard.budget import Track, silent
@@ -8,6 +9,7 @@ from jitguard.git.change import ChangedFile, subject_of
 from jitguard.git.diffs import COMMIT_FORMAT, parse_files, split_commit
 from jitguard.git.process import Unreadable, as_argument
 from jitguard.git.repository import Repository
+from jitguard.history.fix_code import may_hold_tests
 from jitguard.settings import Settings
 from jitguard.source.file_diff import Edit, FileDiff, diff_of
 from jitguard.source.kinds import kind_of, why_left_out
@@ -26,13 +28,12 @@ class Repair(NamedTuple):
 
 class FixTest(NamedTuple):
     path: str  # in the fix
-    groups: list[str]  # the classes or groups around it, the outermost first
-    name: str
+    names: tuple[str, ...]  # of the classes or groups around it, and then its own
     is_new: bool  # or else the fix edited it
 
 
 class RepairReader:
-    """All of this needs whole files, so it is worked out on first need, and then stored."""
+    """Each answer is worked out on first need, and then stored."""
 
     def __init__(self, repository: Repository, settings: Settings) -> None:
         self._repository, self._settings = repository, settings
@@ -53,7 +54,19 @@ class RepairReader:
         return [repairs[request] for request in requests]
 
     def tests(self, commit: str) -> list[FixTest]:
-        return []
+        """Those that it added or added lines to; none if git cannot show it."""
+        if (tests := self._tests.get(commit)) is None:
+            [(_, record)] = self._repository.diffs([commit], *_PATCH)
+            if isinstance(record, Unreadable):
+                return []
+            tests = []
+            for file in parse_files(split_commit(record)[-1]):
+                file.read_blob = self._repository.blob
+                is_test = self._settings.calls_test(file.path)
+                if file.lines_added and may_hold_tests(file.path, is_test):
+                    tests += map(tuple, _tests(diff_of(file)))
+            self._tests.put(commit, tests)
+        return list(map(FixTest._make, tests))
 
     def _read_product(self, request: str) -> Repair | None:
         """For a commit that git cannot show whole: what it lacks is seldom the product's code."""
@@ -89,6 +102,16 @@ class RepairReader:
             and kind_of(file.path, self._settings.calls_test(file.path)).is_product
         ]
         return files if sum(not why_left_out(file.path) for file in files) <= _MOST_FILES else []
+
+
+def _tests(diff: FileDiff) -> Iterator[FixTest]:
+    known = {test.names for test in diff.old_outline.tests}
+    edits = (edit for edit in diff.edits if edit.is_logic)
+    added = [n for edit in edits for n, code in enumerate(edit.new_code, edit.hunk.start) if code]
+    for test in diff.outline.tests:
+        is_new = test.names not in known
+        if is_new or bisect_left(added, test.top) < bisect_left(added, test.end + 1):
+            yield FixTest(diff.file.path, test.names, is_new)
 
 
 def _functions(diff: FileDiff, edits: list[Edit]) -> list[str]:

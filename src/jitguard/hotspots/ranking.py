@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from jitguard.git.dates import YEAR
 from jitguard.hotspots.result import Fix, Hotspot, Trend, newest_first
 from jitguard.hotspots.timeline import FixesByFile, Timeline
-from jitguard.source.functions import Function
+from jitguard.hotspots.tree import Starts
 
 WINDOW = 2 * YEAR  # docs/hotspots.md says how this and the order were chosen
 _SHORTEST_PAST = 0.25  # years before the last one, without which there is nothing to compare
@@ -15,14 +15,14 @@ _BEYOND_CHANCE = 2  # standard deviations
 
 
 def rank(
-    timeline: Timeline, repaired: FixesByFile, outlines: dict[str, list[Function]]
+    timeline: Timeline, repaired: FixesByFile, functions: dict[str, Starts]
 ) -> tuple[list[Hotspot], list[Hotspot]]:
-    """The files of `outlines`, and their functions."""
+    """These files, and their functions."""
     changes = timeline.changes(timeline.since(timeline.commits, WINDOW))
     spots = []
-    for path, functions in outlines.items():
+    for path, starts in functions.items():
         age = (timeline.now - timeline.created(path)) / YEAR
-        for name, line, fixes in _parts(repaired[path], functions):
+        for name, line, fixes in _parts(repaired[path], starts):
             recent = sum(timeline.now - fix.time < YEAR for fix in fixes)
             trend = trend_of(recent, len(fixes), age)
             commits = len(changes[path])
@@ -43,12 +43,10 @@ def trend_of(last_year: int, total: int, age: float) -> Trend:
 
 
 def _parts(
-    fixes: dict[Fix, list[str]], functions: list[Function]
+    fixes: dict[Fix, list[str]], starts: Starts
 ) -> Iterator[tuple[str | None, int, set[Fix]]]:
     """The name, line and fixes of the whole file, and of each fixed function that is left."""
     yield None, 1, set(fixes)
-    by_length = sorted(functions, key=lambda function: function.end - function.start)
-    starts = {function.name: function.start for function in by_length}  # the longest overload's
     types = {name.rpartition(".")[0] for name in starts}
     by_function = defaultdict(set)
     for fix, names in fixes.items():

@@ -13,10 +13,10 @@ from jitguard.hotspots.ranking import WINDOW, rank
 from jitguard.hotspots.result import Hotspots
 from jitguard.hotspots.surviving_fixes import standing_fixes
 from jitguard.hotspots.timeline import Timeline
-from jitguard.hotspots.tree import TreeFile
+from jitguard.hotspots.tree import Starts, TreeFile
 from jitguard.hotspots.uncommitted import edited_content
 from jitguard.labels.fixes import find_fixes
-from jitguard.source.functions import Function, function_at, functions_in
+from jitguard.source.file_version import version_of
 from jitguard.wording import counted
 
 
@@ -38,11 +38,11 @@ def find_hotspots(
         notes.append(f"left out {counted(unread, 'fix', 'fixes')} that git cannot show")
 
     fixed = [file for file in place.files if file.path in repaired]
-    outlines = _present_outlines(pipeline, fixed)
-    files, functions = rank(timeline, repaired, outlines)
-    if place.line is not None:
-        holder = function_at(outlines.get(place.path, []), place.line)
-        functions = [spot for spot in functions if holder and spot.function == holder.name]
+    files, functions = rank(timeline, repaired, _present_functions(pipeline, fixed))
+    if place.lines is not None and place.line is not None:
+        content = b"\n".join(line.text for line in place.lines)
+        holder = version_of(place.path, content).outline.function_at(place.line)
+        functions = [s for s in functions if holder and s.function == holder.qualified_name]
 
     standing = None
     if place.lines is not None:
@@ -70,11 +70,11 @@ def _head_of_whole_clone(repository: Repository) -> str:
     return repository.head
 
 
-def _present_outlines(pipeline: Pipeline, files: list[TreeFile]) -> dict[str, list[Function]]:
-    """The functions of the product's files, where a reader will find them on disk."""
-    outlines = tree.outlines(pipeline.repository, tree.of_the_product(pipeline.reader, files))
+def _present_functions(pipeline: Pipeline, files: list[TreeFile]) -> dict[str, Starts]:
+    """Those of the product's files, where a reader will find them on disk."""
+    found = tree.function_lines(pipeline.repository, tree.of_the_product(pipeline.reader, files))
     for file in files:
-        edited = edited_content(pipeline.repository, file) if file.path in outlines else None
+        edited = edited_content(pipeline.repository, file) if file.path in found else None
         if edited is not None:
-            outlines[file.path] = functions_in(edited, file.path)
-    return outlines
+            found[file.path] = tree.starts_in(file.path, edited)
+    return found

@@ -6,10 +6,12 @@ from typing import NamedTuple
 from jitguard.git.process import FILE_LIMIT, decode
 from jitguard.git.repository import Repository
 from jitguard.hotspots.manifests import is_manifest
-from jitguard.source.functions import Function, functions_in
+from jitguard.source.file_version import version_of
 from jitguard.source.headers import has_generated_header
 from jitguard.source.kinds import UNSPECIFIED, kind_of
 from jitguard.source.reader import ChangeReader
+
+Starts = dict[str, int]  # the line of each function, by its name
 
 
 class TreeFile(NamedTuple):
@@ -38,21 +40,27 @@ def of_the_product(reader: ChangeReader, files: Sequence[TreeFile]) -> list[Tree
     return [file for file, reason in zip(files, reasons, strict=True) if not reason]
 
 
-def outlines(repository: Repository, files: Sequence[TreeFile]) -> dict[str, list[Function]]:
+def function_lines(repository: Repository, files: Sequence[TreeFile]) -> dict[str, Starts]:
     """The functions of each file. One whose header says that a tool wrote it is left out."""
     table, found = repository.store.table("functions of files"), {}
     for file in files:
         key = f"{file.blob} {file.path}"
-        if (outline := table.get(key)) is None:
+        if (stored := table.get(key)) is None:
             content = repository.blob(file.blob) if file.size <= FILE_LIMIT else b""
-            functions = functions_in(content or b"", file.path)
-            outline = has_generated_header(content or b""), list(map(tuple, functions))
+            stored = has_generated_header(content or b""), starts_in(file.path, content or b"")
             if content is not None:
-                table.put(key, outline)
-        is_generated, functions = outline
+                table.put(key, stored)
+        is_generated, starts = stored
         if not is_generated or _is_by_hand(repository, file.path):
-            found[file.path] = list(map(Function._make, functions))
+            found[file.path] = starts
     return found
+
+
+def starts_in(path: str, content: bytes) -> Starts:
+    """Of overloads, the longest one's."""
+    functions = version_of(path, content).outline.functions
+    by_length = sorted(functions, key=lambda function: function.end - function.start)
+    return {function.qualified_name: function.start for function in by_length}
 
 
 def _is_by_hand(repository: Repository, path: str) -> bool:
