@@ -7,7 +7,6 @@ from pathlib import Path
 import pytest
 
 import jitguard_models
-from jitguard.budget import UNLIMITED
 from jitguard.git.missing import EXACT_RENAMES, sure_to_fail
 from jitguard.git.process import Unreadable
 from jitguard.git.repository import Repository
@@ -76,7 +75,7 @@ def test_foreseen_failures_are_those_that_git_has(repo, tmp_path, kind, options)
     singly = [answer for commit in commits for answer in repository.diffs([commit], *options)]
     assert list(repository.diffs(commits, *options)) == singly
     failed = {commit for commit, diff in singly if diff is Unreadable.MISSING}
-    assert sure_to_fail(repository, commits, options, UNLIMITED) == failed
+    assert sure_to_fail(repository, repository.diffs, commits, options) == failed
 
 
 @pytest.mark.parametrize("kind", ["blob:none", "tree:0"])

@@ -29,7 +29,7 @@ def run_hook(repo, monkeypatch, capsys):
 def test_it_says_so_when_history_took_too_long(repo, run_hook, monkeypatch):
     shop.with_fix(repo, others=GATE)
     repo.stage({"shop.py": shop.BUGGY})
-    monkeypatch.setattr(pipeline, "_SECONDS_TO_RANK", 180)
+    monkeypatch.setattr(pipeline, "SECONDS_TO_RANK", 180)
     status, printed = run_hook()
     assert (status, "no answer for fail-on = undoes-fix" in printed) == (0, True)
 

@@ -10,6 +10,8 @@ from jitguard.assess.levels import Ranking
 from jitguard.assess.reasons import reasons_for
 from jitguard.assess.reference import Reference
 from jitguard.assess.result import PLACES, Assessment, Place, Report
+from jitguard.assess.selection import Selection, changes_in
+from jitguard.assess.stored import Outcome, StoredOutcomes
 from jitguard.assess.usual import TELLING, Usual, unusual_in, usual_values
 from jitguard.budget import Budget
 from jitguard.findings.checker import Checker
@@ -23,6 +25,7 @@ if TYPE_CHECKING:
     from jitguard.classes.risk import ClassAssessor
 
 _WORTH_A_LOOK = 0.2  # of the riskiest hunk's risk
+_AT_ONCE = 500  # commits that are looked up in the store
 
 
 class Assessor:
@@ -58,7 +61,7 @@ class Assessor:
         def summary(each: Prediction) -> list[float]:
             return [each.probability, *(round(getattr(each.metrics, name)) for name in TELLING)]
 
-        if not self.history.finished:
+        if not (self.history.finished and self.reference.is_wanted):
             return []
         return self.reference.values("recent", summary, self.predictor, self.reader, self.budget)
 
@@ -73,25 +76,25 @@ class Assessor:
         if self.classes:
             self.classes.prepare()
 
+    @cached_property
+    def stored(self) -> StoredOutcomes:
+        return StoredOutcomes(self.reader.repository, self.predictor)
+
     def outcomes(
-        self, changes: Iterable[Change | Skipped], with_anchors: bool = False
-    ) -> Generator[Assessment | Skipped, None, None]:
-        for change in changes:
-            if isinstance(change, Skipped):
-                yield change
-                continue
-            assessment = self.assess(self.predictor.predict(change))
-            if change.merged and change.commit and assessment.is_clear:
-                yield Skipped(change.commit, MERGE)
-                continue
-            if with_anchors:
-                assessment.anchors = anchors_of(assessment, self.reader.repository)
-            yield assessment
+        self, selected: Selection, with_anchors: bool = False
+    ) -> Generator[Outcome, None, None]:
+        # Classes come with notes on the whole run, and a time limit may cut reasons short.
+        is_storable = selected.steps and not self.classes and not self.budget.is_hook
+        found = self._at(selected.steps) if is_storable else map(self._outcome, selected.changes)
+        for outcome in found:
+            if with_anchors and isinstance(outcome, Assessment):
+                outcome.anchors = anchors_of(outcome, self.reader.repository)
+            yield outcome
 
     def report(self, changes: Iterable[Change | Skipped]) -> Report:
-        return self.report_of(self.outcomes(changes))
+        return self.report_of(map(self._outcome, changes))
 
-    def report_of(self, outcomes: Iterable[Assessment | Skipped]) -> Report:
+    def report_of(self, outcomes: Iterable[Outcome]) -> Report:
         def assessments() -> Iterator[Assessment]:
             outcome = None
             for outcome in outcomes:
@@ -106,7 +109,7 @@ class Assessor:
         lacks_something = self.ran_out_of_time or self.reference.lacks_objects
         report = Report(
             self.model.name,
-            self.model.network.provider,
+            self.model.provider,
             self.history.are_complete(self._tips) and not lacks_something,
             scale.usual,
             ranked_among,
@@ -118,7 +121,7 @@ class Assessor:
 
     def assess(self, prediction: Prediction, always_explain: bool = False) -> Assessment:
         change, probability = prediction.change, prediction.probability
-        level = self.ranking.level(probability) if prediction.is_scored else "low"
+        level = self._level(prediction)
         inquiry, hunks = self.checker.inquiry(change, prediction.past), _places(prediction)
         findings, unchecked = self.checker.check(inquiry)
         rules = [rule.name for rule in self.checker.rules]
@@ -126,13 +129,13 @@ class Assessor:
             least = 0 if always_explain else _WORTH_A_LOOK * hunks[0].share
             first = [hunk for hunk in hunks[:PLACES] if hunk.share >= least]
             hunks[: len(first)] = self._with_reasons(first, prediction, inquiry, findings)
-        return Assessment(
+        assessment = Assessment(
             commit=change.commit,
             subject=change.subject,
             time=change.time,
             metrics=prediction.metrics,
             probability=probability,
-            percentile=self.ranking.percentile(probability),
+            percentile=0,
             level=level,
             hunks=hunks,
             findings=findings,
@@ -142,9 +145,49 @@ class Assessor:
             is_scored=prediction.is_scored,
             is_merge=bool(change.merged),
             in_worktree=change.in_worktree,
-            unusual=unusual_in(prediction.metrics, self._usual) if level != "low" else [],
             classes=self.classes.assess(change) if self.classes and not change.merged else None,
         )
+        self._rank(assessment)
+        return assessment
+
+    def _level(self, scored: Prediction | Assessment) -> str:
+        return self.ranking.level(scored.probability) if scored.is_scored else "low"
+
+    def _rank(self, assessment: Assessment) -> None:
+        """Set all that depends on HEAD. Nothing else may, as the rest is stored."""
+        assessment.percentile = self.ranking.percentile(assessment.probability)
+        assessment.level = level = self._level(assessment)
+        assessment.unusual = unusual_in(assessment.metrics, self._usual) if level != "low" else []
+
+    def _outcome(self, change: Change | Skipped) -> Outcome:
+        if isinstance(change, Skipped):
+            return change
+        assessment = self.assess(self.predictor.predict(change))
+        if change.merged and change.commit and assessment.is_clear:
+            return Skipped(change.commit, MERGE)
+        return assessment
+
+    def _at(self, steps: Sequence[str]) -> Iterator[Outcome]:
+        """From the store, or else worked out and kept there."""
+        for start in range(0, len(steps), _AT_ONCE):
+            batch = steps[start : start + _AT_ONCE]
+            known = self._still_right(self.stored.among(batch))
+            changes = changes_in(self.reader, [step for step in batch if step not in known])
+            for step in batch:
+                if (outcome := known.get(step)) is None:
+                    outcome = self._outcome(next(changes))
+                    self.stored.keep(step, outcome)
+                yield outcome
+
+    def _still_right(self, stored: dict[str, Outcome]) -> dict[str, Outcome]:
+        """Ranked afresh, and without those that are now due reasons, or are due them no longer."""
+        for step, outcome in list(stored.items()):
+            if isinstance(outcome, Assessment):
+                was_low = outcome.level == "low"
+                self._rank(outcome)
+                if was_low != (outcome.level == "low"):
+                    del stored[step]
+        return stored
 
     def _with_reasons(
         self,

@@ -1,6 +1,6 @@
 """The one place that joins the stages: changes, history, model, ranking, assessment.
 
-The later stages are imported on first use, as git can work while numpy and onnxruntime load.
+The later stages are imported on first use, as git can work while numpy loads.
 """
 
 import contextlib
@@ -12,12 +12,21 @@ from typing import TYPE_CHECKING
 from jitguard.assess import selection
 from jitguard.assess.reference import Reference, reference_listing
 from jitguard.assess.selection import Request, Selection
-from jitguard.budget import UNLIMITED, BackgroundJob, Budget
+from jitguard.budget import UNLIMITED, Budget
 from jitguard.git import revisions
 from jitguard.git.change import Change
 from jitguard.git.diffs import COMMIT_FORMAT
 from jitguard.git.pathspecs import check_known
-from jitguard.git.repository import CHECK_MAILMAP, DIFF_TREE, SETTINGS_IN_INDEX, WALK, Repository
+from jitguard.git.repository import (
+    CHECK_MAILMAP,
+    DIFF_TREE,
+    PROMISORS,
+    SETTINGS_IN_INDEX,
+    VERSION,
+    WALK,
+    Repository,
+)
+from jitguard.model.folder import Model, load_model
 from jitguard.settings import Settings
 from jitguard.source.reader import ChangeReader
 
@@ -27,10 +36,9 @@ if TYPE_CHECKING:
     from jitguard.assess.result import Report
     from jitguard.classes.risk import ClassAssessor
     from jitguard.history.past import History
-    from jitguard.model.folder import Model
     from jitguard.model.prediction import Predictor
 
-_SECONDS_TO_RANK = 0.6  # reading history stops this long before a hook's time is up
+SECONDS_TO_RANK = 0.6  # reading history stops this long before a hook's time is up
 
 
 def start_imports() -> None:
@@ -67,6 +75,7 @@ class Pipeline:
             unstaged = stage_everything_aside(self.repository)
         self._start_git(staged=not request.names_commits)
         if request.names_commits:
+            self.repository.expect(VERSION, PROMISORS)  # for the stored assessments
             return selection.committed(self.reader, request)
         return selection.uncommitted(self.reader, request, unstaged, self.budget)
 
@@ -86,7 +95,8 @@ class Pipeline:
         return selection.pushed(self.reader, commits, self.budget)
 
     def score(self, selected: Selection) -> "Report":
-        return self.assessor(selected).report(selected.changes)
+        assessor = self.assessor(selected)
+        return assessor.report_of(assessor.outcomes(selected))
 
     def explain(self, selected: Selection) -> "tuple[Report, Explanation | None]":
         from jitguard.assess.explanation import explain
@@ -102,25 +112,19 @@ class Pipeline:
         self.assessor(Selection([], 0)).warm_up()
 
     @cached_property
-    def model(self) -> "Model":
-        from jitguard.model.folder import load_model
-
+    def model(self) -> Model:
         return load_model(self.settings.model, self.repository.files, self._provider)
 
     def history(self, tips: Sequence[str]) -> "History":
         from jitguard.history.past import History
 
-        return History(self.repository, self.settings, tips, self.budget.less(_SECONDS_TO_RANK))
+        return History(self.repository, self.settings, tips, self.budget.less(SECONDS_TO_RANK))
 
     def predictor(self, tips: Sequence[str]) -> "Predictor":
         """For changes whose parents are among `tips` or their ancestors."""
         from jitguard.model.prediction import Predictor
 
-        loading = BackgroundJob(lambda: self.model)
-        if not self.budget.is_hook:  # history may take long, and a bad model should not wait
-            loading.result()
-        history = self.history(tips)
-        return Predictor(loading.result(), history, self.settings)
+        return Predictor(self.model, self.history(tips), self.settings)
 
     def assessor(self, selected: Selection) -> "Assessor":
         from jitguard.assess.assessor import Assessor

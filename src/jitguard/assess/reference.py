@@ -40,6 +40,7 @@ class Reference:
     def __init__(self, repository: Repository, branch: str | None = None) -> None:
         self._repository = repository
         self.tip = branch or repository.head
+        self.is_wanted = True  # not so where no rank will be shown
         self.finished = True
         self.lacks_objects = False
         self._listing = reference_listing(self.tip, by_first_parent=bool(branch))

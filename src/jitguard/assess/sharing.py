@@ -6,7 +6,7 @@ from itertools import chain, cycle, islice
 
 from jitguard.assess.pipeline import Pipeline
 from jitguard.assess.result import Assessment, Report
-from jitguard.assess.selection import Selection, changes_in
+from jitguard.assess.selection import Selection
 from jitguard.budget import Track
 from jitguard.git.change import Skipped
 from jitguard.git.repository import Repository
@@ -24,10 +24,12 @@ def score_on_all_cores(
 ) -> Report:
     """For a command: the other processes open the repository that the current folder is in."""
     assessor = pipeline.assessor(selected)
-    processes = min(usable_cores(), len(selected.steps) // (_FEWEST_BATCHES * BATCH))
+    samples = selected.steps[BATCH - 1 :: BATCH]
+    new_batches = len(samples) - len(assessor.stored.among(samples)) if samples else 0
+    processes = min(usable_cores(), new_batches // _FEWEST_BATCHES)
     # Classes and a GPU stay in one process, which alone has their state.
     if processes < 2 or assessor.classes or assessor.model.provider != CPU:
-        outcomes = assessor.outcomes(selected.changes, with_anchors)
+        outcomes = assessor.outcomes(selected, with_anchors)
     else:
         repository, settings = pipeline.repository, pipeline.settings
         outcomes = _from_workers(settings, repository.head, selected, with_anchors, processes)
@@ -55,8 +57,8 @@ def _assess_share(
     settings: Settings, head: str | None, share: Selection, with_anchors: bool
 ) -> Iterator[list[Assessment | Skipped]]:
     pipeline = Pipeline(Repository(head=head), settings)
-    changes = changes_in(pipeline.reader, share.steps)
-    outcomes = pipeline.assessor(share).outcomes(changes, with_anchors)
+    outcomes = pipeline.assessor(share).outcomes(share, with_anchors)
     # A whole batch at a time, or a narrow pipe would keep it from working ahead.
     while batch := list(islice(outcomes, BATCH)):
+        pipeline.repository.store.save()  # it may be ended as soon as it has answered
         yield batch

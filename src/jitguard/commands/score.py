@@ -14,12 +14,12 @@ from jitguard.budget import silent
 from jitguard.commands import mistakes, options
 from jitguard.errors import JitguardError
 from jitguard.git.pathspecs import from_root
-from jitguard.report.plain import note, note_after_results
+from jitguard.report.plain import note
 from jitguard.report.terminal import track
 from jitguard.settings import Options
 
 if TYPE_CHECKING:
-    from jitguard.assess.result import Assessment, Report
+    from jitguard.assess.result import Assessment
 
 _SORT_KEYS = {"risk": "probability", "density": "density"}
 
@@ -102,6 +102,7 @@ def score(
         # These need numpy, which has loaded while git was at work.
         from jitguard.assess.gate import Gate
         from jitguard.assess.sharing import score_on_all_cores
+        from jitguard.report.score import formats
 
         # Rows that stream to a terminal show their own progress, and a bar would garble them.
         progress = silent if sort == "time" and sys.stdout.isatty() else track
@@ -111,7 +112,8 @@ def score(
         if sort in _SORT_KEYS:
             rows = sorted(rows, key=attrgetter(_SORT_KEYS[sort]), reverse=True)
         try:
-            _write(replace(report, changes=rows), output, metrics or selected.size == 1)
+            with_metrics = metrics or selected.size == 1
+            formats.write(replace(report, changes=rows), output, with_metrics, sys.stdout)
         except BrokenPipeError:
             rest = iter(rows)  # nobody reads on, but a gate still needs its answer
             while pipeline.settings.has_gate and not gate.is_reached and next(rest, None):
@@ -119,31 +121,3 @@ def score(
         if not gate.is_reached and (cause := gate.why_unanswered(report.skipped)):
             raise JitguardError(cause)
         return int(gate.is_reached)
-
-
-def _write(report: "Report", output: str, with_metrics: bool) -> None:
-    """A format is imported only if it is asked for, as some take long to load."""
-    from jitguard.report import phrases
-    from jitguard.report.score import document
-
-    if output == "table":
-        from jitguard.report.score.table import write_table
-
-        write_table(report, sys.stdout, with_metrics)
-    elif output == "markdown":
-        from jitguard.report.score.markdown import write_markdown
-
-        write_markdown(report, sys.stdout, with_metrics)
-    elif output == "sarif":
-        from jitguard.report.score.sarif import write_sarif
-
-        write_sarif(report, sys.stdout)
-    elif output == "line":
-        from jitguard.report.score.lines import write_lines
-
-        write_lines(report, sys.stdout)
-    elif output == "json":
-        document.write_report_json(report, sys.stdout)
-    else:
-        document.write_report_csv(report, sys.stdout)
-    note_after_results([*phrases.caveats(report), *report.notes])

@@ -2,6 +2,8 @@
 
 import contextlib
 import os
+import shutil
+import tempfile
 import weakref
 from collections.abc import Generator, Iterator, Sequence
 from functools import cached_property, partial
@@ -12,6 +14,7 @@ from jitguard.budget import UNLIMITED, Budget
 from jitguard.files import Folder
 from jitguard.git.checkout import Checkout
 from jitguard.git.location import locate
+from jitguard.git.missing import sure_to_fail
 from jitguard.git.pipes import OutputTooLargeError, Server
 from jitguard.git.process import Git, MissingObjectError, Setup, Unreadable, encode, why_unreadable
 from jitguard.store.bounded import BoundedCache
@@ -28,6 +31,8 @@ CONTENTS, SIZES = ("cat-file", "--batch"), ("cat-file", "--batch-check")
 WALK = ("rev-list", "--parents", "--ignore-missing", "--stdin")
 # Git falls back on these where the work tree has no such file.
 SETTINGS_IN_INDEX = ("ls-files", "-sz", "*.gitattributes", ".mailmap")
+VERSION = ("version",)
+PROMISORS = ("config", "--get-regexp", r"\.(promisor|partialclone)$")
 
 _EMPTY_TREES = {
     "sha1": "4b825dc642cb6eb9a060e54bf8d69288fbee4904",
@@ -89,7 +94,7 @@ class Repository(Git):
     @cached_property
     def is_filtered(self) -> bool:
         """Whether it was cloned with `--filter`, and so may lack most of its history's files."""
-        return bool(self.attempt("config", "--get-regexp", r"\.(promisor|partialclone)$"))
+        return bool(self.attempt(*PROMISORS))
 
     @cached_property
     def has_mailmap(self) -> bool:
@@ -132,9 +137,7 @@ class Repository(Git):
         while batch := commits[done : done + size]:
             failing: set[str] = set()
             if failures >= _CROWD:
-                from jitguard.git.missing import sure_to_fail
-
-                failing = sure_to_fail(self, batch, options, budget)
+                failing = sure_to_fail(self, partial(self.diffs, budget=budget), batch, options)
                 if not failing:
                     failures = 0
             feed = "".join(f"{commit}\n{end}" for commit in batch if commit not in failing)
@@ -203,9 +206,6 @@ class Repository(Git):
             server.stop()
 
     def scratch_folder(self) -> str:
-        import shutil
-        import tempfile
-
         folder = tempfile.mkdtemp(prefix="jitguard-")
         self.on_close(partial(shutil.rmtree, folder, ignore_errors=True))
         return folder

@@ -15,7 +15,7 @@ from jitguard.history.lineage import Lineage
 from jitguard.history.people import People
 from jitguard.history.update import updated_index
 from jitguard.settings import Settings
-from jitguard.source.paths import folder_of, subsystem_of
+from jitguard.source.paths import folders_above, subsystem_of
 
 
 class Past(NamedTuple):
@@ -100,11 +100,7 @@ class History:
     def folders_in(self, commits: Iterable[str]) -> set[str]:
         """Every folder that holds, at any depth, a file which these commits touched."""
         numbers = distinct(self.paths_in(self.positions(commits))).tolist()
-        folders: set[str] = set()
-        for path in map(self.index.paths.__getitem__, numbers):
-            while (path := folder_of(path)) not in folders:
-                folders.add(path)
-        return folders
+        return folders_above(map(self.index.paths.__getitem__, numbers))
 
     @cached_property
     def gaps(self) -> np.ndarray:

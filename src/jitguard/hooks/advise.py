@@ -80,6 +80,8 @@ def _judge(stage: str, pipeline: Pipeline, keep: "Callable[[Advice], None]") -> 
     from jitguard.report.advice import Advice
 
     assessor = pipeline.assessor(selected._replace(tips=commits) if commits else selected)
+    if len(commits or ()) <= MOST_COMMITS:  # ranking the newest commits would load onnxruntime
+        assessor.reference.is_wanted = any(map(assessor.predictor.will_score, selected.changes))
     report = assessor.report(selected.changes).read_whole()
     advice = Advice(report, pipeline.settings, assessor.ran_out_of_time)
     if assessor.ran_out_of_time:
@@ -101,8 +103,6 @@ def _gate_the_rest(commits: list[str], assessor: "Assessor", advice: "Advice") -
 
     It ends once a gate is reached, since a hook that overruns its time would lose that verdict.
     """
-    from jitguard.assess.gate import Gate
-
     done, most = MOST_COMMITS, min(len(commits), _MOST_GATED)
     report, settings, budget = advice.report, advice.settings, assessor.budget
     with contextlib.suppress(OutOfTimeError):
@@ -110,7 +110,7 @@ def _gate_the_rest(commits: list[str], assessor: "Assessor", advice: "Advice") -
             batch = selection.pushed(assessor.reader, commits[done:][:MOST_COMMITS], budget)
             older = assessor.report(batch.changes)
             for row in older.changes:
-                if Gate(settings, [row]).is_reached or row.unread:
+                if advice.reaches_gate(row) or row.unread:
                     report.changes.append(row)
                 budget.check()
             report.skipped.extend(older.skipped)

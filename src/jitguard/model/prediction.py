@@ -7,10 +7,11 @@ import numpy as np
 from jitguard.features.hunks import INPUTS, HunkFeatures, hunk_features
 from jitguard.features.kamei import kamei_inputs
 from jitguard.features.metrics import Metrics, measure
-from jitguard.git.change import Change
+from jitguard.git.change import Change, Skipped
 from jitguard.history.past import History, Past
 from jitguard.model.folder import Model
 from jitguard.settings import Settings
+from jitguard.source.logic import find_logic
 
 
 class Prediction(NamedTuple):
@@ -38,6 +39,12 @@ class Predictor:
             raise model.unfit(f"its kind is {model.kind!r}, and that does not score changes")
         self.model, self.history, self.settings = model, history, settings
         self._columns = np.array(model.columns_among(INPUTS) if model.kind == "hunks" else [], int)
+
+    def will_score(self, change: Change | Skipped) -> bool:
+        """Whether `predict` would run the model."""
+        if isinstance(change, Skipped) or change.merged:
+            return False
+        return self.model.kind == "kamei" or bool(find_logic(change).logic)
 
     def predict(self, change: Change) -> Prediction:
         past = self.history.before(change)

@@ -40,6 +40,9 @@ class Advice(NamedTuple):
     def risky(self) -> list[Assessment]:
         return [row for row in self.shown if row.reaches("elevated")]
 
+    def reaches_gate(self, row: Assessment) -> bool:
+        return Gate(self.settings, [row]).is_reached
+
     def write(self, stream: TextIO) -> None:
         shown, risky = self.shown, self.risky
         if any(row.findings for row in self.report.changes):
