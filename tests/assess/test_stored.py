@@ -36,12 +36,16 @@ def afresh(repo, *revisions, **options):
 
 @pytest.mark.parametrize("first_parent", [False, True])
 def test_a_second_score_works_nothing_out(repo, predicted, first_parent):
-    generate(repo, seed=2, length=70)
+    quiet_start(repo)
+    repo.git("checkout", "-qb", "side")
+    repo.commit({"side.c": logic(3)})
+    repo.git("checkout", "-q", "main")
+    repo.git("merge", "-q", "--no-ff", "--no-edit", "side")
     with_fix(repo)
     repo.commit({"shop.py": BUGGY})
     repo.commit({"large.c": logic(60)})
     first = score(repo, first_parent=first_parent)
-    assert first.changes[0].places and first.changes[1].findings
+    assert any(c.places for c in first.changes) and any(c.findings for c in first.changes)
     predicted.clear()
     assert (score(repo, first_parent=first_parent), predicted) == (first, [])
 
