@@ -66,16 +66,16 @@ def group(pattern: bytes) -> Head:
     return Head(SymbolKind.GROUP, pattern)
 
 
-def brackets(start: bytes, end: bytes, depth: int, barred: bytes = b"") -> bytes:
-    plain = rb"[^%s%s%s]++" % (start, end, barred)
-    inside = plain if depth == 1 else plain + b"|" + brackets(start, end, depth - 1, barred)
+def brackets(start: bytes, end: bytes, depth: int, plain: bytes = b"") -> bytes:
+    plain = plain or rb"[^%s%s]++" % (start, end)
+    inside = plain if depth == 1 else plain + b"|" + brackets(start, end, depth - 1, plain)
     return rb"%s(?:%s)*+%s" % (start, inside, end)
 
 
 ROUND = brackets(rb"\(", rb"\)", 4)
 SQUARE = brackets(rb"\[", rb"\]", 3)
 CURLY = brackets(rb"\{", rb"\}", 3)
-ANGLE = brackets(b"<", b">", 3, barred=b";")
+ANGLE = brackets(b"<", b">", 3, plain=rb"[^<>;]++(?:(?<=[-=])>)?")  # an arrow closes nothing
 WORD = rb"[A-Za-z_$\x80-\xff][\w$\x80-\xff]*+"
 NAME = rb"(?P<name>%s)" % WORD
 BRACE = rb"(?P<open>\{)"
@@ -92,7 +92,7 @@ CLASS = type_(
     rb"%s(?:[^{};=()]{1,300}+|%s){0,6}+%s" % (NAME, ROUND, BRACE)
 )
 
-_DESCRIBED = LINE + rb'(?P<mark>(?:%s)(?:\.\w++)*+)(?: *+(?P<open>\()\s*+| ++)(?P<name>"++)'
+_DESCRIBED = LINE + rb'(?P<mark>(?:%s)(?:\.\w++)*+)(?: *+\(\s*+| ++)(?P<name>"++)'
 # Frameworks in many languages have taken over RSpec's words.
 DESCRIBED_TESTS = (
     group(_DESCRIBED % rb"x?describe|x?context|group|suite"),

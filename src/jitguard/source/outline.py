@@ -132,9 +132,15 @@ def _heads_in(skeleton: Skeleton, heads: Heads) -> list[_Found]:
             opening = match.start("open") if _has(match, "open") else start
             if taken.isdisjoint((start, opening)):
                 taken.update((start, opening))
-                end = match.end() if _has(match, "body") else skeleton.closing(opening)
-                found.append(_Found(start, end or skeleton.end_of_block(start), head.kind, match))
+                found.append(_Found(start, _end(match, start, skeleton), head.kind, match))
     return sorted(found, key=lambda each: each.start)
+
+
+def _end(match: re.Match[bytes], start: int, skeleton: Skeleton) -> int:
+    if _has(match, "body"):
+        return match.end()
+    closing = skeleton.closing(match.start("open")) if _has(match, "open") else None
+    return closing or skeleton.end_of_block(start)
 
 
 def _has(match: re.Match[bytes], group: str) -> bool:

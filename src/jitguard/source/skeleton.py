@@ -12,8 +12,7 @@ from jitguard.source.syntax import Syntax, compiled
 
 _PARTNERS = {b"(": b")", b"[": b"]", b"{": b"}"}
 _CONTINUES = (b"\\", b",", b"(", b"[")  # at the end of a line
-_STILL_INSIDE = (b")", b"]", b"}", b"{")  # although indented like the head
-_STILL_INSIDE_WORDS = (b"end", b"rescue", b"ensure")
+_STILL_INSIDE = rb"[])}{]|(?:end|rescue|ensure)\b(?! *+[=.(])"  # although indented like the head
 _IDLE_SPACE = rb"(?<!\w)\s++|\s++(?!\w)|,(?=\s*+[])}])"
 _STRING_IN_TEXT = GOES_ON + MARK + b"\n"
 
@@ -102,11 +101,12 @@ class Skeleton:
         last_lines = list(range(len(lines)))
         opened = [(-1, 0)]  # the indentation and the number of each line whose block is open
         previous, is_continued = 0, False
+        still_inside = compiled(_STILL_INSIDE).match
         for number, line in enumerate(lines):
             if code := line.strip():
                 indent = len(line) - len(line.lstrip())
                 if indent > opened[-1][0] or not is_continued:
-                    stays = code.startswith(_STILL_INSIDE) or code.split()[0] in _STILL_INSIDE_WORDS
+                    stays = bool(still_inside(code))
                     while opened[-1][0] >= indent + stays:
                         last_lines[opened.pop()[1]] = previous
                     if indent > opened[-1][0]:

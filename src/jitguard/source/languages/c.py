@@ -64,8 +64,8 @@ _HEADS = Heads(
             % (WORD_START, NO_KEYWORD, _OWNER, _NAME, ROUND, _TRAILER, BRACE)
         ),
         type_(
-            rb"\b(?:class|struct|union|enum) ++(?:class )?(?:[A-Z_]{4,}+ (?=\w))?%s(?: final)?\s*+"
-            rb"(?::[^{};()]{1,300}+)?%s" % (NAME, BRACE)
+            rb"\b(?:class|struct|union|enum) ++(?:class )?(?:[A-Z_]{4,}+ (?=\w))?(?:\w++::)*+%s"
+            rb"(?: final)?\s*+(?::[^{};()]{1,300}+)?%s" % (NAME, BRACE)
         ),
         variable(LINE + rb"(?P<mark>#[ \t]*+define)[ \t]++" + NAME + rb'(?P<body>"*+)'),
     ),

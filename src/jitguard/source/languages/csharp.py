@@ -21,7 +21,7 @@ _HEADS = Heads(
     (
         function(
             WORD_START
-            + rb"(?<!record )(?<!class )(?!(?:using|lock|fixed|is|or|and|not)\b)"
+            + rb"(?<!record )(?<!class )(?!(?:using|lock|fixed|typeof|is|or|and|not)\b)"
             + rb"%s(?:I\w++\.)?%s(?:%s)? ?%s\s*+" % (NO_KEYWORD, NAME, ANGLE, ROUND)
             + rb"(?:: ?(?:base|this) ?%s\s*+|where [^{};=]{1,300}+)?(?:%s|=>)" % (ROUND, BRACE)
         ),

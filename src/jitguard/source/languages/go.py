@@ -3,6 +3,7 @@
 from jitguard.source.heads import (
     BRACE,
     CURLY,
+    LINE,
     NAME,
     ROUND,
     SQUARE,
@@ -26,7 +27,7 @@ _HEADS = Heads(
             rb"(?P<mark>\b(?:t|s|suite)\.Run)(?P<open>\()\s*+"
             rb'(?P<name>"++(?=,)|(?P<computed>(?:[^(),]++|%s){1,20}+)(?=,\s*+func))' % ROUND
         ),
-        type_(rb"\ntype " + NAME),
+        type_(LINE + rb"type " + NAME),
         type_(rb"\n\t" + NAME, inside=between(rb"\ntype \((?!\))", rb"\n\)")),
         variable(rb"\n(?:var|const) " + NAME),
         variable(rb"\n\t" + NAME, inside=between(rb"\n(?:var|const) \((?!\))", rb"\n\)")),

@@ -37,17 +37,19 @@ _RETURNS = rb"(?:: ?(?:%s(?=[ \[]))?(?:[^{};=<(\n]++|%s|%s|\n(?= *\|)){0,20}+)?"
 )
 _PARAMETERS = rb"(?:%s)? ?%s%s\s*+" % (ANGLE, ROUND, _RETURNS)
 _ARROW = rb"(?:%s|%s ?)=>" % (_PARAMETERS, WORD)
-_EXPORTED = rb"\n(?:export )?(?:declare )?"
-_TABLE = brackets(rb"\(", rb"\)", 8) + b'|"++'  # of `it.each`
+_EXPORTED = rb"(?:export )?(?:declare )?"
+_MODIFIER = (
+    rb"only|skip|todo|fixme|fails|failing|concurrent|sequential|serial|parallel|shuffle|ignore"
+    rb"|(?:each|for|skipIf|runIf|if)(?:<[^()]{1,300}>)?(?:%s|\"++)" % brackets(rb"\(", rb"\)", 8)
+)
 
 
 def _declared_by(callee: bytes) -> bytes:
-    """A call with a name and a function. A hook such as `test.beforeEach` takes no name."""
     return (
-        rb"(?<![\w$.])(?P<mark>(?:%s)(?:\s*+\.(?!step|describe)\w++(?:(?:<[^()]*>)?(?:%s)(?=\s*+[.(]))?){0,6}+)"
-        rb'\s*+(?P<open>\()\s*+(?:(?P<name>"++(?=\s*+[,)])|(?P<computed>(?:[^(),]++|%s){1,20}+)'
-        rb"(?=,\s*+(?:async|function|\(|\w++ ?=>))))(?:,\s*+(?P<options>%s))?"
-    ) % (callee, _TABLE, ROUND, CURLY)
+        rb"(?<![\w$.])(?P<mark>(?:%s)(?:\s*+\.(?:%s)){0,4}+)\s*+(?P<open>\()\s*+"
+        rb'(?P<name>"++(?=\s*+[,)])|(?P<computed>(?:[^(),]++|%s){1,20}+)(?=,\s*+%s))'
+        rb"(?:,\s*+(?P<options>%s))?"
+    ) % (callee, _MODIFIER, ROUND, rb"(?:async|function|\(|\w++ ?=>)", CURLY)
 
 
 _HEADS = Heads(
@@ -66,9 +68,9 @@ _HEADS = Heads(
             rb"\b(?:const|let|var) %s(?:: [^=\n;]{1,200}+| )?=\s*+(?:async ?)?%s(?:\s*+%s)?"
             % (NAME, _ARROW, BRACE)
         ),
-        type_(rb"\bclass (?!extends )%s[^{};]{0,300}+%s" % (NAME, BRACE)),
-        type_(_EXPORTED + rb"(?:interface|type|(?:const )?enum) " + NAME),
-        variable(_EXPORTED + rb"(?:const|let|var) " + NAME),
+        type_(rb"\bclass (?!extends )%s(?:[^{};<]{1,300}+|%s){0,9}+%s" % (NAME, ANGLE, BRACE)),
+        type_(LINE + _EXPORTED + rb"(?:interface|type|(?:const )?enum) %s(?=\s*+[{<=e])" % NAME),
+        variable(rb"\n" + _EXPORTED + rb"(?:const|let|var) " + NAME),
         variable(rb"\n(?:module\.)?exports\.%s =" % NAME),
     ),
     decorator=LINE + ANNOTATION,

@@ -24,15 +24,17 @@ from jitguard.source.languages.pieces import (
 )
 from jitguard.source.syntax import INDENTED, SPACED, Syntax
 
+_NAME = rb"(?P<name>%s|`[^`\n]++`)" % WORD
 _KOTLIN_HEADS = JAVA_HEADS._replace(
     heads=(
         function(
-            rb"fun(?<!\wfun) (?:%s ?)?(?:\w++(?:%s)?\??\.){0,4}(?P<name>%s|`[^`\n]++`)"
-            rb"%s[^{=\n]{0,300}+(?:%s|=)" % (ANGLE, ANGLE, WORD, ROUND, BRACE)
+            rb"fun(?<!\wfun) (?:%s ?)?(?:\w++(?:%s)?\??\.){0,4}%s"
+            rb"%s[^{=\n]{0,300}+(?:%s|=)" % (ANGLE, ANGLE, _NAME, ROUND, BRACE)
         ),
         type_(
-            rb"\b(?:class|interface|object) %s(?:[^{}(\n]++|%s|(?<=[,:])\n){0,40}+%s"
-            % (NAME, ROUND, BRACE)
+            rb"\b(?<!:)(?:class|interface|object) %s(?:[^{}(\n]++|%s|(?<=[,:])\n"
+            rb"|\n(?=[\s@]{0,200}+(?:\w++ )?constructor| *+(?::|where ))){0,40}+%s?"
+            % (_NAME, ROUND, BRACE)
         ),
         *DESCRIBED_TESTS,
     ),
@@ -46,7 +48,7 @@ _SCALA_HEADS = _KOTLIN_HEADS._replace(
             rb"(?:(?:= *+)?%s|=)" % (NAME, SQUARE, ROUND, ROUND, SQUARE, BRACE)
         ),
         type_(
-            rb"\b(?:class|object|trait) %s(?:[^{}(\n]++|%s|\n(?= *+(?:extends|with) )){0,40}+%s"
+            rb"\b(?:class|object|trait) %s(?:[^{}(\n]++|%s|\n(?= *+(?:extends|with) )){0,40}+%s?"
             % (NAME, ROUND, BRACE)
         ),
         *DESCRIBED_TESTS,

@@ -26,7 +26,7 @@ def _block_of(callee: bytes) -> bytes:
         LINE
         + (
             rb"(?P<mark>(?:RSpec\.)?(?:%s))(?=[ (])[ (]*+"
-            rb'(?P<name>"++|:?[A-Z][\w:]*+|:\w++|(?=\{|do\b))'
+            rb'(?P<name>"++|(?=\{|do\b)|[:A-Z][^\s,()]*+|(?P<computed>[\w.]++(?=\)? do\b)))'
             rb"(?:,\s*+(?P<options>(?:,\s*+|(?! do\b)[^\n]){1,300}+))?"
         )
         % callee
@@ -36,7 +36,7 @@ def _block_of(callee: bytes) -> bytes:
 _HEADS = Heads(
     (
         function(LINE + rb"(?:\w++ )?def (?:\w++\.)?(?P<name>[^\s(;]++)"),
-        type_(LINE + rb"(?:class|module) (?:\w++::)*+" + NAME),
+        type_(LINE + rb"(?:class|module) (?:\w*+::)*+" + NAME),
         group(_block_of(rb"[xf]?(?:describe|context|feature)|shared_examples(?:_for)?")),
         test(_block_of(rb"[xf]?(?:it|specify|example|scenario)|test|its")),
         variable(LINE + rb"(?P<name>[A-Z]\w*+) *+=(?![=~>])"),
@@ -49,6 +49,7 @@ RUBY = Syntax(
     (
         between(first_on_line(b"=begin"), rb"\n=end"),
         to_line_end(rb"#(?<=\s#)(?![{$@])"),
+        rb"\?(?<=[\s(\[]\?)[\"'#](?![\w\"'])",  # a character, as ?"
         *SCRIPT[1:],
         UPPER_HEREDOC,
         *(REGEX, PASSED_REGEX, HASH_IN_DOUBT),

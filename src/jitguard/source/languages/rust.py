@@ -24,6 +24,7 @@ from jitguard.source.languages.pieces import (
 from jitguard.source.syntax import Grammar, Syntax, between, tokens_with
 
 _ITEM = LINE + rb"(?:@++ |unsafe |pub(?:\([^()]*+\))? )*+"
+_BRACE_OR_END = rb"(?:(?:[^{};[]{1,999}+|%s){0,20}+(?:%s|(?P<body>;)))?" % (SQUARE, BRACE)
 _HEADS = Heads(
     (
         function(
@@ -35,7 +36,7 @@ _HEADS = Heads(
             _ITEM + rb"(?:mod|impl(?:%s)?(?:[^{};]{1,200}?\sfor)?)\s++&?(?:'\w++ )?(?:mut |dyn )?"
             rb"(?:\w++::)*+%s[^{};]{0,999}+%s" % (ANGLE, NAME, BRACE),
         ),
-        type_(_ITEM + rb"(?:trait|struct|enum|union|type) %s(?:[^{};]{0,999}+%s)?" % (NAME, BRACE)),
+        type_(_ITEM + rb"(?:trait|struct|enum|union|type) %s" % NAME + _BRACE_OR_END),
         variable(_ITEM + rb"(?:const|static(?: mut)?) %s ?:" % NAME),
     ),
     decorator=rb"#\[",
