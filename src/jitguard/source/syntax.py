@@ -10,15 +10,15 @@ from typing import NamedTuple
 
 from jitguard.source.heads import ONLY_TESTS, Heads
 
+SHEBANG = rb"#! ?/[^\n]*+"  # the system takes a carriage return for a part of the program's name
+
 
 class Grammar(Enum):
-    """What ends a statement, and so which rewrapping a formatter may do."""
+    """What ends a statement, and so which line breaks are layout."""
 
     LINES = "lines"  # any line break may
     FREE = "free"  # no line break does
     C = "c"  # a line break ends only a directive, such as #define
-    GO = "go"
-    JAVASCRIPT = "javascript"
     PYTHON = "python"
     RUST = "rust"
 
@@ -52,6 +52,7 @@ class Syntax(NamedTuple):
     has_jsx: bool = False
     keeps_returns: bool = False  # a carriage return is part of its line
     code_tags: tuple[bytes, bytes] | None = None  # a file is text until the first of these
+    openings: tuple[bytes, ...] = (SHEBANG,)  # what has its effect only at the top of a file
     lookalikes: tuple[Lookalike, ...] = ()
     heads: Heads = ONLY_TESTS
     extensions: str = ""  # of programs' source files, without the dot
@@ -79,10 +80,10 @@ def long_quoted(quote: bytes) -> bytes:
     return rb"%s(?:[^%s\\]++|\\.|(?!%s).)*+(?:%s)?" % (quote, quote[:1], quote, quote)
 
 
-def with_holes(hole: bytes, ends_with_line: bool = False) -> bytes:
-    """A string in double quotes that holds code, in which a quote does not end it."""
-    ends = rb'"\n' if ends_with_line else b'"'
-    return rb'"(?:[^%s\\$#{]++|%s|\\.|[$#{])*+"?' % (ends, hole)
+def with_holes(hole: bytes, ends_with_line: bool = False, quote: bytes = b'"') -> bytes:
+    """A string that holds code, in which a quote does not end it."""
+    ends = quote + rb"\n" if ends_with_line else quote
+    return rb"%s(?:[^%s\\$#%%{]++|%s|\\.|[$#%%{])*+%s?" % (quote, ends, hole, quote)
 
 
 def between(start: bytes, end: bytes) -> bytes:
@@ -122,9 +123,9 @@ def first_on_line(marker: bytes) -> bytes:
     return rb"%s(?<=\n%s)" % (marker, marker)
 
 
-def heredoc(start: bytes, name: bytes) -> bytes:
-    end = rb"\n[ \t]*+(?P=tag)\b(?![ \t]++\w)"
-    return between(rb"%s[\"'\\]?(?P<tag>%s)" % (start, name), end)
+def heredoc(start: bytes, name: bytes, end: bytes = rb"[ \t]*+(?P=tag)\b[ \t]*+(?!\w)") -> bytes:
+    """It takes in the spaces around its last word, which may keep that from ending it."""
+    return between(rb"%s[\"'\\]?(?P<tag>%s)" % (start, name), rb"\n" + end)
 
 
 STRING = rb"\w*+\0[^\0]*+\0"  # as lines.py marks it, with any prefix

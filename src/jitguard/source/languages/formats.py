@@ -7,6 +7,7 @@ from jitguard.source.languages.pieces import (
     DOUBLE,
     ESCAPE,
     HASH,
+    HOLE,
     JOINT,
     LONG_DOUBLE,
     SHELL_HEREDOC,
@@ -19,6 +20,7 @@ from jitguard.source.languages.pieces import (
 from jitguard.source.languages.shell import SHELL
 from jitguard.source.syntax import (
     INDENTED,
+    SHEBANG,
     STRING,
     TRIMMED,
     VERBATIM,
@@ -32,6 +34,7 @@ from jitguard.source.syntax import (
     long_quoted,
     to_line_end,
     tokens_with,
+    with_holes,
 )
 
 
@@ -62,6 +65,12 @@ _MARKER_OUTSIDE_SCRIPT = Lookalike(
     b"|".join([_SCRIPT_OR_STYLE, between(rb"\A---", rb"\n---"), _MARKUP_COMMENT])
     + rb'|="[^"]*+"?|\s(//)|(%s)' % BLOCK
 )
+_OTHER_LANGUAGE = Lookalike(  # such as Pug or Stylus, in which indentation counts
+    rb"(?m)^(<(?P<tag>(?!html)\w++) [^<>]{0,200}?lang="
+    rb"[\"']?+(?!(?:[jt]sx?|typescript|s?css|less|postcss)\b)"
+    rb".*?(?:\n</(?P=tag)>|\Z))"
+)
+_XML_DECLARATION, _FRONT_MATTER = rb"<\?xml", b"---"
 
 UNKNOWN = Syntax("Unknown", (), (), VERBATIM, keeps_returns=True)
 AUTOTEST = UNKNOWN._replace(
@@ -83,6 +92,7 @@ YAML = Syntax(
     (b"#",),
     INDENTED,
     directives=(b"#cloud-config", b"#!", b"#@"),
+    openings=(SHEBANG, b"#cloud-config"),
     other_files=".yml .yaml",
     lookalikes=(_BLANK_IN_VALUE,),
 )
@@ -135,10 +145,11 @@ MAKE = Syntax(
 )
 DOCKER = Syntax(
     "Docker",
-    (SPACED_HASH, TIGHT_JOINT, DOUBLE, SINGLE, heredoc(b"<<(?<!<<<)-?", rb"[^\W\d]\w*+")),
+    (SPACED_HASH, TIGHT_JOINT, DOUBLE, SINGLE, SHELL_HEREDOC),
     (b"#",),
     TRIMMED,
     directives=(b"# syntax", b"#syntax", b"# escape", b"#escape"),
+    openings=(rb"(?:# ?\w++ ?=[^\n]*+\n)++",),
     other_files=".dockerfile Dockerfile Containerfile",
     lookalikes=(Lookalike(rb"(?m)^" + _HASH_AFTER_CODE),),
 )
@@ -155,7 +166,13 @@ CMAKE = Syntax(
 )
 HCL = SHELL._replace(
     name="HCL",
-    pieces=(HASH, after_space(b"//"), BLOCK, DOUBLE, SHELL_HEREDOC),
+    pieces=(
+        HASH,
+        after_space(b"//"),
+        BLOCK,
+        with_holes(rb"[$%]" + HOLE),
+        heredoc(b"<<-?", rb"\w++"),
+    ),
     comments=(b"#", b"//", b"/*"),
     tokens=STRING + rb"|[\w.-]++|[=!<>]=|\S|\n",
     keeps_returns=False,
@@ -166,7 +183,7 @@ HCL = SHELL._replace(
 )
 NIX = Syntax(
     "Nix",
-    (HASH, BLOCK, LONG_DOUBLE, rb"''(?:[^']++|''['$\\]|'(?!'))*+(?:'')?"),
+    (HASH, BLOCK, with_holes(rb"\$" + HOLE), rb"''(?:[^']++|''['$\\]|'(?!'))*+(?:'')?"),
     (b"#", b"/*"),
     TRIMMED,
     other_files=".nix",
@@ -178,6 +195,7 @@ CSS = Syntax(
     STRING + rb"|[\w-]++:|[^\s\0{};,>]++|\S|\n",  # `a .b` is not `a.b`
     Grammar.FREE,
     has_plain_blocks=True,
+    openings=(b"@charset",),
     other_files=".css",
 )
 SCSS = CSS._replace(
@@ -197,6 +215,7 @@ XML = Syntax(
     (_MARKUP_COMMENT, between(rb"<!\[CDATA\[", rb"\]\]>"), rb'"(?<==")[^"]*+"?'),
     (b"<!--",),
     TRIMMED,
+    openings=(_XML_DECLARATION,),
     other_files=".xml .xsd .xsl .xslt .xaml .plist .csproj .vbproj .fsproj .vcxproj .props "
     ".targets .resx .ui",
 )
@@ -211,6 +230,7 @@ HTML = Syntax(
     (b"<!--", b"{#", b"<%#", b"<%--", b"@*"),
     TRIMMED,
     directives=_MARKUP_DIRECTIVES,
+    openings=(_XML_DECLARATION, _FRONT_MATTER),
     other_files=".html .htm .xhtml .razor .cshtml .jsp .ejs .heex .twig",
     lookalikes=(_COMMENT_IN_SCRIPT,),
 )
@@ -221,7 +241,8 @@ COMPONENT = Syntax(  # a page and its script in one file
     TRIMMED,
     imports=TYPESCRIPT.imports,
     extensions="vue svelte astro",
-    lookalikes=(_MARKER_OUTSIDE_SCRIPT,),
+    openings=(_FRONT_MATTER,),
+    lookalikes=(_MARKER_OUTSIDE_SCRIPT, _OTHER_LANGUAGE),
 )
 TEMPLATE = Syntax(  # of any text, so every space may count
     "Template",

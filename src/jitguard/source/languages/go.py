@@ -14,7 +14,7 @@ from jitguard.source.heads import (
     variable,
 )
 from jitguard.source.languages.pieces import BLOCK, C_COMMENTS, DOUBLE, SINGLE, SLASHES
-from jitguard.source.syntax import Grammar, Lookalike, Syntax, between, tokens_with
+from jitguard.source.syntax import Lookalike, Syntax, between, tokens_with
 
 _HEADS = Heads(
     (
@@ -41,7 +41,6 @@ GO = Syntax(
     (SLASHES, BLOCK, DOUBLE, SINGLE, rb"`[^`]*+`?"),
     C_COMMENTS,
     tokens_with(rb"\+\+|--|:=|<-|&\^=?"),
-    Grammar.GO,
     directives=(b"//go:", b"// +", b"//export ", b"// #cgo", b"// #include", b"/*\n#"),
     imports=rb"(?:import |(?<=\n\t)(?!return ))(?:[\w.]++ )?\0\"[^\0\1]*+\0",
     extensions="go",

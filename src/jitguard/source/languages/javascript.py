@@ -27,7 +27,7 @@ from jitguard.source.languages.pieces import (
     SLASHES,
     TEMPLATE_STRING,
 )
-from jitguard.source.syntax import Grammar, Syntax, each_with, tokens_with
+from jitguard.source.syntax import Syntax, each_with, tokens_with
 
 _NO_KEYWORD = rb"(?!(?:if|for|while|switch|function|await)\b|(?<=} )catch|catch )"
 _RETURNS = rb"(?:: ?(?:%s(?=[ \[]))?(?:[^{};=<(\n]++|%s|%s|\n(?= *\|)){0,20}+)?" % (
@@ -61,12 +61,12 @@ _HEADS = Heads(
             % (_NO_KEYWORD, WORD, _PARAMETERS, BRACE)
         ),
         function(
-            rb"(?<![\w$])%s ?[:=]\s*+(?:async ?)?(?:function ?\*? ?%s|%s\s*+)%s"
-            % (NAME, _PARAMETERS, _ARROW, BRACE)
-        ),
-        function(
             rb"\b(?:const|let|var) %s(?:: [^=\n;]{1,200}+| )?=\s*+(?:async ?)?%s(?:\s*+%s)?"
             % (NAME, _ARROW, BRACE)
+        ),
+        function(
+            rb"(?<![\w$])%s ?[:=]\s*+(?:async ?)?(?:function ?\*? ?%s|%s\s*+)%s"
+            % (NAME, _PARAMETERS, _ARROW, BRACE)
         ),
         type_(rb"\bclass (?!extends )%s(?:[^{};<]{1,300}+|%s){0,9}+%s" % (NAME, ANGLE, BRACE)),
         type_(LINE + _EXPORTED + rb"(?:interface|type|(?:const )?enum) %s(?=\s*+[{<=e])" % NAME),
@@ -85,7 +85,6 @@ TYPESCRIPT = Syntax(
     (SLASHES, BLOCK, DOUBLE, SINGLE, TEMPLATE_STRING, REGEX, APPLIED_REGEX),
     C_COMMENTS,
     tokens_with(rb"\+\+|--|\*\*=?|\?\?=?|\?\.(?!\d)|&&=|\|\|="),
-    Grammar.JAVASCRIPT,
     directives=(b"/// <reference", b"/** @jsx", b"/* @jsx", b"/* webpack", b"// @ts-"),
     imports=rb"import [\w$, *]*+(?:\{[\w$,\s]*+\} ?from ?)?(?<!import )\0[^\0]*+\0;?",
     has_plain_blocks=True,

@@ -22,7 +22,7 @@ from jitguard.source.languages.pieces import (
     RAW_TRIPLE,
     SLASHES,
 )
-from jitguard.source.syntax import INDENTED, SPACED, Syntax
+from jitguard.source.syntax import INDENTED, SHEBANG, SPACED, Syntax
 
 _NAME = rb"(?P<name>%s|`[^`\n]++`)" % WORD
 _KOTLIN_HEADS = JAVA_HEADS._replace(
@@ -67,4 +67,9 @@ KOTLIN = Syntax(
 SCALA = KOTLIN._replace(
     name="Scala", tokens=INDENTED, extensions="scala", other_files=".sbt .sc", heads=_SCALA_HEADS
 )
-SWIFT = KOTLIN._replace(name="Swift", extensions="swift", heads=ONLY_TESTS)
+SWIFT = KOTLIN._replace(
+    name="Swift",
+    extensions="swift",
+    openings=(SHEBANG, rb"// ?swift-tools-version[^\n]*+"),
+    heads=ONLY_TESTS,
+)

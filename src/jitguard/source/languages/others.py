@@ -4,11 +4,13 @@ from jitguard.source.languages.pieces import (
     BLOCK,
     C_COMMENTS,
     C_TOKENS,
+    CALL,
     CHARACTER,
     DASHES,
     DOUBLE,
     HASH,
     HASH_IN_DOUBT,
+    HOLE,
     INTERPOLATED,
     LONG_DOUBLE,
     NESTED_BLOCK,
@@ -37,11 +39,12 @@ from jitguard.source.syntax import (
     nested,
     to_line_end,
     tokens_with,
+    with_holes,
 )
 
 DART = Syntax(
     "Dart",
-    (SLASHES, NESTED_BLOCK, *TRIPLE, INTERPOLATED, SINGLE),
+    (SLASHES, NESTED_BLOCK, *TRIPLE, INTERPOLATED, with_holes(rb"\$" + HOLE, True, b"'")),
     C_COMMENTS,
     C_TOKENS,
     Grammar.FREE,
@@ -87,7 +90,7 @@ ELIXIR = Syntax(
 )
 JULIA = Syntax(
     "Julia",
-    (nested(b"#=", b"=#"), HASH, TRIPLE[0], LONG_DOUBLE, CHARACTER),
+    (nested(b"#=", b"=#"), HASH, TRIPLE[0], with_holes(rb"\$" + CALL), CHARACTER),
     (b"#",),
     SPACED,
     extensions="jl",
@@ -115,7 +118,7 @@ POWERSHELL = Syntax(
         between(b"<#", b"#>"),
         SPACED_HASH,
         between(rb"@[\"']\n", rb"\n[\"']@"),
-        rb'"(?:[^"`]++|`.)*+"?',
+        rb'"(?:[^"`$]++|`.|\$(?:%s)?)*+"?' % CALL,
         rb"'[^']*+'?",
     ),
     (b"#", b"<#"),

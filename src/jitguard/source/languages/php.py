@@ -2,8 +2,8 @@
 
 from jitguard.source.heads import BRACE, CLASS, DESCRIBED_TESTS, NAME, ROUND, Heads, function
 from jitguard.source.languages.java import JAVA
-from jitguard.source.languages.pieces import BLOCK, C_COMMENTS, LONG_DOUBLE, LONG_SINGLE
-from jitguard.source.syntax import Lookalike, between, heredoc
+from jitguard.source.languages.pieces import BLOCK, C_COMMENTS, HOLE, LONG_SINGLE
+from jitguard.source.syntax import Lookalike, between, heredoc, with_holes
 
 _HEADS = Heads(
     (
@@ -24,7 +24,12 @@ PHP = JAVA._replace(
     name="PHP",
     pieces=(
         *(rb"//(?:[^\n?]++|\?(?!>))*+", rb"#(?!\[)(?:[^\n?]++|\?(?!>))*+", BLOCK),
-        *(LONG_DOUBLE, LONG_SINGLE, heredoc(b"<<< ?", rb"\w++"), between(rb"\?>", rb"<\?")),
+        *(
+            with_holes(rb"(?=\{\$)" + HOLE),
+            LONG_SINGLE,
+            heredoc(b"<<< ?", rb"\w++"),
+            between(rb"\?>", rb"<\?"),
+        ),
     ),
     comments=(*C_COMMENTS, b"#"),
     imports=rb"use [\w\\ ]++;",

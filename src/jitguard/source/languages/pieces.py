@@ -1,7 +1,7 @@
 """The comments, strings and tokens that several languages have in common."""
 
+from jitguard.source.heads import brackets
 from jitguard.source.syntax import (
-    Lookalike,
     after_space,
     between,
     heredoc,
@@ -20,8 +20,8 @@ HASH, SPACED_HASH = to_line_end(b"#"), after_space(b"#")
 JOINT = rb"\\\n"
 ESCAPE = rb"\\."
 TIGHT_JOINT = rb"\\(?<=\S\\)\n[ \t]*+"  # only the next line's indentation ends the word
-HOLE = rb"\{[^{}\n]*+\}"
-CALL = rb"\((?:[^()\n]++|\([^()\n]*+\))*+\)"
+HOLE = brackets(rb"\{", rb"\}", 3, plain=rb"[^{}\n]++")
+CALL = brackets(rb"\(", rb"\)", 3, plain=rb"[^()\n]++")
 INTERPOLATED = with_holes(rb"\$%s|\\%s" % (HOLE, CALL), ends_with_line=True)
 TRIPLE = (long_quoted(b'"""'), long_quoted(b"'''"))
 RAW_TRIPLE = between(b'"""', b'"{3,}')
@@ -53,7 +53,5 @@ TEMPLATE_STRING = _template(_template(long_quoted(b"`")))
 
 SCRIPT = (SPACED_HASH, ESCAPE, rb"\$[\"']", with_holes(b"#" + HOLE), LONG_SINGLE)
 UPPER_HEREDOC = heredoc(b"<<[-~]?", rb"(?:[A-Z_]|(?<=[-~])[a-z])\w*+")
-SHELL_HEREDOC = heredoc(rb"<<(?<!<<<)-? ?", rb"[^\W\d]\w*+")
-DECLARED_ENCODING = Lookalike(
-    rb"\A(?:[^\n]*+\n)??[ \t]*+#[^\n]{0,200}(coding)[:=] *+(?!(?i:utf-?8))"
-)
+SHELL_HEREDOC = heredoc(rb"<<(?<!<<<)-? ?", rb"[^\W\d]\w*+", end=rb"\t*+(?P=tag)(?=\r?\n|[)`])")
+DECLARED_ENCODING = rb"(?:[^\n]*+\n)??[ \t]*+#[^\n]{0,200}coding[:=] *+(?!(?i:utf-?8))([\w.-]++)"

@@ -10,7 +10,7 @@ from jitguard.source.languages.pieces import (
     SINGLE,
     TRIPLE,
 )
-from jitguard.source.syntax import Grammar, Lookalike, Syntax, tokens_with
+from jitguard.source.syntax import SHEBANG, Grammar, Lookalike, Syntax, tokens_with
 
 
 def _f_string(quote: bytes) -> bytes:
@@ -21,7 +21,6 @@ def _f_string(quote: bytes) -> bytes:
 
 _TRIPLE_QUOTED = b"(%s|%s)" % TRIPLE
 _LOOKALIKES = (
-    DECLARED_ENCODING,
     Lookalike(rb"(# /// \w++\r?\n(?:#(?! ///)[^\n]*+\n)*+(?:# ///)?)"),  # a script's dependencies
     # The module reads its own docstring, or reads others and does not just hand them on.
     Lookalike(rb"\A(?:\s++|#[^\n]*+)*+[rRuU]?" + _TRIPLE_QUOTED, (rb"__doc__(?<!\.__doc__)",)),
@@ -52,6 +51,7 @@ PYTHON = Syntax(
     extensions="py pyi pyx pxd pyw mojo ipynb",
     other_files=".bzl .bazel .star BUILD WORKSPACE SConstruct SConscript Tiltfile python pypy uv",
     test_files=("test_*.py", "*_test.py", "conftest.py", "tests.py"),
+    openings=(SHEBANG, DECLARED_ENCODING),
     lookalikes=_LOOKALIKES,
     heads=_HEADS,
 )

@@ -10,6 +10,7 @@ from jitguard.source.languages.pieces import (
     UPPER_HEREDOC,
 )
 from jitguard.source.syntax import (
+    SHEBANG,
     SPACED,
     Syntax,
     between,
@@ -63,6 +64,6 @@ RUBY = Syntax(
     extensions="rb rake cr",
     other_files=".gemspec .podspec .ru Gemfile Rakefile Podfile Vagrantfile Fastfile ruby",
     test_files=each_with("*_test spec/*", "rb cr"),
-    lookalikes=(DECLARED_ENCODING,),
+    openings=(SHEBANG, DECLARED_ENCODING),
     heads=_HEADS,
 )

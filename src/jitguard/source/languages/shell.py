@@ -1,7 +1,14 @@
 """The Unix shells."""
 
 from jitguard.source.heads import BRACE, LINE, Heads, function, test
-from jitguard.source.languages.pieces import CALL, ESCAPE, SHELL_HEREDOC, SPACED_HASH, TIGHT_JOINT
+from jitguard.source.languages.pieces import (
+    CALL,
+    ESCAPE,
+    HOLE,
+    SHELL_HEREDOC,
+    SPACED_HASH,
+    TIGHT_JOINT,
+)
 from jitguard.source.syntax import TRIMMED, Syntax, each_with, with_holes
 
 _HEADS = Heads(
@@ -16,7 +23,14 @@ _HEADS = Heads(
 SHELL = Syntax(
     "Shell",
     (
-        *(SPACED_HASH, TIGHT_JOINT, ESCAPE, with_holes(rb"\$" + CALL), rb"'[^']*+'?", rb"\r"),
+        *(
+            SPACED_HASH,
+            TIGHT_JOINT,
+            ESCAPE,
+            with_holes(rb"\$(?:%s|%s)" % (CALL, HOLE)),
+            rb"'[^']*+'?",
+            rb"\r",
+        ),
         rb"\$\{[^{}#\n]*+#[^{}\n]*+\}",
         SHELL_HEREDOC,
     ),
