@@ -126,3 +126,30 @@ def test_an_unstaged_edit_changes_nothing(repo):
     repo.write({"shop/cart.py": "pass\n"})
     with jitguard.open(repo.path) as opened:
         assert opened.score().changes[0].findings[0].path == "shop/cart.py"
+
+
+JAVA_SHOP = "class Shop {\n%s  void open() {\n    %s\n  }\n}\n"
+
+
+@pytest.mark.parametrize("modifier", ["private ", "public ", "protected static ", ""])
+def test_a_java_method_that_its_own_class_calls(repo, modifier):
+    method = f"  {modifier}int ship(\n      int parcel) {{\n    return 1;\n  }}\n"
+    before, after = (JAVA_SHOP % (each, "ship(2);") for each in (method, ""))
+    assert places(repo, {"Shop.java": before}, {"Shop.java": after}) == [("Shop.java", 3)]
+
+
+@pytest.mark.parametrize(
+    ("mark", "call", "is_found"),
+    [
+        ("public", "Shop shop = make(); shop.ship(2);", True),
+        ("", "new Shop().ship(2);", True),
+        ("static", "Shop.ship(2);", True),
+        ("public", "Shop shop = make(); post.ship(2);", False),
+        ("@Override public", "new Shop().ship(2);", False),
+    ],
+)
+def test_a_renamed_java_method_that_another_class_calls(repo, mark, call, is_found):
+    shop = JAVA_SHOP % (f"  {mark} int ship(\n      int parcel) {{\n    return 1;\n  }}\n", "")
+    before = {"Shop.java": shop, "Till.java": JAVA_SHOP.replace("Shop", "Till") % ("", call)}
+    found = places(repo, before, {"Shop.java": shop.replace("ship", "send")})
+    assert found == [("Till.java", 3)] * is_found

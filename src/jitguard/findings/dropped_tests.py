@@ -7,9 +7,12 @@ from functools import cached_property
 from typing import NamedTuple
 
 from jitguard.git.change import ChangedFile
-from jitguard.history.test_cases import TestCase, first_mark, is_mark, names_of_tests, tests_in
+from jitguard.git.process import encode
 from jitguard.source.file_diff import FileDiff, diff_of
+from jitguard.source.file_version import FileVersion
+from jitguard.source.heads import SymbolKind
 from jitguard.source.lines import indent_of
+from jitguard.source.outline import Symbol
 from jitguard.source.passages import (
     is_long_word,
     more_often,
@@ -17,13 +20,15 @@ from jitguard.source.passages import (
     share,
 )
 
-# Each of these skips whatever the circumstances. The first kind stands on or above a declaration.
+# Each of these skips whatever the circumstances.
 _SKIP_MARK = (
-    rb"@(?:\w+\.)*xfail(?:\s*$|\((?:\)|reason|strict|raises|run))"
-    rb"|@(?:\w+\.)*(?:skip|Disabled|Ignore)\b|#\[ignore\b|\[Ignore\b|\bSkip ?= ?\""
-    rb"|^\s*(?:x(?:it|test|specify|describe|context)\b|\w+\.(?:skip|todo|fixme)\b[^\n]*[,{])"
-    rb"|\bskip: (?:true|[\"'])"
+    r"@(?:\w+\.)*xfail(?:$|\((?:\)|reason|strict|raises|run))"
+    r"|@(?:\w+\.)*(?:skip|Disabled|Ignore)\b|#\[ignore\b|\[Ignore\b|\[.*\bSkip=\""
+    r"|x(?:it|test|specify|describe|context)\b|[\w.]+\.(?:skip|todo|fixme)\b"
+    r"|.*(?:\bskip:(?:true|[\"'])|(?:^|,):skip\b)"
 )
+_MAY_SKIP = rb"(?i)skip|xfail|disabled|ignore|todo|fixme|pending|^\s*(?:x[a-z]|return;?\s*$)"
+_DECORATOR = (b"@", b"#[", b"[")
 _SKIP_STATEMENT = (
     rb"\s*(?:(?:[tb]|self|this|pytest|\$this)(?:\.|->)(?:Skip|Skipf|SkipNow|skip|skipTest|xfail"
     rb"|markTestSkipped)\(|GTEST_SKIP\(|raise (?:\w+\.)?SkipTest"
@@ -34,13 +39,12 @@ _ASSERTION = (
     rb"[Aa]ssert|ASSERT|[Ee]xpect|EXPECT|refute|must|should|wont|verify|require\.|raises|\bt\."
 )
 _EMPTY_ASSERTION = rb"(?i)\W*(?:self\.)?(?:assert\w*|expect)\W+true\b"
-_RUNS = rb"(?i)test|fact|theory|property"  # in the name of a mark
-_NO_MEMBER = rb'\s*(?:$|[}"]*[])])'  # a blank line, or the end of a mark's arguments
+_RUNS = r"(?i)test|fact|theory|property"  # in the name of a mark
 
 
 class Dropped(NamedTuple):
     verb: str
-    test: TestCase | None  # None for a whole file in which no test is declared
+    test: Symbol | None  # None for a whole file in which no test is declared
     path: str
     line: int
     words: set[int]  # the long ones in its code
@@ -53,9 +57,11 @@ class Additions:
         self._sides = [(diff_of(file), _added(file)) for file in files]
 
     @cached_property
-    def tests(self) -> set[int]:
-        edits = (edit for diff, side in self._sides if names_of_tests(side) for edit in diff.edits)
-        return names_of_tests([line for edit in edits for line in edit.new.written()])
+    def tests(self) -> set[str]:
+        diffs = (diff for diff, side in self._sides if diff.tests_in(side))
+        return set[str]().union(
+            *(_tests(diff.new).keys() - _tests(diff.old).keys() for diff in diffs)
+        )
 
     @cached_property
     def words(self) -> Counter[bytes]:
@@ -72,7 +78,8 @@ def may_drop_tests(file: ChangedFile) -> bool:
     if file.status in "AD" or not file.patch:
         return file.status == "D"
     deleted = [line for hunk in file.hunks for line in hunk.deleted]
-    if names_of_tests(deleted) or any(map(is_mark, deleted)) or _adds_skip(file):
+    loses_mark = any(line.lstrip().startswith(_DECORATOR) for line in deleted)
+    if loses_mark or _may_add_skip(file) or diff_of(file).tests_in(deleted):
         return True
     edits = diff_of(file).edits if _asserts(deleted) else []
     return any(_asserts(edit.hunk.deleted) and not _asserts(edit.new.written()) for edit in edits)
@@ -80,45 +87,45 @@ def may_drop_tests(file: ChangedFile) -> bool:
 
 def dropped_tests(diff: FileDiff, additions: Additions) -> Iterator[Dropped]:
     path = diff.file.path
-    before, after = diff.old.code, diff.new.code
-    old_tests = {test.name: test for test in tests_in(before)}
-    new_tests = {test.name: test for test in tests_in(after)}
-    if not old_tests and diff.file.status == "D" and not _lives_on(before, diff, additions, False):
+    old_tests, new_tests = _tests(diff.old), _tests(diff.new)
+    is_gone = not old_tests and diff.file.status == "D"
+    if is_gone and not _lives_on(diff.old.code, diff, additions, False):
         yield Dropped("deletes", None, path, 1, set())
-    adds_skip, adds_tests = _adds_skip(diff.file), bool(new_tests.keys() - old_tests.keys())
+    adds_skip, adds_tests = _may_add_skip(diff.file), bool(new_tests.keys() - old_tests.keys())
     skips_all = adds_skip and any(re.match(_SKIP_ALL, line) for line in _added(diff.file))
-    declarations = {test.declaration for test in new_tests.values()}
     for name, old in old_tests.items():
-        body, new = before[old.declaration : old.stop], new_tests.get(name)
+        body, new = _code(old, diff.old), new_tests.get(name)
         if new is None:
-            if old.key in additions.tests:
+            if name in additions.tests:
                 continue
-            line = diff.new_line(old.declaration)
-            if line - 1 not in declarations and _is_left_uncalled(old, diff, line - 1, additions):
+            line = diff.new_line(old.start - 1)
+            if _is_left_uncalled(old, diff.new, line, additions):
                 yield Dropped("disables", old, path, line, set())
             elif not _lives_on(body, diff, additions, adds_tests):
                 words = set(filter(is_long_word, diff.tokens(body)))
                 yield Dropped("deletes", old, path, line, words)
-        elif skips_all or (adds_skip and _is_skipped(new, after) and not _is_skipped(old, before)):
-            yield Dropped("skips", old, path, new.declaration + 1, set())
-        elif _is_emptied(body, after[new.declaration : new.stop], diff):
-            yield Dropped("empties", old, path, new.declaration + 1, set())
+        elif skips_all or (
+            adds_skip and _is_skipped(new, diff.new) and not _is_skipped(old, diff.old)
+        ):
+            yield Dropped("skips", old, path, new.start, set())
+        elif _is_emptied(body, _code(new, diff.new), diff):
+            yield Dropped("empties", old, path, new.start, set())
+
+
+def _tests(version: FileVersion) -> dict[str, Symbol]:
+    return {test.name: test for test in version.outline.tests if test.has_own_name}
+
+
+def _code(test: Symbol, version: FileVersion) -> list[bytes]:
+    return version.code[test.start - 1 : test.end]
 
 
 def _added(file: ChangedFile) -> list[bytes]:
     return [line for hunk in file.hunks for line in hunk.added]
 
 
-def _adds_skip(file: ChangedFile) -> bool:
-    lines = [
-        line
-        for line in _added(file)
-        if re.search(rb"[Ss]kip|SKIP|^\s*[@#\[xpr]|\.todo|\.fixme", line)
-    ]
-    return any(
-        re.search(_SKIP_MARK, line) or re.match(_SKIP_STATEMENT + b"|" + _SKIP_ALL, line)
-        for line in lines
-    )
+def _may_add_skip(file: ChangedFile) -> bool:
+    return any(re.search(_MAY_SKIP, line) for line in _added(file))
 
 
 def _lives_on(body: list[bytes], diff: FileDiff, additions: Additions, adds_tests: bool) -> bool:
@@ -129,59 +136,32 @@ def _lives_on(body: list[bytes], diff: FileDiff, additions: Additions, adds_test
     return len(removed) < 0.5 * len(phrases) or kept >= (0.25 if adds_tests else 0.5)
 
 
-def _is_left_uncalled(old: TestCase, diff: FileDiff, number: int, additions: Additions) -> bool:
+def _is_left_uncalled(old: Symbol, version: FileVersion, line: int, additions: Additions) -> bool:
     """Whether it is now a plain function that nothing calls, as `_test_a` or without `@Test`."""
-    lines = diff.new.code
-    function = re.search(rb"(?<!@)\b(\w++)\(", lines[number]) if number < len(lines) else None
-    if not function or old.name.lower() not in function[1].lower():
+    new = version.outline.symbol_at(line)
+    if not new or new.kind is not SymbolKind.FUNCTION or old.name.lower() not in new.name.lower():
         return False
-    name = function[1]
-    old_marks, marks = _all_marks(diff.old.code, old.declaration), _all_marks(lines, number)
+    old_marks, marks = _decorators(old.nesting), _decorators(new.nesting)
     # A runner may know any mark that is new, and one like @RepeatedTest.
-    if marks - old_marks or any(re.search(_RUNS, mark) for mark in _marks(lines, number)):
+    if marks - old_marks or any(re.search(_RUNS, mark) for mark in _decorators([new])):
         return False
-    lost_mark = marks < old_marks and name == old.name
-    lost_prefix = old.name.lower().startswith(b"test") and not name.startswith(old.name)
-    is_called = sum(name in line for line in lines) > 1 or additions.words[name] > 1
+    lost_mark = marks < old_marks and new.name == old.name
+    lost_prefix = old.name.lower().startswith("test") and not new.name.startswith(old.name)
+    name = encode(new.name)
+    is_called = sum(name in each for each in version.code) > 1 or additions.words[name] > 1
     return (lost_mark or lost_prefix) and not is_called
 
 
-def _all_marks(lines: list[bytes], declaration: int) -> set[bytes]:
-    """With those of the classes around it."""
-    return {mark for at in _enclosing(declaration, lines) for mark in _marks(lines, at)}
+def _decorators(symbols: list[Symbol]) -> set[str]:
+    return {mark.name for symbol in symbols for mark in symbol.marks if mark.is_decorator}
 
 
-def _marks(lines: list[bytes], declaration: int) -> Iterator[bytes]:
-    """Their names. A mark's arguments may go on for many lines."""
-    indent = indent_of(lines[declaration])
-    for number in range(declaration, -1, -1):
-        line = lines[number]
-        if is_mark(line):
-            yield from re.findall(rb"(?:@|^\s*#?\[)([\w.:]+)", line)
-        elif number < declaration and indent_of(line) <= indent and not re.match(_NO_MEMBER, line):
-            return
-
-
-def _is_skipped(test: TestCase, lines: list[bytes]) -> bool:
-    body = [line for line in lines[test.declaration + 1 : test.stop] if line.strip()]
+def _is_skipped(test: Symbol, version: FileVersion) -> bool:
+    body = [line for line in _code(test, version)[1:] if line.strip()]
     statements = [line for line in body if indent_of(line) == indent_of(body[0])]
     if any(re.match(_SKIP_STATEMENT, line) for line in statements[:-1] or statements):
         return True
-    enclosing = _enclosing(test.declaration, lines)
-    marks = (line for at in enclosing for line in lines[first_mark(lines, at) : at + 1])
-    return any(re.search(_SKIP_MARK, line) for line in marks)
-
-
-def _enclosing(declaration: int, lines: list[bytes]) -> Iterator[int]:
-    """The test's declaration, and that of each class or group around it."""
-    yield declaration
-    indent = indent_of(lines[declaration])
-    for number in range(declaration - 1, -1, -1):
-        if not indent:
-            return
-        if indent_of(lines[number]) < indent and lines[number].strip():
-            indent = indent_of(lines[number])
-            yield number
+    return any(re.match(_SKIP_MARK, mark.text) for each in test.nesting for mark in each.marks)
 
 
 def _is_emptied(old: list[bytes], new: list[bytes], diff: FileDiff) -> bool:

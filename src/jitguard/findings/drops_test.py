@@ -5,10 +5,8 @@ from collections.abc import Iterator
 from jitguard.findings.citations import cite, quoted
 from jitguard.findings.dropped_tests import Additions, Dropped, dropped_tests, may_drop_tests
 from jitguard.findings.finding import Finding, Inquiry, Rule
-from jitguard.git.process import decode
 from jitguard.history.fix import FixRecord
 from jitguard.history.fix_code import FixedFile, may_hold_tests
-from jitguard.history.test_cases import names_of_tests
 from jitguard.source.file_diff import EditedPassage
 from jitguard.source.file_version import FileVersion, version_of
 from jitguard.source.passages import share
@@ -26,7 +24,7 @@ def _find(inquiry: Inquiry) -> Iterator[Finding]:
         citation = cite(fix.commit, inquiry.reader.repository)
         if not citation.is_named_in(inquiry.change.message):
             first, *others = by_fix[fix]
-            what = f"the test {quoted(decode(first.test.name))}" if first.test else "the test file"
+            what = f"the test {quoted(first.test.name)}" if first.test else "the test file"
             if others:
                 what += f" and {len(others)} more"
             message = f"{first.verb} {what} that {citation.short_id} added: {citation.title}"
@@ -55,7 +53,7 @@ def _dropped(inquiry: Inquiry) -> Iterator[tuple[FixRecord, Dropped]]:
 
 def _retired_words(edits: list[EditedPassage]) -> set[int]:
     """The names that the product loses. A test of them goes with its feature."""
-    edits = [e for e in edits if not any(names_of_tests(hunk.deleted) for hunk in e.hunks)]
+    edits = [e for e in edits if not any(e.diff.tests_in(hunk.deleted) for hunk in e.hunks)]
     taken_out = set[int]().union(*(edit.taken_out for edit in edits))
     return taken_out.difference(*(edit.after for edit in edits))
 
@@ -63,7 +61,7 @@ def _retired_words(edits: list[EditedPassage]) -> set[int]:
 def _added(file: FixedFile, dropped: Dropped) -> bool:
     if dropped.test is None:
         return file.is_new and file.path == dropped.path
-    return dropped.test.key in file.tests
+    return dropped.test.name in file.tests
 
 
 def _code_stays(fix: FixRecord, inquiry: Inquiry) -> bool:

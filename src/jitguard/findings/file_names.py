@@ -4,11 +4,14 @@ import posixpath
 import re
 from collections.abc import Set
 
-from jitguard.findings.definitions import Language, language_of
 from jitguard.git.process import decode, encode
+from jitguard.source.detection import language_of
+from jitguard.source.languages.javascript import TYPESCRIPT
+from jitguard.source.languages.python import PYTHON
+from jitguard.source.languages.ruby import RUBY
 
 _PACKAGE_FILES = ("__init__", "index", "mod")
-_IMPORTED_BY_STEM = (Language.PYTHON, Language.JAVASCRIPT, Language.RUBY)
+_IMPORTED_BY_STEM = (PYTHON, TYPESCRIPT, RUBY)
 _MODULE_ENDINGS = ("", ".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".d.ts", ".json", ".rb")
 _PYTHON_ROOTS = ("", "src", "lib")
 _PYTHON_IMPORT = r"\s*(?:from (\.*)([\w.]*) )?import \(?([\w., ]+)"
@@ -34,7 +37,7 @@ class GoneFile:
         """`place` is the line's own file. The paths in a test are mostly made up."""
         text, folder = decode(line), posixpath.dirname(place)
         if language_of(place) is self._language and re.search("import|require|from", text):
-            if self._language is Language.PYTHON and self._is_python_import(text, folder):
+            if self._language is PYTHON and self._is_python_import(text, folder):
                 return True
             if self._language in _IMPORTED_BY_STEM and self._is_relative_import(text, folder):
                 return True
@@ -64,7 +67,7 @@ class GoneFile:
             if name.startswith(".") or "require_relative" in text:
                 module = posixpath.normpath(posixpath.join(folder, name)).removesuffix(".js")
                 meant = {m + end for m in (module, f"{module}/index") for end in _MODULE_ENDINGS}
-            elif self._language is Language.RUBY:
+            elif self._language is RUBY:
                 meant = {f"lib/{name}.rb"}
             else:
                 continue

@@ -9,11 +9,10 @@ from itertools import chain, islice
 from typing import TypeVar
 
 from jitguard.budget import OutOfTimeError
-from jitguard.findings.definitions import names_defined
 from jitguard.findings.file_names import GoneFile
 from jitguard.findings.finding import Finding, Inquiry, Rule
 from jitguard.findings.tree import MOST_FILES, may_refer
-from jitguard.findings.uses import GoneDefinition
+from jitguard.findings.uses import GoneDefinition, deleted_definitions, may_define
 from jitguard.git.process import GitError, decode, encode
 from jitguard.source.conventions import is_for_tests
 from jitguard.source.file_diff import FileDiff
@@ -82,17 +81,19 @@ class _Search:
         for diff in self._diffs:
             file = diff.file
             if file.status in "MR" and kind_of(file.path, file.is_test) is Kind.CODE:
-                for edit in diff.edits:
-                    for definition in names_defined(edit.old.written(), file.path):
-                        # A macro under a condition stands in for one of the system's.
-                        is_stand_in = definition.line[:1] == b"#" and b"#if" in file.patch
-                        if not is_stand_in and not self._is_written(definition.name):
-                            yield diff, GoneDefinition(definition, file.path)
+                names = (name for edit in diff.edits for name in may_define(edit.old))
+                if all(map(self._is_written, names)):
+                    continue  # which spares most files an outline
+                for gone in deleted_definitions(diff, file.hunks):
+                    # A macro under a condition stands in for one of the system's.
+                    is_stand_in = gone.is_macro and b"#if" in file.patch
+                    if not is_stand_in and not self._is_written(gone.name):
+                        yield diff, gone
 
     def _uses(self, gone: GoneDefinition, diff: FileDiff) -> list[Mention]:
         places = []
         if gone.name in diff.new.content:
-            if gone.is_defined_in(gone.home, diff.new.code):
+            if gone.is_defined_in(diff.new):
                 return []
             if line := gone.first_use(gone.home, diff.new.code):
                 places.append((gone.home, line))
@@ -103,7 +104,7 @@ class _Search:
             if path == gone.home or not word.search(version.content):
                 continue
             code = version.code
-            if gone.is_defined_in(path, code):
+            if gone.is_defined_in(version):
                 if not gone.is_found_by_import:
                     return []
             elif not gone.is_local and (line := gone.first_use(path, code)) and self._counts(path):

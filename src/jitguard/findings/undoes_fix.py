@@ -7,10 +7,10 @@ it must reverse the fix to be reported.
 from collections.abc import Iterator
 
 from jitguard.findings.citations import Citation, cite
-from jitguard.findings.definitions import names_defined
 from jitguard.findings.finding import Finding, Inquiry, Rule
 from jitguard.findings.matches import Match
 from jitguard.findings.precedents import Overlap
+from jitguard.findings.uses import deleted_definitions
 from jitguard.source.file_diff import EditedPassage
 
 _SMALL_CHANGE = 60  # lines of the product
@@ -86,8 +86,7 @@ def _undone(overlap: Overlap, edits: list[EditedPassage]) -> list[Match]:
 
 
 def _drops_definition(match: Match) -> bool:
-    deleted = [line for edit in match.edit.edits for line in edit.old.written()]
-    return not match.edit.put_in and bool(names_defined(deleted, match.edit.path))
+    return not match.edit.put_in and bool(deleted_definitions(match.edit.diff, match.edit.hunks))
 
 
 def _message(match: Match, is_whole: bool, citation: Citation) -> str:

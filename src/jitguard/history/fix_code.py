@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from jitguard.git.change import ChangedFile
 from jitguard.history.purposes import is_about_security
-from jitguard.history.test_cases import names_of_tests
+from jitguard.source.detection import syntax_of
 from jitguard.source.file_diff import diff_of
 from jitguard.source.kinds import Kind, kind_of, why_left_out
 from jitguard.source.passages import Passage
@@ -36,10 +36,10 @@ class FixedFile(NamedTuple):
     path: str
     is_new: bool
     passages: list[Passage]  # none in a test file
-    tests: set[int]  # those that the fix added, as `TestCase.key`
+    tests: set[str]  # the names of those that the fix added
 
 
-PackedFile = tuple[str, bool, list[tuple[tuple[int, ...], tuple[int, ...]]], set[int]]
+PackedFile = tuple[str, bool, list[tuple[tuple[int, ...], tuple[int, ...]]], set[str]]
 
 
 def unpacked(file: PackedFile) -> FixedFile:
@@ -75,17 +75,16 @@ def is_product(path: str, is_test: bool | None) -> bool:
 
 
 def may_hold_tests(path: str, is_test: bool | None) -> bool:
-    """Rust keeps unit tests beside the code."""
-    return kind_of(path, is_test) is Kind.TEST or path.endswith(".rs")
+    return kind_of(path, is_test) is Kind.TEST or syntax_of(path).has_inline_tests
 
 
 def _passages(file: ChangedFile) -> list[Passage]:
     """One for each hunk that changes the product's code."""
-    diff, is_rust = diff_of(file), file.path.endswith(".rs")
+    diff = diff_of(file)
     passages = (
         Passage(diff.tokens(before), diff.tokens(after))
         for before, after in diff.hunks_with_context()
-        if not (is_rust and names_of_tests(before + after))
+        if not (diff.syntax.has_inline_tests and diff.tests_in(before + after))
     )
     return [passage for passage in passages if passage.before != passage.after]
 
@@ -100,11 +99,15 @@ def _adds_guard(files: list[ChangedFile], product: set[str]) -> bool:
     )
 
 
-def _added_tests(file: ChangedFile) -> set[int]:
+def _added_tests(file: ChangedFile) -> set[str]:
     if not may_hold_tests(file.path, file.is_test):
         return set()
-    before, after = (re.findall(lines, file.patch) for lines in (_BEFORE, _AFTER))
-    return names_of_tests(after) - names_of_tests(before)
+    diff = diff_of(file)
+    old, new = set[str](), set[str]()
+    for before, after in diff.hunks_with_context():
+        new |= diff.tests_in(after)
+        old |= diff.tests_in(before)
+    return new - old
 
 
 def _moves(files: list[ChangedFile]) -> Iterator[tuple[str, str]]:

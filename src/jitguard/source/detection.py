@@ -7,6 +7,7 @@ from functools import lru_cache
 from jitguard.source.languages import LANGUAGES
 from jitguard.source.languages.c import C
 from jitguard.source.languages.formats import HTML, UNKNOWN
+from jitguard.source.languages.javascript import JAVASCRIPT, TYPESCRIPT
 from jitguard.source.languages.others import MATLAB
 from jitguard.source.syntax import Syntax
 
@@ -32,6 +33,15 @@ def syntax_of(path: str, first_line: bytes = b"") -> Syntax:
 
 def syntax_of_file(path: str, content: bytes) -> Syntax:
     return syntax_of(path, content[:1000].removeprefix(BOM_UTF8).lstrip())
+
+
+@lru_cache(maxsize=1 << 16)
+def language_of(path: str) -> Syntax | None:
+    """Of a program's source file, by its extension. JavaScript counts as TypeScript here."""
+    syntax = _by_name(path)
+    if syntax is None or path.rpartition(".")[2] not in syntax.extensions.split():
+        return None
+    return TYPESCRIPT if syntax is JAVASCRIPT else syntax
 
 
 def needs_first_line(path: str) -> bool:

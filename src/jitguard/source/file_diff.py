@@ -19,7 +19,7 @@ from jitguard.source.file_version import FileVersion, choose_syntax
 from jitguard.source.languages.formats import UNKNOWN
 from jitguard.source.layout import find_layout
 from jitguard.source.lines import Lines, joined, read_fragment
-from jitguard.source.outline import Outline
+from jitguard.source.outline import Outline, names_of_tests
 from jitguard.source.passages import CONTEXT, Passage, phrases_in, tokens_of, words_and_operators
 from jitguard.source.sides import old_span, read_sides
 
@@ -93,6 +93,10 @@ class FileDiff:
     def phrases_deleted(self) -> set[int]:
         sides = (self.tokens(hunk.deleted) for hunk in self.file.hunks)
         return set[int]().union(*map(phrases_in, sides))
+
+    def tests_in(self, lines: Sequence[bytes]) -> set[str]:
+        """The names of those that lines from anywhere in the file declare."""
+        return names_of_tests(read_fragment(lines, self.syntax)) if lines else set()
 
     def new_line(self, old_index: int) -> int:
         """The number of the line that now stands where this one stood."""

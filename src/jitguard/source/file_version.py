@@ -6,7 +6,7 @@ from functools import cached_property
 
 from jitguard.source.detection import needs_first_line, syntax_of_file
 from jitguard.source.lines import Lines, Reading, joined, read_file
-from jitguard.source.outline import Outline, outline_of
+from jitguard.source.outline import Outline, outline_of_lines
 from jitguard.source.passages import phrases_in, tokens_of
 from jitguard.source.syntax import Syntax
 
@@ -51,7 +51,7 @@ class FileVersion:
 
     @cached_property
     def outline(self) -> Outline:
-        return outline_of(self.content, self.syntax)
+        return outline_of_lines(self.reading.lines)
 
 
 def version_of(path: str, content: bytes) -> FileVersion:

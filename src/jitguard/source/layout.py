@@ -10,8 +10,8 @@ from itertools import chain
 from typing import TYPE_CHECKING
 
 from jitguard.git.change import Hunk
-from jitguard.source.doubts import in_doubt
 from jitguard.source.lines import Lines
+from jitguard.source.lookalikes import may_take_effect
 from jitguard.source.sides import Sides, new_span, old_span
 from jitguard.source.syntax import TRIMMED, WHOLE_LINES, Grammar, compiled
 
@@ -32,7 +32,8 @@ def find_layout(diff: "FileDiff", sides: list[Sides]) -> tuple[set[int], set[int
             formatting.update(run)
             if _is_layout(diff, diff.file.hunks[run[0]], old, new):
                 layout.update(run)
-    doubtful = in_doubt(diff, formatting)
+    hunks = {number: diff.file.hunks[number] for number in formatting}
+    doubtful = may_take_effect(hunks, diff.old, diff.new)
     return layout - doubtful, formatting - doubtful
 
 

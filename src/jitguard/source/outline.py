@@ -9,13 +9,14 @@ Each language's patterns stand in for a parser, so broken code and parts of file
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
 from jitguard.git.process import decode
-from jitguard.source.heads import Heads, SymbolKind
+from jitguard.source.heads import Head, Heads, SymbolKind
+from jitguard.source.lines import Lines, read_file
 from jitguard.source.skeleton import Skeleton
 from jitguard.source.syntax import Syntax, compiled
 
@@ -28,6 +29,10 @@ class Mark(NamedTuple):
 
     name: str  # pytest.mark.skip, Test, cfg, private, it.only
     text: str  # whole, and the same however it is wrapped: @pytest.mark.skip(reason="slow")
+
+    @property
+    def is_decorator(self) -> bool:
+        return self.text.startswith(("@", "#[", "["))
 
 
 @dataclass(slots=True, eq=False)
@@ -55,6 +60,11 @@ class Symbol:
     def is_local(self) -> bool:
         """Whether it stands inside a function or a test."""
         return any(symbol.kind in _WITH_CODE for symbol in self.nesting[:-1])
+
+    @property
+    def has_own_name(self) -> bool:
+        """A test may have none, or one that is worked out as it runs."""
+        return bool(self.name) and not self.name.startswith("${")
 
     def has_mark(self, name: str) -> bool:
         return any(mark.name == name for mark in self.marks)
@@ -101,12 +111,24 @@ class _Found(NamedTuple):
 
 
 def outline_of(content: bytes, language: Syntax) -> Outline:
-    heads = language.heads
-    skeleton = Skeleton(content, language)
+    return outline_of_lines(read_file(content, language).lines)
+
+
+def names_of_tests(lines: Lines) -> set[str]:
+    """Of the tests that a part of a file declares. It is quicker than a whole outline."""
+    heads = lines.syntax.heads
+    kinds = _WITH_CODE if heads.test_name or heads.test_mark else (SymbolKind.TEST,)
+    tests = outline_of_lines(lines, kinds).tests if lines.has_code() else []
+    return {test.name for test in tests if test.has_own_name}
+
+
+def outline_of_lines(lines: Lines, kinds: Container[SymbolKind] = tuple(SymbolKind)) -> Outline:
+    """For code that is read already, be it a file or a hunk. Only those kinds are looked for."""
+    heads, skeleton = lines.syntax.heads, Skeleton(lines)
     symbols: list[Symbol] = []
     around: list[tuple[int, Symbol]] = []  # each with the offset of its end
     done = 0
-    for found in _heads_in(skeleton, heads):
+    for found in _heads_in(skeleton, [head for head in heads.heads if head.kind in kinds]):
         while around and around[-1][0] <= found.start:
             done = max(done, around.pop()[0])
         parent = around[-1][1] if around else None
@@ -123,10 +145,10 @@ def outline_of(content: bytes, language: Syntax) -> Outline:
     return Outline(symbols)
 
 
-def _heads_in(skeleton: Skeleton, heads: Heads) -> list[_Found]:
+def _heads_in(skeleton: Skeleton, heads: list[Head]) -> list[_Found]:
     found = []
     taken: set[int] = set()  # the offsets of names and of opening brackets
-    for head in heads.heads:
+    for head in heads:
         for match in skeleton.matches(head.pattern, head.inside):
             start = match.start("mark" if _has(match, "mark") else "name")
             opening = match.start("open") if _has(match, "open") else start

@@ -7,14 +7,15 @@ from functools import cached_property
 from itertools import accumulate
 
 from jitguard.git.process import decode
-from jitguard.source.lines import GOES_ON, MARK, as_written, read_file
-from jitguard.source.syntax import Syntax, compiled
+from jitguard.source.lines import GOES_ON, MARK, Lines, as_written
+from jitguard.source.syntax import compiled
 
 _PARTNERS = {b"(": b")", b"[": b"]", b"{": b"}"}
 _CONTINUES = (b"\\", b",", b"(", b"[")  # at the end of a line
 _STILL_INSIDE = rb"[])}{]|(?:end|rescue|ensure)\b(?! *+[=.(])"  # although indented like the head
 _IDLE_SPACE = rb"(?<!\w)\s++|\s++(?!\w)|,(?=\s*+[])}])"
-_STRING_IN_TEXT = GOES_ON + MARK + b"\n"
+_BREAK_IN_STRING = GOES_ON + MARK + b"\n" + MARK
+_KEPT_RETURN = b"\0\4\0"  # a shell script's, which is read as a string
 
 
 class Skeleton:
@@ -23,13 +24,12 @@ class Skeleton:
     It starts with a line break, and an offset in it also holds for the text behind the blanks.
     """
 
-    def __init__(self, content: bytes, syntax: Syntax) -> None:
-        content = content.replace(b"\r\n", b"\n")  # the reader keeps a shell script's returns
-        self._heads = heads = syntax.heads
-        self._text = b"\n" + read_file(content, syntax).lines.text
+    def __init__(self, lines: Lines) -> None:
+        self._heads = heads = lines.syntax.heads
+        self._text = b"\n" + lines.text.replace(_KEPT_RETURN, b"")
         self._line_ends = _line_ends(self._text.split(b"\n"))
         self._closings: dict[bytes, dict[int, int]] = {}
-        parts = self._text.replace(_STRING_IN_TEXT + MARK, b"....").split(MARK)
+        parts = self._text.replace(_BREAK_IN_STRING, b"....").split(MARK)
         parts[1::2] = [b'"' * len(string) for string in parts[1::2]]
         self.code = b'"'.join(parts)
         if heads.hide:
