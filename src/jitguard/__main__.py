@@ -24,7 +24,7 @@ def main() -> NoReturn:
     try:
         signal.signal(signal.SIGTERM, _terminate)
         _prepare_streams()
-        status = _run()
+        status = _run(is_hook)
         if not is_hook:  # which has flushed, and whose verdict stands even if nobody can read it
             sys.stdout.flush()
     except BrokenPipeError:  # as in `jitguard score --all | head`
@@ -57,19 +57,13 @@ def _prepare_streams() -> None:
         getattr(sys, name).reconfigure(errors="replace")
 
 
-def _run() -> int:
+def _run(is_hook: bool) -> int:
     tune_process()
-    from jitguard.hooks.advise import advise
-    from jitguard.hooks.scripts import STOP_STATUS
-    from jitguard.settings import Options
+    if is_hook:  # importing click would add a tenth to its time, so installed hooks go around it
+        from jitguard.hooks.advise import advise_as_installed
 
-    # Importing click would add a tenth to a hook's time, so the installed forms go around it.
-    match sys.argv[1:]:
-        case ["hook", "pre-commit" | "pre-push" as stage]:
-            return advise(stage, Options())
-        case ["hook", "--stop-status", status, "pre-commit" | "pre-push" as stage, "--", *_]:
-            if status == str(STOP_STATUS):
-                return advise(stage, Options(), STOP_STATUS)
+        if (status := advise_as_installed(sys.argv[2:])) is not None:
+            return status
     from jitguard.commands.cli import run
 
     return run()

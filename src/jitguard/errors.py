@@ -1,6 +1,7 @@
 """The one kind of error that users see."""
 
 import contextlib
+import json
 import shlex
 import sys
 from collections.abc import Iterator
@@ -25,7 +26,6 @@ def needing_extra(extra: str) -> Iterator[None]:
 
 def _origin() -> str:
     """Where this copy came from, so that pip takes no namesake from an index."""
-    import json
     from importlib import metadata
 
     record = json.loads(metadata.distribution("jitguard").read_text("direct_url.json") or "{}")

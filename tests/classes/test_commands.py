@@ -227,7 +227,7 @@ def test_retrain_suggests_the_new_model_only_if_it_is_better(fixed, new, is_sugg
 
 
 def test_retrain_does_not_suggest_a_model_for_no_language(fixed):
-    setup = "from jitguard_train.tcn import retrain; retrain._languages = lambda *_: []"
+    setup = "from jitguard_train.tcn import retrain; retrain.proven_languages = lambda *_: []"
     said = run_after(setup, fixed, "retrain", "--classes").stderr
     assert "it gives no probability" in said and "to use it: " not in said
 

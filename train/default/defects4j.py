@@ -18,7 +18,7 @@ from jitguard.assess.pipeline import Pipeline
 from jitguard.backtest import measures
 from jitguard.files import replacing
 from jitguard.labels.result import Line
-from jitguard.report.terminal import track
+from jitguard.report.progress import track
 from jitguard.settings import Settings
 from jitguard.store.version import code_version
 

@@ -11,7 +11,7 @@ import numpy as np
 import torch
 
 from jitguard.report.plain import as_json
-from jitguard.report.terminal import track
+from jitguard.report.progress import track
 
 from ..clones import open_clone
 from . import card

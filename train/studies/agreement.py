@@ -10,7 +10,7 @@ from jitguard.git.repository import Repository
 from jitguard.labels.fixes import find_fixes
 from jitguard.labels.log import Log
 from jitguard.labels.szz import label
-from jitguard.report.terminal import track
+from jitguard.report.progress import track
 from jitguard.settings import Settings
 from jitguard.source.kinds import Kind, kind_of
 

@@ -9,7 +9,7 @@ from jitguard.git.change import ChangedFile
 from jitguard.git.diffs import parse_files
 from jitguard.git.process import Unreadable
 from jitguard.git.repository import Repository
-from jitguard.report.terminal import track
+from jitguard.report.progress import track
 
 
 def precision_recall_f1(*counts: ArrayLike) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

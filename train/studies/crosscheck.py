@@ -21,7 +21,7 @@ from jitguard.git.process import clone
 from jitguard.git.repository import Repository
 from jitguard.git.revisions import list_commits
 from jitguard.history.past import History
-from jitguard.report.terminal import track
+from jitguard.report.progress import track
 from jitguard.settings import Settings
 from jitguard.source.reader import ChangeReader
 

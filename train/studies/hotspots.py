@@ -16,7 +16,7 @@ from jitguard.history.past import History
 from jitguard.history.repairs import RepairReader
 from jitguard.hotspots import tree
 from jitguard.hotspots.timeline import Timeline
-from jitguard.report.terminal import track
+from jitguard.report.progress import track
 from jitguard.settings import Settings
 from jitguard.source.reader import ChangeReader
 from jitguard.store.version import digest

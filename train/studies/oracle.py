@@ -15,7 +15,7 @@ from jitguard.git.repository import Repository
 from jitguard.labels.log import Log
 from jitguard.labels.ranking import believed, rank
 from jitguard.labels.tracing import Tracer
-from jitguard.report.terminal import track
+from jitguard.report.progress import track
 from jitguard.settings import Settings
 
 from ..clones import open_clone

@@ -9,8 +9,8 @@ import numpy as np
 from scipy.special import logit
 
 from jitguard.classes.languages.registry import LANGUAGES
+from jitguard.report.progress import track
 from jitguard.report.retraining import Comparison
-from jitguard.report.terminal import track
 
 from ..markdown import table
 from ..model_folder import check_destination

@@ -9,8 +9,8 @@ import click
 from jitguard.assess.pipeline import Pipeline
 from jitguard.classes.languages.registry import LANGUAGES
 from jitguard.classes.metrics import NAMES
+from jitguard.report.progress import track
 from jitguard.report.retraining import Comparison
-from jitguard.report.terminal import track
 
 from ..clones import open_clone
 from ..markdown import table

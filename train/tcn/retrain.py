@@ -67,7 +67,7 @@ def retrain(pipeline: Pipeline, fixes: list[str], folder: Path, seed: int) -> Cl
     model, recipe = tuned(gently(recipe), past, bundled, seed=seed, track=track)
     scorers = {"retrained": partial(log_odds, model), "bundled": partial(log_odds, bundled)}
     results = compare(scorers | baselines(past), past, later)
-    languages = _languages(scorers["retrained"], mature, later)
+    languages = proven_languages(scorers["retrained"], mature, later)
     new, old = (quality(scorers[name], later) for name in ("retrained", "bundled"))
     model = fit(recipe, mature, mature.inducing, seed, bundled)
     calibrate(model, mature)
@@ -87,7 +87,7 @@ bundled one.
     return result
 
 
-def _languages(network: Scorer, mature: Revisions, later: Revisions) -> list[str]:
+def proven_languages(network: Scorer, mature: Revisions, later: Revisions) -> list[str]:
     """Those with enough fixes. One that the bundled model lacks must also beat the lines added."""
     bundled, languages = load_model("tcn").fact("languages", list), []
     for name in map(str, np.unique(mature.language)):

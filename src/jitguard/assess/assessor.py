@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from jitguard.assess import omissions
 from jitguard.assess.anchors import anchors_of
+from jitguard.assess.history_reasons import history_reasons
 from jitguard.assess.levels import Ranking
 from jitguard.assess.reasons import reasons_for
 from jitguard.assess.reference import Reference
@@ -196,10 +197,6 @@ class Assessor:
         inquiry: Inquiry,
         findings: list[Finding],
     ) -> list[Place]:
-        from jitguard.assess.history_reasons import (
-            history_reasons,  # which a low change never needs
-        )
-
         assert prediction.features is not None
         cited = {commit for finding in findings for commit in finding.commits}
         explained: list[Place] = []

@@ -3,16 +3,15 @@
 The later stages are imported on first use, as git can work while numpy loads.
 """
 
-import contextlib
-import threading
 from collections.abc import Sequence
 from functools import cached_property
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 from jitguard.assess import selection
 from jitguard.assess.reference import Reference, reference_listing
 from jitguard.assess.selection import Request, Selection
-from jitguard.budget import UNLIMITED, Budget
+from jitguard.budget import UNLIMITED, BackgroundJob, Budget
 from jitguard.git import revisions
 from jitguard.git.change import Change
 from jitguard.git.diffs import COMMIT_FORMAT
@@ -43,12 +42,8 @@ SECONDS_TO_RANK = 0.6  # reading history stops this long before a hook's time is
 
 def start_imports() -> None:
     """Load the later stages while git is asked the first questions."""
-
-    def import_all() -> None:
-        with contextlib.suppress(Exception):  # whoever needs it imports it too, and meets the error
-            import jitguard.assess.assessor  # noqa: F401
-
-    threading.Thread(target=import_all, daemon=True).start()
+    # Whoever needs them imports them too, and meets any error then.
+    BackgroundJob(lambda: import_module("jitguard.assess.assessor"))
 
 
 class Pipeline:

@@ -14,7 +14,7 @@ from jitguard.settings import LEVELS
 FEWEST_FIRINGS = 10  # that a verdict on a rule needs
 
 
-class Gate(NamedTuple):
+class GateRecord(NamedTuple):
     setting: str  # fail-at or fail-on
     value: str  # a level or a rule
     stopped: int
@@ -41,7 +41,7 @@ class GatedPeriod(NamedTuple):
 
 class Gating(NamedTuple):
     period: GatedPeriod
-    gates: list[Gate]
+    gates: list[GateRecord]
     rules: dict[str, RuleRecord]
 
 
@@ -61,7 +61,7 @@ def gating(
         count, caught = int(stopped.sum()), int(fixed[stopped].sum())
         lately = int(_stopped(newer, setting, value).sum()) / newer_months if newer else np.nan
         by_lines = int(fixed_by_size[:count].sum())
-        gates.append(Gate(setting, value, count, caught, by_lines, count / months, lately))
+        gates.append(GateRecord(setting, value, count, caught, by_lines, count / months, lately))
     by_size = _shares_by_size(mature, fixed)
     rules = {}
     for rule in RULES:

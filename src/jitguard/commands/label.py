@@ -12,7 +12,7 @@ from jitguard.labels import szz
 from jitguard.labels.fixes import find_fixes
 from jitguard.report.labels import WRITERS
 from jitguard.report.plain import note
-from jitguard.report.terminal import track
+from jitguard.report.progress import track
 from jitguard.wording import counted
 
 

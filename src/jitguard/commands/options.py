@@ -14,7 +14,7 @@ from jitguard.api import Repo
 from jitguard.assess.pipeline import Pipeline
 from jitguard.budget import Budget
 from jitguard.git.repository import Repository
-from jitguard.report.terminal import track
+from jitguard.report.progress import track
 from jitguard.settings import LEVELS, Options, rule_names
 
 F = TypeVar("F", bound=Callable[..., Any])

@@ -15,7 +15,7 @@ from jitguard.commands import mistakes, options
 from jitguard.errors import JitguardError
 from jitguard.git.pathspecs import from_root
 from jitguard.report.plain import note
-from jitguard.report.terminal import track
+from jitguard.report.progress import track
 from jitguard.settings import Options
 
 if TYPE_CHECKING:
@@ -100,15 +100,14 @@ def score(
             if output in ("table", "line"):
                 return 0
         # These need numpy, which has loaded while git was at work.
-        from jitguard.assess.gate import Gate
-        from jitguard.assess.sharing import score_on_all_cores
+        from jitguard.assess import gate, sharing
         from jitguard.report.score import formats
 
         # Rows that stream to a terminal show their own progress, and a bar would garble them.
         progress = silent if sort == "time" and sys.stdout.isatty() else track
-        report = score_on_all_cores(pipeline, selected, output == "sarif", progress)
-        gate = Gate(pipeline.settings)
-        rows: Iterable[Assessment] = gate.watch(report.changes)
+        report = sharing.score_on_all_cores(pipeline, selected, output == "sarif", progress)
+        gates = gate.Gate(pipeline.settings)
+        rows: Iterable[Assessment] = gates.watch(report.changes)
         if sort in _SORT_KEYS:
             rows = sorted(rows, key=attrgetter(_SORT_KEYS[sort]), reverse=True)
         try:
@@ -116,8 +115,8 @@ def score(
             formats.write(replace(report, changes=rows), output, with_metrics, sys.stdout)
         except BrokenPipeError:
             rest = iter(rows)  # nobody reads on, but a gate still needs its answer
-            while pipeline.settings.has_gate and not gate.is_reached and next(rest, None):
+            while pipeline.settings.has_gate and not gates.is_reached and next(rest, None):
                 pass
-        if not gate.is_reached and (cause := gate.why_unanswered(report.skipped)):
+        if not gates.is_reached and (cause := gates.why_unanswered(report.skipped)):
             raise JitguardError(cause)
-        return int(gate.is_reached)
+        return int(gates.is_reached)

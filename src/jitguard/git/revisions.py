@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from itertools import compress
 
 from jitguard.errors import JitguardError
+from jitguard.git.misspellings import advice_on
 from jitguard.git.repository import Repository
 
 
@@ -11,8 +12,6 @@ def resolve(repository: Repository, revision: str, within: str = "") -> str:
     """`within` is the range that it is one end of."""
     commit = repository.commit_id(revision)
     if commit is None:
-        from jitguard.git.misspellings import advice_on
-
         where = f" in '{within}'" if within else ""
         raise JitguardError(
             f"unknown revision '{revision}'{where}{advice_on(repository, revision)}"

@@ -7,8 +7,6 @@ import re
 
 from jitguard.history import fix_words
 
-VERSION = 6  # raise it with any change of the answers: cached history depends on them
-
 _LONGEST_SUBJECT = 300
 _LONGEST_BODY = 4000
 _SIGNS = b'!"#$%&()*+,-./:;<=>?@[\\]^`{|}~'

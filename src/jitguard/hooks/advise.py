@@ -13,7 +13,7 @@ from jitguard.assess.selection import Request
 from jitguard.budget import Budget, OutOfTimeError
 from jitguard.git import revisions
 from jitguard.hooks.pushed_refs import read_pushed_refs
-from jitguard.hooks.scripts import own_command
+from jitguard.hooks.scripts import STOP_STATUS, own_command
 from jitguard.report.plain import describe_error, note, say
 from jitguard.settings import Options
 
@@ -26,6 +26,17 @@ MOST_COMMITS = 50  # of one push
 _MOST_GATED = 2000  # the same where a gate is set, as far as time allows
 _SECONDS_TO_ANSWER = 0.6  # work that can go on next time stops this long before the limit
 _SKIP_NAMES = {"pre-commit": {"jitguard"}, "pre-push": {"jitguard", "jitguard-push"}}
+
+
+def advise_as_installed(arguments: list[str]) -> int | None:
+    """The exit status, or None unless these are the arguments that an installed hook gives."""
+    match arguments:
+        case ["pre-commit" | "pre-push" as stage]:
+            return advise(stage, Options())
+        case ["--stop-status", status, "pre-commit" | "pre-push" as stage, "--", *_]:
+            if status == str(STOP_STATUS):
+                return advise(stage, Options(), STOP_STATUS)
+    return None
 
 
 def advise(stage: str, options: Options, stop_status: int = 1) -> int:

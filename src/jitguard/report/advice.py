@@ -46,10 +46,9 @@ class Advice(NamedTuple):
     def write(self, stream: TextIO) -> None:
         shown, risky = self.shown, self.risky
         if any(row.findings for row in self.report.changes):
-            from jitguard.report import terminal
-            from jitguard.report.score.findings import print_findings
+            from jitguard.report.score.findings import write_findings
 
-            print_findings(self.report.changes, terminal.console(stream))
+            write_findings(self.report.changes, stream)
         if risky:
             self._write_table(risky, stream)
         elif shown:

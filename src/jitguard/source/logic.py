@@ -15,6 +15,7 @@ from jitguard.source.file_diff import Edit, diff_of
 from jitguard.source.imports import without_imports
 from jitguard.source.kinds import kind_of
 from jitguard.source.lines import Lines
+from jitguard.source.moves import find_moved
 from jitguard.source.names import MARKER_FILES
 
 LINE_LIMIT = 200_000  # of source in one change; the content of further files is not read
@@ -97,8 +98,6 @@ def find_logic(change: Change) -> Content:
         if not (logic.new or logic.gone or change.files[logic.file_number].status == "D")
     ]
     if suspects:
-        from jitguard.source.moves import find_moved  # which few changes need
-
         moved = find_moved([logic.edit for logic in found], suspects)
         found = [logic for logic in found if logic.edit not in moved]
     found = found or _names_and_modes(change)

@@ -23,6 +23,7 @@ from jitguard.source.kinds import (
     may_be_script,
     why_left_out,
 )
+from jitguard.source.notebooks import narrow_to_code
 
 UNKNOWN_AUTHOR = " <>"
 SHALLOW_BOUNDARY = "shallow boundary"
@@ -211,8 +212,6 @@ class ChangeReader:
             file.has_lines = False
             file.set_patch(b"")
         elif file.path.endswith(".ipynb") and file.has_lines:
-            from jitguard.source.notebooks import narrow_to_code
-
             narrow_to_code(file)
         elif file.is_submodule:
             file.why_unread = "a submodule"

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from jitguard_train.tcn.dataset import Place, Revisions
-from jitguard_train.tcn.retrain import _languages
+from jitguard_train.tcn.retrain import proven_languages
 
 
 @pytest.mark.parametrize(("sign", "expected"), [(1, ["java", "python"]), (-1, ["java"])])
@@ -14,4 +14,4 @@ def test_python_gets_a_probability_only_where_the_network_beats_the_lines_added(
         fixed_at=np.where(rows % 2, 1, np.inf),
         place=np.fromiter(places, object),
     )
-    assert _languages(lambda some: sign * some.inducing, revisions, revisions) == expected
+    assert proven_languages(lambda some: sign * some.inducing, revisions, revisions) == expected

@@ -8,8 +8,8 @@ from jitguard.commands.retrain.folders import inactive, say_how_to_compare
 from jitguard.errors import needing_extra
 from jitguard.git.process import GitError
 from jitguard.git.repository import Repository
-from jitguard.report import terminal
 from jitguard.report.plain import note
+from jitguard.report.progress import track
 from jitguard.report.validation import write_validation, write_validation_json
 from jitguard_train.kamei.data import read_projects
 
@@ -30,7 +30,7 @@ def run(
     with needing_extra("train"):
         from jitguard_train.kamei.retrain import retrain
     validation, export_error = retrain(
-        projects, protocol, target, seed, folder=folder, root=root, html=html, track=terminal.track
+        projects, protocol, target, seed, folder=folder, root=root, html=html, track=track
     )
     if output == "json":
         write_validation_json(validation, folder, export_error, sys.stdout)

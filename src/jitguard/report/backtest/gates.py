@@ -2,7 +2,7 @@
 
 import math
 
-from jitguard.backtest.gates import FEWEST_FIRINGS, Gate, Gating, RuleRecord
+from jitguard.backtest.gates import FEWEST_FIRINGS, GateRecord, Gating, RuleRecord
 from jitguard.report.backtest.figures import Section, listed, shown
 
 _BORNE_OUT = {"better": "yes", "worse": "no", "unclear": "unclear", None: "too few"}
@@ -47,7 +47,7 @@ def rules_section(gating: Gating) -> Section:
     )
 
 
-def _gate_row(gate: Gate) -> list[str]:
+def _gate_row(gate: GateRecord) -> list[str]:
     counts = gate.later_fixed, gate.later_fixed_by_lines_added
     fixed = (f"{count:,} ({count / gate.stopped:.0%})" if gate.stopped else "-" for count in counts)
     rates = _rate(gate.per_month), _rate(gate.per_month_lately)

@@ -2,14 +2,19 @@
 
 import textwrap
 from collections.abc import Iterable, Iterator
+from typing import TextIO
 
 from rich.console import Console
 from rich.text import Text
 
 from jitguard.assess.result import Assessment
-from jitguard.report import phrases
+from jitguard.report import phrases, terminal
 from jitguard.report.plain import visible
 from jitguard.report.terminal import text
+
+
+def write_findings(changes: Iterable[Assessment], stream: TextIO) -> None:
+    print_findings(changes, terminal.console(stream))
 
 
 def print_findings(changes: Iterable[Assessment], console: Console) -> None:
