@@ -72,8 +72,6 @@ class Assessor:
 
     def warm_up(self) -> None:
         self.report([])
-        for tip in self.reader.repository.tips:
-            self.checker.fixes.warm_up(tip)
         if self.classes:
             self.classes.prepare()
 

@@ -102,9 +102,12 @@ class Pipeline:
             return explanation.report, explanation
         return assessor.report(changes).read_whole(), None
 
-    def warm_up(self) -> None:
+    def warm_up(self, with_fixes: bool = False) -> None:
         """Fill the cache, so that hooks find what they need."""
-        self.assessor(Selection([], 0)).warm_up()
+        assessor = self.assessor(Selection([], 0))
+        assessor.warm_up()
+        if with_fixes:
+            assessor.checker.fixes.read_all(self.repository.head, self.budget)
 
     @cached_property
     def model(self) -> Model:

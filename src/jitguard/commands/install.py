@@ -28,7 +28,7 @@ def _hooks_option(default: str) -> Callable[[options.F], options.F]:
 @click.command()
 @_hooks_option("pre-commit")
 def install(stages: list[str]) -> None:
-    """Install native git hooks, and read the history once.
+    """Install native git hooks, and read the history and its fixes once.
 
     Where another tool has the hook, this changes nothing and says how to run both.
 
@@ -41,7 +41,7 @@ def install(stages: list[str]) -> None:
             say(f"installed {path}", sys.stdout)
         if pipeline.repository.attempt("config", "core.hooksPath"):
             note("core.hooksPath is set: every repository that uses that folder runs this hook")
-        pipeline.warm_up()
+        pipeline.warm_up(with_fixes=True)
 
 
 @click.command()

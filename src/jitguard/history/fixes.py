@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from jitguard.budget import UNLIMITED, Budget
+from jitguard.budget import Budget
 from jitguard.git.repository import Repository
 from jitguard.history.ancestry import union, within
 from jitguard.history.fix import FixRecord
@@ -55,7 +55,7 @@ class Fixes:
         counts = np.bincount(state[self._says_fix(commits)], minlength=_NO_FIX).tolist()
         return Earlier(fixes, late=counts[_UNSEEN], missing=counts[_MISSING])
 
-    def warm_up(self, tip: str, budget: Budget = UNLIMITED) -> None:
+    def read_all(self, tip: str | None, budget: Budget) -> None:
         """Into the store, the newest first."""
         commits = within(np.arange(len(self._index)), self._history.ancestry(tip))
         positions = self._worth_reading(commits)[::-1].tolist()
