@@ -67,6 +67,11 @@ def hooks(clone: Path) -> None:
                 peers[name].append(timed(command, clone))
         for name, costs in peers.items():
             row(f"{stage} hook, warm", typical(ours), name, typical(costs))
+    (clone / "NOTES.md").write_text("Words.\n")
+    git(clone, "add", "NOTES.md")
+    docs = _repeated([".git/hooks/pre-commit"], clone)
+    row("pre-commit hook, docs alone", docs, "imports", _repeated(IMPORTS, clone))
+    git(clone, "rm", "-qf", "NOTES.md")
     git(clone, "reset", "-q", "--soft", "HEAD~3")
     _through_pre_commit(clone)
     forget()
@@ -107,8 +112,11 @@ def recent(clone: Path, repowise: str | None) -> None:
 
 
 def whole_history(clone: Path) -> None:
-    everything = timed([*JITGUARD, "score", "--all"], clone)
-    row("`score --all`", everything, "`git log -p -U0`", timed(["git", "log", "-p", "-U0"], clone))
+    everything, again = (timed([*JITGUARD, "score", "--all"], clone) for _ in range(2))
+    log = timed(["git", "log", "-p", "-U0"], clone)
+    row("`score --all`", everything, "`git log -p -U0`", log)
+    for job, cost in ("`score --all`", everything), ("`score --all`, repeated", again):
+        row(f"{job}, processor time", cost.by_processor, "`git log -p -U0`", log.by_processor)
     commits = git(clone, "rev-list", "--no-merges", "HEAD").split()
     sample = commits[:: max(1, len(commits) // PYDRILLER_SAMPLE)]
     pydriller = [sys.executable, "-c", _PYDRILLER]

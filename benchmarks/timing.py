@@ -18,6 +18,11 @@ class Cost(NamedTuple):
     seconds: float
     megabytes: float  # the peak of the largest process
     output: str = ""  # stderr
+    processor_seconds: float = 0.0  # with those of its child processes
+
+    @property
+    def by_processor(self) -> "Cost":
+        return self._replace(seconds=self.processor_seconds)
 
 
 def timed(command: Command, cwd: Path, feed: str = "", succeeds: bool = True) -> Cost:
@@ -35,7 +40,8 @@ def timed(command: Command, cwd: Path, feed: str = "", succeeds: bool = True) ->
         output = stderr.read().decode(errors="replace")
     if succeeds and status:
         raise SystemExit(f"{command} failed in {cwd}:\n{output}")
-    return Cost(seconds, usage.ru_maxrss / (1 << 20 if sys.platform == "darwin" else 1024), output)
+    megabytes = usage.ru_maxrss / (1 << 20 if sys.platform == "darwin" else 1024)
+    return Cost(seconds, megabytes, output, usage.ru_utime + usage.ru_stime)
 
 
 def typical(costs: Sequence[Cost]) -> Cost:
