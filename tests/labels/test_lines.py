@@ -36,6 +36,15 @@ def test_a_fix_that_looks_like_layout_is_traced(repo, path, text, good, bad):
     assert blamed(repo) == [culprit]
 
 
+def test_a_stray_bracket_is_traced_beside_sorted_imports_and_wrapped_lines(repo):
+    text = "from a import {}\n\nx = {}\n\ncall({})\n"
+    repo.commit({"a.py": text.format("c, b", "a + b", "one, two")})
+    culprit = repo.commit({"a.py": text.format("c, b", "a + b * limit", "one, two")})
+    repo.commit({"a.py": text.format("b, c", "(a + b) * limit", "\n  one,\n  two\n")}, "Fix it")
+    [fix] = repo.json("label", "HEAD")["fixes"]
+    assert [candidate["commit"] for candidate in fix["candidates"]] == [culprit]
+
+
 def test_a_formatter_is_not_blamed(repo):
     culprit = repo.commit({"a.py": "call('one', 2)\n"})
     repo.commit({"a.py": 'call(\n    "one",\n    2,\n)\n'})

@@ -85,13 +85,21 @@ def _in_notebook(fix: str, file: ChangedFile) -> Iterator[Clue]:
 
 def _in_file(fix: str, path: str, edits: list[Edit]) -> Iterator[Clue]:
     kept = {line for edit in edits for line in edit.new_code}
-    is_all_formatting = all(edit.is_formatting for edit in edits)
+    respelled = sum(edit.is_logic and edit.is_formatting for edit in edits)
     for edit in edits:
-        if edit.is_logic and (is_all_formatting or not edit.is_formatting):
+        if edit.is_logic and not _is_by_a_formatter(edit, is_alone=respelled == 1):
             roles = _changed_lines(edit, kept) or _lines_beside(edit)
             for number, role in roles.items():
                 share = 1 / len(roles)
                 yield Clue(fix, Line(path, number), role, share, edit.took, edit.brought)
+
+
+def _is_by_a_formatter(edit: Edit, is_alone: bool) -> bool:
+    """One stray bracket or comma may be the defect. Several, or wrapping lines anew, are not."""
+    if edit.is_formatting:
+        return not (is_alone and len(edit.old_code) == len(edit.new_code))
+    only_sorts = not (edit.took or edit.brought)
+    return only_sorts and edit.old.has_code() and not without_imports(edit.old).has_code()
 
 
 def _changed_lines(edit: Edit, kept: set[bytes]) -> dict[int, Role]:
