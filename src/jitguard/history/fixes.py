@@ -21,14 +21,14 @@ from jitguard.settings import Settings
 
 _MOST_FILES = 30  # in a commit; a larger one is a sweep
 _SAYS_FIX = FIX | MAY_FIX | REVERT
-_AT_ONCE = 20_000  # commits that `read_all` holds in memory
+_AT_ONCE = 2000  # commits whose gists `read_all` holds in memory
 _UNSEEN, _MISSING, _NO_FIX, _FIX = range(4)
 
 
 class Earlier(NamedTuple):
     fixes: list[FixRecord]  # in no order
-    late: int  # further fixes, which there was no time to read
-    missing: int  # and those whose files the clone lacks
+    late: int  # further commits that may be fixes, which there was no time to read
+    missing: int  # fixes whose files the clone lacks
 
 
 class Fixes:
@@ -52,15 +52,15 @@ class Fixes:
             self._load(commits, budget)
         state = self._state[commits]
         fixes = list(map(self._records.__getitem__, commits[state == _FIX].tolist()))
-        counts = np.bincount(state[self._says_fix(commits)], minlength=_NO_FIX).tolist()
-        return Earlier(fixes, late=counts[_UNSEEN], missing=counts[_MISSING])
+        missing = (state == _MISSING) & self._says_fix(commits)
+        return Earlier(fixes, late=int((state == _UNSEEN).sum()), missing=int(missing.sum()))
 
     def read_all(self, tip: str | None, budget: Budget) -> None:
         """Into the store, the newest first."""
         commits = within(np.arange(len(self._index)), self._history.ancestry(tip))
         positions = self._worth_reading(commits)[::-1].tolist()
         unread: dict[str, bool] = {}
-        for start in range(0, len(positions), _AT_ONCE):
+        for start in budget.track(range(0, len(positions), _AT_ONCE), "Finding fixes"):
             unread |= self._look_up(positions[start : start + _AT_ONCE])[1]
         self._reader.read_on_all_cores(unread, budget)
 
