@@ -150,6 +150,8 @@ SAMPLES = {
     ),
     "pool.bats": ('@test "takes" {\ntrue\n}\n', "test takes 1-3 @test\n"),
     "pool.at": ("AT_SETUP([takes])\nAT_CHECK(a)\nAT_CLEANUP\n", "test [takes] 1-3\n"),
+    "pool.lua": ("local function M.take(a)\n  f()\nend\n", "function take 1-3 local\n"),
+    "pool.dart": ("class P {\n  int take() {\n  }\n}\n", "type P 1-4\nfunction P/take 2-3\n"),
     "PoolTests.swift": ("func testTakes() {\n  take()\n}\n", "test testTakes 1-3\n"),
 }
 

@@ -98,6 +98,22 @@ DESCRIBED_TESTS = (
     group(_DESCRIBED % rb"x?describe|x?context|group|suite"),
     test(_DESCRIBED % rb"x?it|x?test|x?specify|@test"),
 )
-ONLY_TESTS = Heads(
-    (*DESCRIBED_TESTS, test(LINE + rb"(?:def|func|function|void) (?P<name>test\w*+)"))
+ONLY_TESTS = Heads(DESCRIBED_TESTS)
+# For a language that begins each definition with a keyword, and is indented as usual.
+BY_KEYWORD = Heads(
+    (
+        *DESCRIBED_TESTS,
+        function(
+            LINE + rb"(?:[a-z@]++ ){0,4}?(?:defp?|func|fn|function|sub) "
+            rb"(?:(?P<owner>\w++)[.:])?" + NAME
+        ),
+        type_(
+            LINE + rb"(?:[a-z@]++ ){0,4}?(?:class|struct|enum|protocol|extension|defmodule) "
+            rb"(?:\w++\.)*+" + NAME
+        ),
+    ),
+    decorator=LINE + rb"@(?=[A-Z])\w++\(?",
+    modifiers=b"public|private|static|override|local|pub",
+    test_name=r"test(?![a-z])",
+    test_mark=r"@Test\b",
 )

@@ -24,8 +24,6 @@ BYTE_LIMIT = 8 << 20  # the same, for files of long lines
 SWEEP_HUNKS = 20  # at least so many
 SWEEP_SHARE = 0.9  # of them are formatting or layout
 
-_RUST_TEST = rb"[\s}]*#\[(?:cfg\(test\)|(?:\w+::)?test\b)"
-_RUST_TEST_MODULE = rb"mod tests?(?:_\w+)? *\{"
 # What a file opens with before its own code. Strings stand between null characters.
 _PREAMBLE = (
     rb"(?:package|namespace|module) [\w.:\\]++ *+[;{]?|import ?\(|<\?php|declare ?\(strict_types.*"
@@ -144,8 +142,7 @@ def _in_file(number: int, edits: list[Edit]) -> list[Logic]:
     """An import that comes or goes is left to the file's other logic, if it has any."""
     found, lone_imports = [], []
     for edit in edits:
-        is_rust = edit.diff.file.path.endswith(".rs")
-        if not edit.is_logic or (is_rust and _is_rust_test(edit)):
+        if not edit.is_logic or _is_inline_test(edit):
             continue
         new, old = without_imports(edit.new), without_imports(edit.old)
         if new.has_code() or old.has_code():
@@ -161,22 +158,6 @@ def _logic(number: int, edit: Edit, new: Lines, old: Lines) -> Logic:
     return Logic(number, edit, new, old, new.keys(), old.keys(), [], [])
 
 
-def _is_rust_test(edit: Edit) -> bool:
-    """Rust keeps unit tests in the file that they test."""
-    is_inside = re.match(_RUST_TEST_MODULE, edit.hunk.heading) is not None
-    return all(_holds_only_tests(side, is_inside) for side in (edit.old, edit.new))
-
-
-def _holds_only_tests(side: Lines, is_inside: bool) -> bool:
-    """Whether all that starts in the margin is marked as a test, and all else is inside a test."""
-    is_marked = False
-    for line in filter(bytes.strip, side.split()):
-        if re.match(_RUST_TEST, line):
-            is_marked = is_inside = True
-        elif line.lstrip().startswith((b"#[", b"}", b"\0")):
-            continue
-        elif is_marked or (is_inside and line[:1].isspace()):
-            is_marked = False
-        else:
-            return False
-    return not is_marked and (is_inside or not side.has_code())
+def _is_inline_test(edit: Edit) -> bool:
+    are_tests, sides = edit.diff.syntax.inline_tests, (edit.old, edit.new)
+    return are_tests is not None and all(are_tests(s.split(), edit.hunk.heading) for s in sides)

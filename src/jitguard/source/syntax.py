@@ -4,6 +4,7 @@ The patterns stay text until a file needs them, so a hook compiles only what it 
 """
 
 import re
+from collections.abc import Callable
 from enum import Enum
 from functools import cache
 from typing import NamedTuple
@@ -58,7 +59,12 @@ class Syntax(NamedTuple):
     extensions: str = ""  # of programs' source files, without the dot
     other_files: str = ""  # extensions with their dot, whole names, and programs in a shebang
     test_files: tuple[str, ...] = ()  # names with one `*` at most; "spec/*.rb" is at any depth
-    has_inline_tests: bool = False  # unit tests stand in the file that they test
+    # Where tests stand in the file that they test: whether these lines, under this heading, do.
+    inline_tests: Callable[[list[bytes], bytes], bool] | None = None
+
+    @property
+    def has_inline_tests(self) -> bool:
+        return self.inline_tests is not None
 
 
 def each_with(stems: str, extensions: str) -> tuple[str, ...]:

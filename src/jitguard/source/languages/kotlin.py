@@ -3,9 +3,9 @@
 from jitguard.source.heads import (
     ANGLE,
     BRACE,
+    BY_KEYWORD,
     DESCRIBED_TESTS,
     NAME,
-    ONLY_TESTS,
     ROUND,
     SQUARE,
     WORD,
@@ -71,5 +71,5 @@ SWIFT = KOTLIN._replace(
     name="Swift",
     extensions="swift",
     openings=(SHEBANG, rb"// ?swift-tools-version[^\n]*+"),
-    heads=ONLY_TESTS,
+    heads=BY_KEYWORD,
 )

@@ -1,5 +1,7 @@
 """The languages of programs of which little more is known than comments and strings."""
 
+from jitguard.source.heads import BY_KEYWORD, DESCRIBED_TESTS
+from jitguard.source.languages.java import JAVA_HEADS
 from jitguard.source.languages.pieces import (
     BLOCK,
     C_COMMENTS,
@@ -50,6 +52,7 @@ DART = Syntax(
     Grammar.FREE,
     extensions="dart",
     test_files=each_with("*_test *_tests *_SUITE", "dart"),
+    heads=JAVA_HEADS._replace(heads=(*DESCRIBED_TESTS, *JAVA_HEADS.heads)),
 )
 BRACES = Syntax(  # the other relatives of C, of which little is assumed
     "Braces",
@@ -60,6 +63,7 @@ BRACES = Syntax(  # the other relatives of C, of which little is assumed
     extensions="zig d v sv hx res re gleam odin y move cairo",
     other_files=".thrift .jsonnet .libsonnet .prisma .bicep .cue .qml go.mod go.work",
     test_files=each_with("*_test *_tests *_SUITE", "zig"),
+    heads=BY_KEYWORD,
 )
 PERL = Syntax(
     "Perl",
@@ -75,6 +79,7 @@ PERL = Syntax(
     extensions="pl pm raku",
     other_files="perl",
     test_files=("t/*.t",),
+    heads=BY_KEYWORD,
 )
 ELIXIR = Syntax(
     "Elixir",
@@ -87,6 +92,7 @@ ELIXIR = Syntax(
     extensions="ex exs",
     other_files="elixir",
     test_files=each_with("*_test *_tests *_SUITE", "exs"),
+    heads=BY_KEYWORD,
 )
 JULIA = Syntax(
     "Julia",
@@ -95,6 +101,7 @@ JULIA = Syntax(
     SPACED,
     extensions="jl",
     other_files="julia",
+    heads=BY_KEYWORD,
 )
 HASHED = Syntax(
     "Hashed",
@@ -140,6 +147,7 @@ LUA = Syntax(
     extensions="lua",
     other_files=".rockspec lua",
     test_files=(*each_with("*_test *_tests *_SUITE", "lua"), "spec/*.lua"),
+    heads=BY_KEYWORD,
 )
 SQL = Syntax(
     "SQL",

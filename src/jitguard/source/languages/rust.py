@@ -1,5 +1,7 @@
 """Rust."""
 
+import re
+
 from jitguard.source.heads import (
     ANGLE,
     BRACE,
@@ -24,7 +26,7 @@ from jitguard.source.languages.pieces import (
 from jitguard.source.syntax import Grammar, Syntax, between, tokens_with
 
 _ITEM = LINE + rb"(?:@++ |unsafe |pub(?:\([^()]*+\))? )*+"
-_BRACE_OR_END = rb"(?:(?:[^{};[]{1,999}+|%s){0,20}+(?:%s|(?P<body>;)))?" % (SQUARE, BRACE)
+_BRACE_OR_END = rb"(?:(?:[^{};[]{1,999}+|%s){0,6}+(?:%s|(?P<body>;)))?" % (SQUARE, BRACE)
 _HEADS = Heads(
     (
         function(
@@ -44,6 +46,28 @@ _HEADS = Heads(
     test_mark=r"#\[(?:\w+::)*(?:test|rstest|test_case)\b",
     has_semicolons=True,
 )
+_TEST_MARK = rb"[\s}]*#\[(?:cfg\(test\)|(?:\w+::)?test\b)"
+_TEST_MODULE = rb"mod tests?(?:_\w+)? *\{"
+
+
+def _are_only_tests(lines: list[bytes], heading: bytes) -> bool:
+    """Whether all that starts in the margin is marked as a test, and all else is inside a test.
+
+    The hunk's heading stands in for an outline, which would need the whole file.
+    """
+    code = list(filter(bytes.strip, lines))
+    is_marked, is_inside = False, re.match(_TEST_MODULE, heading) is not None
+    for line in code:
+        if re.match(_TEST_MARK, line):
+            is_marked = is_inside = True
+        elif line.lstrip().startswith((b"#[", b"}", b"\0")):
+            continue
+        elif is_marked or (is_inside and line[:1].isspace()):
+            is_marked = False
+        else:
+            return False
+    return not is_marked and (is_inside or not code)
+
 
 RUST = Syntax(
     "Rust",
@@ -61,6 +85,6 @@ RUST = Syntax(
     imports=rb"(?:pub(?:\(\w++\))? )?(?:use [\w:{},*\s]{1,4000}+|mod \w++|extern crate [\w ]++);",
     extensions="rs",
     test_files=("*_test.rs", "*_tests.rs", "tests.rs"),
-    has_inline_tests=True,
+    inline_tests=_are_only_tests,
     heads=_HEADS,
 )
