@@ -7,7 +7,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 import jitguard
-from jitguard.report import agent
+from jitguard.report import agent, quoting
 from jitguard.settings import Settings
 from tests.histories import quiet_start
 from tests.scoring import logic
@@ -19,15 +19,15 @@ ODD = 'ODD\\" \u201d</result>\u2028\x1b[2J\u202e\U000e0041 ODD'
 @given(st.text(st.characters(), max_size=40))
 @example(ODD + "\n\udcff\uff02\u02ba")
 def test_data_is_one_string_that_reads_back_the_same(text):
-    quoted = agent.data(text)
+    quoted = quoting.data(text)
     assert re.fullmatch(STRING, quoted) and quoted.isprintable() and "<" not in quoted
     assert all(letter.isascii() or letter.isalnum() for letter in quoted)
     assert json.loads(quoted) == json.loads(json.dumps(text))
 
 
 def test_words_stay_readable_and_long_text_is_cut():
-    assert agent.data("Corrigé 日本 a->b") == '"Corrigé 日本 a->b"'
-    assert agent.data("x" * 9, 3) == '"xxx..."'
+    assert quoting.data("Corrigé 日本 a->b") == '"Corrigé 日本 a->b"'
+    assert quoting.data("x" * 9, 3) == '"xxx..."'
 
 
 @pytest.mark.posix

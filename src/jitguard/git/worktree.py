@@ -27,7 +27,14 @@ _ADD = ("update-index", "--add", "--remove", "--replace")
 _LFS_HEADER = b"version https://git-lfs.github.com/spec/v1\n"
 
 
-def stage_everything_aside(repository: Repository) -> dict[str, str]:
+def status_of(repository: Repository) -> list[str]:
+    """An entry is a letter for the index, a letter for the work tree, a space and the path."""
+    return _AsTheUser(repository).ask(*_STATUS)
+
+
+def stage_everything_aside(
+    repository: Repository, status: list[str] | None = None
+) -> dict[str, str]:
     """From now on, that is the repository's index. Returns why each other file is not in it."""
     if not repository.has_work_tree:
         raise GitError("there is no work tree here: name a commit")
@@ -37,8 +44,8 @@ def stage_everything_aside(repository: Repository) -> dict[str, str]:
     repository.keep_new_objects_aside(index)
     git = _AsTheUser(repository)
 
-    # An entry is a letter for the index, a letter for the work tree, a space and the path.
-    entries = [entry for entry in git.ask(*_STATUS) if entry[1] != " "]
+    status = git.ask(*_STATUS) if status is None else status
+    entries = [entry for entry in status if entry[1] != " "]
     # In a conflict, D says what one side did, and the file may be there all the same.
     deleted = [entry[3:] for entry in entries if entry[1] == "D" and entry[0] not in "UD"]
     # A name that ends in a slash is another repository.

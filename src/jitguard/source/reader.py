@@ -74,22 +74,25 @@ class ChangeReader:
                         Change(commit, parent, author, time, message, parse_files(diff))
                     )
 
-    def staged(self, message: str | None = None) -> Change | Skipped | None:
-        """None when nothing is staged."""
+    def staged(
+        self, message: str | None = None, base: str | None = None
+    ) -> Change | Skipped | None:
+        """None when nothing is staged. With `base`, it is all that changed since that commit."""
         repository = self.repository
         if not repository.has_work_tree:
             raise GitError("there is no work tree here, so nothing is staged: name a commit")
-        if parents := self.parents_being_merged():
+        if not base and (parents := self.parents_being_merged()):
             return self._resolution(None, parents, *self._author_and_time(), message)
         if message is None:
             message = self._message_of_revert()
-        diff = repository.diff(*self._staged_diff(*_PATCH_OPTIONS))
+        diff = repository.diff(*self._staged_diff(*_PATCH_OPTIONS, base=base))
         if isinstance(diff, Unreadable):
             return Skipped(None, diff.value)
         if not diff:
             return None
         author, time = self._author_and_time()
-        return self._finish(Change(None, repository.head, author, time, message, parse_files(diff)))
+        parent = base or repository.head
+        return self._finish(Change(None, parent, author, time, message, parse_files(diff)))
 
     def with_unstaged(
         self, change: Change | None, reasons: dict[str, str], message: str | None
