@@ -17,6 +17,7 @@ from jitguard.workers import in_worker, usable_cores
 # Neighbouring commits share most of their reading, so each process takes a run of them.
 BATCH = 100
 _FEWEST_BATCHES = 2  # for each process; for less, starting it does not pay
+_MOST_OF_HISTORY = 0.5  # so large a share of the commits needs nearly every fix
 
 
 def score_on_all_cores(
@@ -27,6 +28,10 @@ def score_on_all_cores(
     samples = selected.steps[BATCH - 1 :: BATCH]
     new_batches = len(samples) - len(assessor.stored.among(samples)) if samples else 0
     processes = min(usable_cores(), new_batches // _FEWEST_BATCHES)
+    if new_batches * BATCH > _MOST_OF_HISTORY * len(assessor.history.index):
+        # Or else git is started for the fixes of each file, and in each process again.
+        assessor.checker.fixes.read_all(pipeline.repository.head, pipeline.budget)
+        pipeline.repository.store.save()
     # Classes and a GPU stay in one process, which alone has their state.
     if processes < 2 or assessor.classes or assessor.model.provider != CPU:
         outcomes = assessor.outcomes(selected, with_anchors)

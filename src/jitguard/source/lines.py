@@ -196,6 +196,8 @@ def _stands_alone(before: bytes, after: bytes) -> bool:
 
 
 def _expects_value(previous: bytes, found: list[bytes]) -> bool:
+    if previous.endswith(b"):"):  # as above most docstrings, so they are spared the search
+        return False
     if previous.endswith(b":"):  # a dictionary's key, or else the head of a block
         return bool(compiled(_KEY).search(b"".join(part[-200:] for part in found[-3:])))
     return bool(compiled(_EXPECTS_VALUE).search(previous[-6:]))
