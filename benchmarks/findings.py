@@ -24,7 +24,8 @@ MANY_FIXES = 1000
 
 def seconds(command: Command, clone: Path, muted: bool = False) -> float:
     settings = clone / ".jitguard.toml"
-    settings.write_text(MUTED if muted else "")
+    unseen = f'class-model = "{time.time_ns()}"\n'  # or a stored assessment would answer
+    settings.write_text(unseen + (MUTED if muted else ""))
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
     timed(command, clone)
     after = resource.getrusage(resource.RUSAGE_CHILDREN)

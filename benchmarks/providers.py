@@ -6,9 +6,10 @@ python benchmarks/providers.py JAVA_REPOSITORY cuda
 import json
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
-from timing import JITGUARD, heading, row, timed, typical
+from timing import JITGUARD, Cost, heading, row, timed, typical
 
 JOBS = ("HEAD~5..HEAD", "--all", "--all --model kamei", "HEAD~100..HEAD --classes")
 
@@ -19,6 +20,12 @@ def probabilities(command: list[str], repository: Path) -> list[float]:
     return [each["probability"] for c in changes for each in (c, *c.get("classes", ()))]
 
 
+def cold(command: list[str], repository: Path) -> Cost:
+    """With a warm cache, no model would run."""
+    with tempfile.TemporaryDirectory() as cache:
+        return timed(["env", f"XDG_CACHE_HOME={cache}", *command], repository)
+
+
 def main(repository: Path, provider: str) -> None:
     heading(f"{provider} on {repository.name}")
     gaps = []
@@ -27,9 +34,9 @@ def main(repository: Path, provider: str) -> None:
             [*JITGUARD, "score", *job.split(), "--format", "json", "--provider", name]
             for name in (provider, "cpu")
         ]
-        scores = [probabilities(command, repository) for command in commands]  # warms the cache
+        scores = [probabilities(command, repository) for command in commands]
         gaps += [abs(ours - theirs) for ours, theirs in zip(*scores, strict=True)]
-        ours, cpu = (typical([timed(each, repository) for _ in range(3)]) for each in commands)
+        ours, cpu = (typical([cold(each, repository) for _ in range(3)]) for each in commands)
         row(f"`score {job}`", ours, "cpu", cpu)
     print(f"\nThe largest difference among {len(gaps):,} probabilities is {max(gaps):.1g}.")
 

@@ -258,7 +258,7 @@ def test_a_gate_does_not_pass_what_it_could_not_read(repo, commits, tmp_path):
 
 
 @pytest.mark.parametrize("options", [["--format", "json"], ["--format", "sarif", "--first-parent"]])
-def test_several_processes_give_the_answers_of_one(repo, monkeypatch, options):
+def test_several_processes_give_the_answers_of_one(repo, tmp_path, options):
     with_fix(repo)
     repo.commit({"shop.py": BUGGY}, "Simplify")
     for number in range(9):
@@ -274,6 +274,10 @@ def test_several_processes_give_the_answers_of_one(repo, monkeypatch, options):
         "s.BATCH, s.usable_cores, start = 2, lambda: 3, s.in_worker;"
         "s.in_worker = lambda *job: print('worker', file=sys.stderr) or start(*job); m.main()"
     )
-    shared = run([sys.executable, "-c", patched, *arguments], repo.path)
-    assert shared.stderr.count("worker") == 3
-    assert (shared.returncode, shared.stdout) == (0, alone.stdout)
+    fresh = dict.fromkeys(
+        ["XDG_CACHE_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA"], str(tmp_path / "new")
+    )
+    for workers in 3, 0:  # what they stored, a second run does not share out again
+        shared = run([sys.executable, "-c", patched, *arguments], repo.path, fresh)
+        assert shared.stderr.count("worker") == workers
+        assert (shared.returncode, shared.stdout) == (0, alone.stdout)
