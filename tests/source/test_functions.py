@@ -123,7 +123,7 @@ SAMPLES = {
           async take({ count }: Options): Promise<{ a: T }> {
             if (/}/.test(count)) { rows.forEach(function (row) { }) }
           }
-          close = () => { }
+          close: Closer = () => { }
         }
         export const size = (pool: Pool): number =>
           pool.size

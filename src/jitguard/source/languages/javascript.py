@@ -45,8 +45,8 @@ _MODIFIER = (
 
 
 def _declared_by(callee: bytes) -> bytes:
-    return (
-        rb"(?<![\w$.])(?P<mark>(?:%s)(?:\s*+\.(?:%s)){0,4}+)\s*+(?P<open>\()\s*+"
+    return LINE + (
+        rb"(?:await |return )?(?P<mark>(?:%s)(?:\s*+\.(?:%s)){0,4}+)\s*+(?P<open>\()\s*+"
         rb'(?P<name>"++(?=\s*+[,)])|(?P<computed>(?:[^(),]++|%s){1,20}+)(?=,\s*+%s))'
         rb"(?:,\s*+(?P<options>%s))?"
     ) % (callee, _MODIFIER, ROUND, rb"(?:async|function|\(|\w++ ?=>)", CURLY)
@@ -61,14 +61,17 @@ _HEADS = Heads(
             % (_NO_KEYWORD, WORD, _PARAMETERS, BRACE)
         ),
         function(
-            rb"\b(?:const|let|var) %s(?:: [^=\n;]{1,200}+| )?=\s*+(?:async ?)?%s(?:\s*+%s)?"
+            rb"(?:const|let|var) %s(?:: [^=\n;]{1,200}+| )?=\s*+(?:async ?)?%s(?:\s*+%s)?"
             % (NAME, _ARROW, BRACE)
         ),
         function(
-            rb"(?<![\w$])%s ?[:=]\s*+(?:async ?)?(?:function ?\*? ?%s|%s\s*+)%s"
-            % (NAME, _PARAMETERS, _ARROW, BRACE)
+            rb"(?<![\w$])%s(?:(?:: [^=\n;(),{]{1,200}+| )?=| ?:)\s*+"
+            rb"(?:async ?)?(?:function ?\*? ?%s|%s\s*+)%s" % (NAME, _PARAMETERS, _ARROW, BRACE)
         ),
-        type_(rb"\bclass (?!extends )%s(?:[^{};<]{1,300}+|%s){0,9}+%s" % (NAME, ANGLE, BRACE)),
+        type_(
+            rb"class (?<!\wclass )(?!extends )%s(?:[^{};<]{1,300}+|%s){0,9}+%s"
+            % (NAME, ANGLE, BRACE)
+        ),
         type_(LINE + _EXPORTED + rb"(?:interface|type|(?:const )?enum) %s(?=\s*+[{<=e])" % NAME),
         variable(rb"\n" + _EXPORTED + rb"(?:const|let|var) " + NAME),
         variable(rb"\n(?:module\.)?exports\.%s =" % NAME),
