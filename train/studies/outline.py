@@ -11,7 +11,7 @@ from pathlib import Path
 import click
 
 from .parsed_outline import outlined, parsed
-from .reading import LanguageCase, sample
+from .reading import sample
 
 # The files' ending, a repository to tune on, and one to test on.
 LANGUAGES = {
@@ -64,10 +64,7 @@ def main(clones: Path, split: str, file_count: int, only: str, show: int) -> Non
         if not name.startswith(only):
             continue
         clone = clones / (test if split == "test" else tuning).replace("/", "+")
-        results = [
-            compare(*file)
-            for file in sample(clone, LanguageCase(name, (suffix,), (), (), ()), file_count)
-        ]
+        results = [compare(*file) for file in sample(clone, (suffix,), file_count)]
         total = sum((counts for counts, _ in results), Counter[str]())
         symbols, tests = total["symbols"], total["tests"]
         exact_tests = f"{total['exact_tests'] / tests:.1%}" if tests else ""

@@ -78,7 +78,7 @@ LANGUAGES = (
 _SIZES = range(1000, 40_000)  # bytes
 
 
-def sample(clone: Path, language: LanguageCase, count: int) -> list[tuple[str, bytes]]:
+def sample(clone: Path, suffixes: tuple[str, ...], count: int) -> list[tuple[str, bytes]]:
     def git(*arguments: str) -> bytes:
         return subprocess.check_output(["git", "-C", clone, *arguments])
 
@@ -86,7 +86,7 @@ def sample(clone: Path, language: LanguageCase, count: int) -> list[tuple[str, b
     files = [
         (Path(path).suffix, blob)
         for _, _, blob, size, path in rows
-        if path.endswith(language.suffixes) and size.isdigit() and int(size) in _SIZES
+        if path.endswith(suffixes) and size.isdigit() and int(size) in _SIZES
     ]
     chosen = random.Random(0).sample(files, min(count, len(files)))
     return [(suffix, git("cat-file", "blob", blob)) for suffix, blob in chosen]
@@ -147,7 +147,9 @@ def main(
             continue
         names = language.test if split == "test" else language.tuning
         folders = [clones / name.replace("/", "+") for name in names]
-        texts = [text for folder in folders for text in sample(folder, language, file_count)]
+        texts = [
+            text for folder in folders for text in sample(folder, language.suffixes, file_count)
+        ]
         files = reformatted(language, texts)
         tried = [result for file in files for result in try_mutants(file, mutant_count)]
         missed = [edit for edit in tried if edit]

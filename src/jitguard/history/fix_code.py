@@ -103,11 +103,9 @@ def _added_tests(file: ChangedFile) -> set[str]:
     if not may_hold_tests(file.path, file.is_test):
         return set()
     diff = diff_of(file)
-    old, new = set[str](), set[str]()
-    for before, after in diff.hunks_with_context():
-        new |= diff.tests_in(after)
-        old |= diff.tests_in(before)
-    return new - old
+    hunks = list(diff.hunks_with_context())
+    added = {name for _, after in hunks for name in diff.tests_in(after)}
+    return added and added.difference(*(diff.tests_in(before) for before, _ in hunks))
 
 
 def _moves(files: list[ChangedFile]) -> Iterator[tuple[str, str]]:

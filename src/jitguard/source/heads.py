@@ -108,7 +108,8 @@ BY_KEYWORD = Heads(
             rb"(?:(?P<owner>\w++)[.:])?" + NAME
         ),
         type_(
-            LINE + rb"(?:[a-z@]++ ){0,4}?(?:class|struct|enum|protocol|extension|defmodule) "
+            LINE
+            + rb"(?:[a-z@]++ ){0,4}?(?:class|struct|enum|protocol|extension|contract|defmodule) "
             rb"(?:\w++\.)*+" + NAME
         ),
     ),

@@ -17,25 +17,11 @@ from jitguard.source.languages import (
 )
 from jitguard.source.syntax import Syntax
 
-_MODULES = (
-    c,
-    csharp,
-    formats,
-    go,
-    java,
-    javascript,
-    kotlin,
-    others,
-    php,
-    python,
-    ruby,
-    rust,
-    shell,
-)
+_MAIN = (c, csharp, go, java, javascript, kotlin, php, python, ruby, rust, shell)
 
 LANGUAGES = {
     value.name: value
-    for module in _MODULES
+    for module in (*_MAIN, others, formats)
     for value in vars(module).values()
     if isinstance(value, Syntax)
 }

@@ -29,6 +29,7 @@ _HEADS = Heads(
     ),
     decorator=LINE + rb"\[(?=[A-Z])",
     modifiers=b"public|protected|private|internal|static|abstract|virtual|override|async",
+    test_name=r"test(?![a-z])",
     test_mark=r"\[(?:Fact|Theory|Test|TestCase|TestCaseSource|(?:Data)?TestMethod)\b",
     has_semicolons=True,
     hide=hide_directives,

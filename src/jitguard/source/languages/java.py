@@ -1,8 +1,9 @@
-"""Java, and Groovy, which extends it."""
+"""Java, and Groovy and Solidity, which are written like it."""
 
 from jitguard.source.heads import (
     ANNOTATION,
     BRACE,
+    BY_KEYWORD,
     CLASS,
     NAME,
     NO_KEYWORD,
@@ -57,10 +58,11 @@ JAVA = Syntax(
     Grammar.FREE,
     imports=DOTTED_IMPORT,
     has_plain_blocks=True,
-    extensions="java apex sol",
+    extensions="java apex",
     other_files=".aidl",
     heads=JAVA_HEADS,
 )
+SOLIDITY = JAVA._replace(name="Solidity", extensions="sol", other_files="", heads=BY_KEYWORD)
 GROOVY = JAVA._replace(
     name="Groovy",
     pieces=(SLASHES, BLOCK, *TRIPLE, INTERPOLATED, SINGLE, REGEX),

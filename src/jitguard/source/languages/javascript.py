@@ -56,6 +56,7 @@ _HEADS = Heads(
     (
         group(_declared_by(rb"(?:test\.)?[xf]?describe|x?context|suite")),
         test(_declared_by(rb"[xf]?it|(?:Deno\.|t\.|QUnit\.)?x?test|x?specify")),
+        test(rb"\nfunction (?P<name>test[A-Z_]\w*+) ?\(\) *+" + BRACE),  # Closure
         function(
             rb"(?<![\w$.@])(?<!extends )%s(?P<name>#?%s)%s%s"
             % (_NO_KEYWORD, WORD, _PARAMETERS, BRACE)
