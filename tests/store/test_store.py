@@ -56,8 +56,12 @@ def test_damage_loses_values_but_changes_none(tmp_path, seed):
         assert table.get("new") == 1
 
 
-def test_a_file_that_is_no_database_is_replaced(tmp_path):
-    fill(tmp_path).write_bytes(LARGE)
+@pytest.mark.parametrize("damage", [(b"SQLite", b"no one"), (b"checksum, v", b"checksum  v")])
+def test_a_file_with_a_damaged_header_or_schema_is_replaced(tmp_path, damage):
+    path = fill(tmp_path)
+    path.write_bytes(path.read_bytes().replace(*damage))
+    with table_of(tmp_path) as table:
+        assert table.get_many(VALUES) == {}
     fill(tmp_path)
     with table_of(tmp_path) as table:
         assert table.get_many(VALUES) == VALUES

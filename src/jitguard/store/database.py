@@ -97,7 +97,7 @@ class Database:
         with self._lock:
             try:
                 yield
-            except (sqlite3.Error, UnicodeError, TypeError) as error:  # damage may change a type
+            except (sqlite3.Error, ValueError, TypeError) as error:  # damage may reshape a row
                 self.close()
                 trouble = getattr(error, "sqlite_errorcode", 0) & 0xFF
                 if trouble == sqlite3.SQLITE_BUSY:
