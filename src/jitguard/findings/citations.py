@@ -8,12 +8,16 @@ from jitguard.git.change import subject_of
 from jitguard.git.dates import day, seconds_in
 from jitguard.git.process import decode
 from jitguard.git.repository import Repository
+from jitguard.history.purposes import is_about_security
 
 SHORT_ID = 7
 
 _LONGEST_QUOTE = 100
 _SHORTEST_TELLING_SUBJECT = 16  # "Fix a crash" could be any commit's
 _PULL_REQUEST = r"\((#\d+)\)$"
+# GitHub gives one of these subjects to the fix for a private security advisory.
+_SAYS_NOTHING = r"Merge (?:commit from fork|pull request from GHSA\S+)"
+_TRAILER = r"[\w-]+-by: "
 
 
 class Citation(NamedTuple):
@@ -26,14 +30,24 @@ class Citation(NamedTuple):
         return self.commit[:SHORT_ID]
 
     @property
+    def subject(self) -> str:
+        """Or the first line below it, where a forge wrote the subject."""
+        subject = subject_of(self.message)
+        below = subject_of(self.message.lstrip().partition("\n")[2]).lstrip("* ")
+        if below and re.fullmatch(_SAYS_NOTHING, subject) and not re.match(_TRAILER, below):
+            return below
+        return subject
+
+    @property
     def title(self) -> str:
-        return f"{quoted(subject_of(self.message))} ({day(self.time)})"
+        kind = "a security fix, " if is_about_security(self.message) else ""
+        return f"{quoted(self.subject)} ({kind}{day(self.time)})"
 
     def is_named_in(self, message: str | None) -> bool:
         """By its id, by its subject in quotes, or by the number of its pull request."""
         if not message:
             return False
-        subject, text = subject_of(self.message), " ".join(message.split())
+        subject, text = self.subject, " ".join(message.split())
         if self.short_id in text:
             return True
         if len(subject) >= _SHORTEST_TELLING_SUBJECT and f'"{subject}' in text:
