@@ -8,8 +8,8 @@ from jitguard.classes.codebase import Codebase
 from jitguard.classes.languages.language import ClassLanguage
 from jitguard.classes.versions import ClassVersions, Version
 from jitguard.git.change import ChangedFile
-from jitguard.git.process import decode
 from jitguard.git.repository import Repository
+from jitguard.git.tree import Trees
 from jitguard.source.headers import has_generated_header
 from jitguard.store.tables import StoredTable
 
@@ -71,10 +71,5 @@ class Snapshot:
         self.commit = commit
 
     def _listing(self, commit: str) -> dict[str, str]:
-        listing = decode(self._repository.run("ls-tree", "-r", "-z", commit))
-        entries = (entry.partition("\t") for entry in listing.split("\0"))
-        return {
-            path: summary.rpartition(" ")[2]
-            for summary, _, path in entries
-            if path.endswith(self._language.extension) and " blob " in summary
-        }
+        blobs, extension = Trees(self._repository).of(commit).blobs, self._language.extension
+        return {path: blob for path, blob in blobs.items() if blob and path.endswith(extension)}

@@ -59,6 +59,10 @@ class MissingObjectError(GitError):
     pass
 
 
+class NoMatchError(GitError):
+    """Git answers no by its status alone, as `grep` does."""
+
+
 class Unreadable(Enum):
     """Why git gave no diff for a commit."""
 
@@ -231,5 +235,9 @@ def _check(process: "subprocess.Popen[bytes]", errors: bytes) -> None:
         lines = decode(errors).splitlines() or [f"git ended with status {process.returncode}"]
         cause = next((line for line in lines if line.startswith("fatal: ")), lines[0])
         # Git has many words for an object that it cannot read, and all of them give its id.
-        kind = MissingObjectError if re.search(rb"[0-9a-f]{40}", errors) else GitError
+        kind: type[GitError] = (
+            MissingObjectError if re.search(rb"[0-9a-f]{40}", errors) else GitError
+        )
+        if process.returncode == 1 and not errors:
+            kind = NoMatchError
         raise kind(cause.removeprefix("fatal: "))

@@ -218,6 +218,8 @@ class Repository(Git):
             if not self.is_checked_out:
                 variables["GIT_INDEX_FILE"] = self._index_of_head
             return Setup(("attr.tree=", "core.sparseCheckout=false"), variables)
+        if command == "grep":
+            return Setup(("core.sparseCheckout=false",), {"GIT_LITERAL_PATHSPECS": "0"})
         if command == "check-mailmap" and not (self.root / ".mailmap").exists():
             return Setup((f"mailmap.blob={self._stored_in}:.mailmap",), {})
         return super()._setup(command)

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from jitguard.git.process import FILE_LIMIT, decode
+from jitguard.git.process import FILE_LIMIT
 from jitguard.git.repository import Repository
+from jitguard.git.tree import sized_files
 from jitguard.hotspots.manifests import is_manifest
 from jitguard.source.file_version import version_of
 from jitguard.source.headers import has_generated_header
@@ -22,13 +23,7 @@ class TreeFile(NamedTuple):
 
 def files_of(repository: Repository, commit: str) -> dict[str, TreeFile]:
     """Without links and submodules."""
-    files = {}
-    for entry in decode(repository.run("ls-tree", "-rlz", "--full-tree", commit)).split("\0"):
-        if entry.startswith("100"):
-            summary, _, path = entry.partition("\t")
-            _, _, blob, size = summary.split()
-            files[path] = TreeFile(path, blob, int(size) if size.isdigit() else 0)
-    return files
+    return {file[0]: TreeFile(*file) for file in sized_files(repository, commit)}
 
 
 def of_the_product(reader: ChangeReader, files: Sequence[TreeFile]) -> list[TreeFile]:

@@ -1,9 +1,51 @@
-"""Tells a file's imports from its other code."""
+"""A file's imports: which files they lead to, and its code without them.
+
+project = Project(tree.blobs, tree.content)
+[link.files for link in links_of(path, version.reading.lines, project)]
+"""
 
 import re
 from functools import cache
+from typing import NamedTuple
 
+from jitguard.git.process import decode
 from jitguard.source.lines import Lines
+from jitguard.source.modules import EVERYTHING, Import, Project
+
+
+class Link(NamedTuple):
+    """An import, resolved as its language would."""
+
+    files: list[str]  # several for a package of Go or Java; none for a library
+    name: str  # what it takes from them: "" for the module itself, or EVERYTHING
+    alias: str  # what the importing file calls that
+    line: int
+
+
+def imports_of(lines: Lines) -> list[tuple[Import, int]]:
+    """Each with its line. They depend on the file alone."""
+    if not lines.syntax.modules:
+        return []
+    text, found, done, line = "\n" + decode(lines.text), [], 0, 0
+    for each in sorted(lines.syntax.modules.imports(text), key=lambda each: each.offset):
+        line, done = line + text.count("\n", done, each.offset), each.offset
+        found.append((each, line))
+    return found
+
+
+def links_of(path: str, lines: Lines, project: Project) -> list[Link]:
+    """One for each of `imports_of`."""
+    modules, links = lines.syntax.modules, []
+    for each, line in imports_of(lines):
+        assert modules
+        inner = f"{each.module.removesuffix(modules.joint)}{modules.joint}{each.name}"
+        may_be_module = modules.joint and each.name not in ("", EVERYTHING)
+        if may_be_module and (files := modules.files(inner, path, project)):
+            links.append(Link(files, "", each.alias, line))
+        else:
+            files = modules.files(each.module, path, project)
+            links.append(Link(files, each.name, each.alias, line))
+    return links
 
 
 def without_imports(lines: Lines) -> Lines:

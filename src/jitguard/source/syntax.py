@@ -10,6 +10,7 @@ from functools import cache
 from typing import NamedTuple
 
 from jitguard.source.heads import ONLY_TESTS, Heads
+from jitguard.source.modules import Modules
 
 SHEBANG = rb"#! ?/[^\n]*+"  # the system takes a carriage return for a part of the program's name
 
@@ -49,6 +50,7 @@ class Syntax(NamedTuple):
     grammar: Grammar = Grammar.LINES
     directives: tuple[bytes, ...] = ()  # comments that a compiler obeys
     imports: bytes = b""  # one statement, from its first word to its end
+    modules: Modules | None = None  # how to read imports, and find their files
     has_plain_blocks: bool = False  # /* ends at the first */
     has_jsx: bool = False
     keeps_returns: bool = False  # a carriage return is part of its line

@@ -43,6 +43,7 @@ C_SHARP = JAVA._replace(
     ),
     grammar=Grammar.C,
     imports=rb"using [\w. ]++;",
+    modules=None,
     extensions="cs vala",
     other_files=".csx",
     heads=_HEADS,

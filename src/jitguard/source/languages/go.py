@@ -1,5 +1,10 @@
 """Go."""
 
+import posixpath
+import re
+from collections.abc import Iterator
+
+from jitguard.git.process import decode
 from jitguard.source.heads import (
     BRACE,
     CURLY,
@@ -14,6 +19,7 @@ from jitguard.source.heads import (
     variable,
 )
 from jitguard.source.languages.pieces import BLOCK, C_COMMENTS, DOUBLE, SINGLE, SLASHES
+from jitguard.source.modules import EVERYTHING, QUOTED, Import, Modules, Project
 from jitguard.source.syntax import Lookalike, Syntax, between, tokens_with
 
 _HEADS = Heads(
@@ -36,6 +42,37 @@ _HEADS = Heads(
 )
 _CGO_PREAMBLE = Lookalike(rb'\A(?>.*?(?m:^)package [^\n]*+\n)(.*(?:import |\n\t)"C")')
 
+
+def _imports(text: str) -> Iterator[Import]:
+    if package := re.search(r"\npackage ", text):
+        yield Import(".", EVERYTHING, "", package.end())
+    for statement in re.finditer(r"\nimport ?(?:\([^()]*+\)|[^\n]*+)", text):
+        for each in re.finditer(rf"(?:\s(?!import )(?P<alias>[\w.]++) )?{QUOTED}", statement[0]):
+            alias = each["alias"] or each["module"].rpartition("/")[2]
+            name = EVERYTHING if alias == "." else ""
+            yield Import(each["module"], name, alias, statement.start() + each.end())
+
+
+def _files(module: str, importer: str, project: Project) -> list[str]:
+    """A package's tests are seen only by its other tests."""
+    folders = [posixpath.dirname(importer)] if module == "." else _folders(module, project)
+    paths = [path for folder in folders for path in project.in_folder(folder, ".go")]
+    sees_tests = module == "." and importer.endswith("_test.go")
+    return [path for path in paths if sees_tests or not path.endswith("_test.go")]
+
+
+def _folders(module: str, project: Project) -> Iterator[str]:
+    for path in project.ending_with("go.mod"):
+        root = project.parsed(path, _module_name)
+        if root and f"{module}/".startswith(f"{root}/"):
+            yield (posixpath.dirname(path) + module.removeprefix(root)).lstrip("/")
+
+
+def _module_name(go_mod: bytes) -> str:
+    found = re.search(rb'(?m)^module\s+"?([^\s"]+)', go_mod)
+    return decode(found[1]) if found else ""
+
+
 GO = Syntax(
     "Go",
     (SLASHES, BLOCK, DOUBLE, SINGLE, rb"`[^`]*+`?"),
@@ -43,6 +80,7 @@ GO = Syntax(
     tokens_with(rb"\+\+|--|:=|<-|&\^=?"),
     directives=(b"//go:", b"// +", b"//export ", b"// #cgo", b"// #include", b"/*\n#"),
     imports=rb"(?:import |(?<=\n\t)(?!return ))(?:[\w.]++ )?\0\"[^\0\1]*+\0",
+    modules=Modules(_imports, _files),
     extensions="go",
     test_files=("*_test.go", "*_tests.go"),
     lookalikes=(_CGO_PREAMBLE,),

@@ -1,5 +1,8 @@
 """Java, and Groovy and Solidity, which are written like it."""
 
+import re
+from collections.abc import Iterator
+
 from jitguard.source.heads import (
     ANNOTATION,
     BRACE,
@@ -26,6 +29,7 @@ from jitguard.source.languages.pieces import (
     SLASHES,
     TRIPLE,
 )
+from jitguard.source.modules import EVERYTHING, Import, Modules, Project
 from jitguard.source.syntax import SPACED, Grammar, Syntax
 
 _METHOD = rb"%s%s\s*+%s\s*+(?:throws[\w\s.,]++)?%s" % (NO_KEYWORD, NAME, ROUND, BRACE)
@@ -49,7 +53,27 @@ _GROOVY_HEADS = JAVA_HEADS._replace(
     ),
     has_semicolons=False,
 )
+_CLASS_FILES = (".java", ".kt", ".scala", ".groovy")
 
+
+def _imports(text: str) -> Iterator[Import]:
+    for each in re.finditer(
+        r"\n(?:package ([\w.]++)|import (?:static )?([\w.]+)\.(\w++|\*))", text
+    ):
+        name = each[3] or EVERYTHING
+        yield Import(each[1] or each[2], name, name, each.end())
+
+
+def _files(module: str, importer: str, project: Project) -> list[str]:
+    """Of a class, or of a package, which may lie in several source folders."""
+    stem = module.replace(".", "/")
+    if not module.islower():
+        return [path for ending in _CLASS_FILES for path in project.ending_with(stem + ending)]
+    folders = project.folders_ending_with(stem)
+    return [path for folder in folders for path in project.in_folder(folder, _CLASS_FILES)]
+
+
+JAVA_MODULES = Modules(_imports, _files, ".")
 JAVA = Syntax(
     "Java",
     (SLASHES, BLOCK, TRIPLE[0], DOUBLE, SINGLE),
@@ -57,12 +81,15 @@ JAVA = Syntax(
     C_TOKENS,
     Grammar.FREE,
     imports=DOTTED_IMPORT,
+    modules=JAVA_MODULES,
     has_plain_blocks=True,
     extensions="java apex",
     other_files=".aidl",
     heads=JAVA_HEADS,
 )
-SOLIDITY = JAVA._replace(name="Solidity", extensions="sol", other_files="", heads=BY_KEYWORD)
+SOLIDITY = JAVA._replace(
+    name="Solidity", modules=None, extensions="sol", other_files="", heads=BY_KEYWORD
+)
 GROOVY = JAVA._replace(
     name="Groovy",
     pieces=(SLASHES, BLOCK, *TRIPLE, INTERPOLATED, SINGLE, REGEX),

@@ -1,5 +1,10 @@
 """JavaScript and TypeScript."""
 
+import json
+import posixpath
+import re
+from collections.abc import Iterator
+
 from jitguard.source.heads import (
     ANGLE,
     ANNOTATION,
@@ -27,6 +32,7 @@ from jitguard.source.languages.pieces import (
     SLASHES,
     TEMPLATE_STRING,
 )
+from jitguard.source.modules import EVERYTHING, QUOTED, Import, Modules, Project, folders_above
 from jitguard.source.syntax import Syntax, each_with, tokens_with
 
 _NO_KEYWORD = rb"(?!(?:if|for|while|switch|function|await)\b|(?<=} )catch|catch )"
@@ -83,6 +89,68 @@ _HEADS = Heads(
 _TEST_FILES = each_with(
     "*.test *.spec *.cy *.e2e *.e2e-spec *.test-d *_test", "js jsx mjs cjs ts tsx mts cts coffee"
 )
+_IMPORT = (
+    r"\b(?:(?:import|export) (?:type )?(?P<bound>[\w$,* ]*?(?:\{[\w$,\s]*+\} ?)?)from ?"
+    r"|(?:const|let|var) (?P<required>[\w$]++|\{[\w$,:\s]*+\}) = (?:await import|require)\("
+    rf"|import ?\(?\s*+|require\(|(?:jest|vi)\.mock\(){QUOTED}"
+)
+_BINDING = r"(?:type )?([\w$]++|\*)(?:(?: as |: ?)([\w$]++))?"
+_MODULE_ENDINGS = (".ts", ".tsx", ".d.ts", ".js", ".jsx", ".mjs", ".cjs", ".json", ".vue")
+_COMPILED_FROM = {"js": ("ts", "tsx", "d.ts"), "jsx": ("tsx",), "mjs": ("mts",), "cjs": ("cts",)}
+
+
+def _imports(text: str) -> Iterator[Import]:
+    for statement in re.finditer(_IMPORT, text):
+        side = "bound" if statement["bound"] else "required"
+        bound, module = statement[side] or "", statement["module"]
+        if not bound or text.startswith(").", statement.end()):  # as in require("a").b
+            yield Import(module, "", "", statement.end())
+            continue
+        for each in re.finditer(_BINDING, bound):
+            is_named = 0 <= bound.find("{") < each.start() or each[0] == EVERYTHING
+            offset = statement.start(side) + each.start()
+            yield Import(module, each[1] if is_named else "", each[2] or each[1], offset)
+
+
+def _files(module: str, importer: str, project: Project) -> list[str]:
+    module = module.partition("?")[0]  # a bundler's options
+    is_relative = module.startswith(".")
+    places = [f"{importer}/../{module}"] if is_relative else _aliased(module, importer, project)
+    return project.first_of(path for place in places for path in _spellings(place))
+
+
+def _spellings(place: str) -> Iterator[str]:
+    stem, _, extension = place.rpartition(".")
+    yield place
+    yield from (f"{stem}.{each}" for each in _COMPILED_FROM.get(extension, ()))
+    yield from (f"{place}{index}{end}" for index in ("", "/index") for end in _MODULE_ENDINGS)
+
+
+def _aliased(module: str, importer: str, project: Project) -> Iterator[str]:
+    """By every tsconfig above the importer, as they extend and refer to one another."""
+    for folder in folders_above(importer):
+        for path in project.in_folder(folder, ".json"):
+            if posixpath.basename(path).startswith(("tsconfig", "jsconfig")):
+                for pattern, target in project.parsed(path, _aliases):
+                    if found := re.fullmatch(pattern, module):
+                        yield posixpath.join(folder, target.replace("*", "".join(found.groups())))
+
+
+def _aliases(config: bytes) -> list[tuple[str, str]]:
+    """From `paths`, the longest prefix first, and `baseUrl`. Its JSON may hold comments."""
+    plain = re.sub(rb'(?s)("(?:[^"\\]++|\\.)*+")|//[^\n]*+|/\*.*?(?:\*/|\Z)', rb"\1", config)
+    try:
+        options = json.loads(re.sub(rb",(?=\s*+[]}])", b"", plain))["compilerOptions"]
+        base, paths = options.get("baseUrl", ""), options.get("paths", {})
+        names = sorted(paths, key=lambda name: -len(name.partition("*")[0]))
+        pairs = [(name, target) for name in names for target in paths[name]]
+        return [
+            ("(.*)".join(map(re.escape, name.split("*", 1))), posixpath.join(base, target))
+            for name, target in ([*pairs, ("*", "*")] if base else pairs)
+        ]
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        return []  # TypeScript could not read it either
+
 
 TYPESCRIPT = Syntax(
     "TypeScript",
@@ -91,6 +159,7 @@ TYPESCRIPT = Syntax(
     tokens_with(rb"\+\+|--|\*\*=?|\?\?=?|\?\.(?!\d)|&&=|\|\|="),
     directives=(b"/// <reference", b"/** @jsx", b"/* @jsx", b"/* webpack", b"// @ts-"),
     imports=rb"import [\w$, *]*+(?:\{[\w$,\s]*+\} ?from ?)?(?<!import )\0[^\0]*+\0;?",
+    modules=Modules(_imports, _files, folder_file="index"),
     has_plain_blocks=True,
     extensions="ts mts cts",
     test_files=(*_TEST_FILES, "test.js", "test.ts", "*.snap"),

@@ -12,7 +12,7 @@ from jitguard.source.heads import (
     function,
     type_,
 )
-from jitguard.source.languages.java import JAVA_HEADS
+from jitguard.source.languages.java import JAVA_HEADS, JAVA_MODULES
 from jitguard.source.languages.pieces import (
     C_COMMENTS,
     CHARACTER,
@@ -61,6 +61,7 @@ KOTLIN = Syntax(
     C_COMMENTS,
     SPACED,
     imports=DOTTED_IMPORT,
+    modules=JAVA_MODULES,
     extensions="kt kts",
     heads=_KOTLIN_HEADS,
 )
@@ -69,6 +70,7 @@ SCALA = KOTLIN._replace(
 )
 SWIFT = KOTLIN._replace(
     name="Swift",
+    modules=None,
     extensions="swift",
     openings=(SHEBANG, rb"// ?swift-tools-version[^\n]*+"),
     heads=BY_KEYWORD,

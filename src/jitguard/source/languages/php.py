@@ -33,6 +33,7 @@ PHP = JAVA._replace(
     ),
     comments=(*C_COMMENTS, b"#"),
     imports=rb"use [\w\\ ]++;",
+    modules=None,
     code_tags=(b"<?", b"?>"),
     extensions="php hack",
     other_files="php",

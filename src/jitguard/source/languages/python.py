@@ -1,5 +1,10 @@
 """Python, and the languages that are written like it."""
 
+import posixpath
+import re
+import sys
+from collections.abc import Iterator
+
 from jitguard.source.heads import LINE, NAME, Heads, function, type_, variable
 from jitguard.source.languages.pieces import (
     DECLARED_ENCODING,
@@ -10,6 +15,7 @@ from jitguard.source.languages.pieces import (
     SINGLE,
     TRIPLE,
 )
+from jitguard.source.modules import Import, Modules, Project, nearest
 from jitguard.source.syntax import SHEBANG, Grammar, Lookalike, Syntax, tokens_with
 
 
@@ -39,6 +45,41 @@ _HEADS = Heads(
     modifiers=b"async",
     test_name="test",
 )
+_IMPORT = r"\n[ \t]*+(?:from ([\w.]++) )?import ?(\([^()]*+\)|(?<= )(?:[\w.,* ]++|\\\n)++)"
+_MODULE_ENDINGS = ("/__init__.py", ".py", ".pyx", ".pyi")
+_SOURCE_FOLDERS = ("", "src", "lib")
+
+
+def _imports(text: str) -> Iterator[Import]:
+    for statement in re.finditer(_IMPORT, text):
+        for each in re.finditer(r"([\w.]++|\*)(?:\s++as\s++(\w++))?", statement[2]):
+            module, name = (statement[1], each[1]) if statement[1] else (each[1], "")
+            yield Import(module, name, each[2] or each[1], statement.start(2) + each.start())
+
+
+def _files(module: str, importer: str, project: Project) -> list[str]:
+    name = module.lstrip(".")
+    stem = name.replace(".", "/")
+    if dots := len(module) - len(name):
+        stem = posixpath.normpath(posixpath.join(importer, *[".."] * dots, stem))
+        return project.first_of(stem + ending for ending in _MODULE_ENDINGS)
+    top = name.partition(".")[0]
+    paths = [
+        path
+        for ending in _MODULE_ENDINGS
+        for path in project.ending_with(stem + ending)
+        if _is_root(path.removesuffix(stem + ending), top, importer, project)
+    ]
+    return [] if top in sys.stdlib_module_names else nearest(paths, importer)
+
+
+def _is_root(folder: str, top: str, importer: str, project: Project) -> bool:
+    """A package may be installed from any folder that is none itself. A module must be near."""
+    if folder and f"{folder}__init__.py" in project.paths:
+        return False
+    is_package = f"{folder}{top}/__init__.py" in project.paths
+    return is_package or importer.startswith(folder) or folder[:-1] in _SOURCE_FOLDERS
+
 
 PYTHON = Syntax(
     "Python",
@@ -48,6 +89,7 @@ PYTHON = Syntax(
     Grammar.PYTHON,
     directives=(b"#!", b"# cython:", b"# distutils:"),
     imports=rb"(?:from [\w.]++ )?import (?:\([\w,\s]*+\)|[\w., ]*+(?:\\\n[\w., ]++){0,40}+)",
+    modules=Modules(_imports, _files, ".", "__init__"),
     extensions="py pyi pyx pxd pyw mojo ipynb",
     other_files=".bzl .bazel .star BUILD WORKSPACE SConstruct SConscript Tiltfile python pypy uv",
     test_files=("test_*.py", "*_test.py", "conftest.py", "tests.py"),

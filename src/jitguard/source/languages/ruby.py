@@ -1,5 +1,8 @@
 """Ruby, and Crystal."""
 
+import re
+from collections.abc import Iterator
+
 from jitguard.source.heads import LINE, NAME, Heads, function, group, test, type_, variable
 from jitguard.source.languages.pieces import (
     DECLARED_ENCODING,
@@ -9,6 +12,7 @@ from jitguard.source.languages.pieces import (
     SCRIPT,
     UPPER_HEREDOC,
 )
+from jitguard.source.modules import QUOTED, Import, Modules, Project, nearest
 from jitguard.source.syntax import (
     SHEBANG,
     SPACED,
@@ -44,6 +48,21 @@ _HEADS = Heads(
     ),
     test_name="test_",
 )
+_LOAD_PATH = ("lib", "spec", "test")
+
+
+def _imports(text: str) -> Iterator[Import]:
+    for each in re.finditer(rf"\b(?:require(_relative)?[ (]|autoload[ (]:\w++, ){QUOTED}", text):
+        yield Import(("./" if each[1] else "") + each["module"], "", "", each.end())
+
+
+def _files(module: str, importer: str, project: Project) -> list[str]:
+    name = f"{module.removesuffix('.rb')}.rb"
+    if module.startswith("."):
+        return project.first_of([f"{importer}/../{name}"])
+    paths = [path for folder in _LOAD_PATH for path in project.ending_with(f"{folder}/{name}")]
+    return nearest(paths, importer)
+
 
 RUBY = Syntax(
     "Ruby",
@@ -61,6 +80,7 @@ RUBY = Syntax(
     SPACED,
     directives=(b"#!", b"# frozen_string_literal", b"# encoding"),
     imports=rb"require(?:_relative)? \0[^\0]*+\0",
+    modules=Modules(_imports, _files),
     extensions="rb rake cr",
     other_files=".gemspec .podspec .ru Gemfile Rakefile Podfile Vagrantfile Fastfile ruby",
     test_files=each_with("*_test spec/*", "rb cr"),

@@ -1,0 +1,122 @@
+"""The files of a commit or of the index, and a search of them for words.
+
+tree = Trees(repository).of(commit)
+for path, content in tree.holding({b"lookup_rate"}, paths, budget): ...
+"""
+
+import re
+from collections.abc import Collection, Iterator
+from functools import cached_property
+
+from jitguard.budget import UNLIMITED, Budget
+from jitguard.git.process import NoMatchError, as_argument, decode
+from jitguard.git.repository import Repository
+
+_REMEMBERED = 96 << 20  # bytes; neighbouring commits share nearly all their files
+_MANY_FILES = 1000  # from here on, starting `git grep` pays
+_FEW_WORDS = 24  # up to here, it is quickest to go through a file once for each
+_WORD = rb"\w+"
+_LS_TREE = ("ls-tree", "-rz", "--full-tree")
+_PLAIN = "100"  # how the mode begins, of all but links and submodules
+_GREP = (
+    *("grep", "--files-with-matches", "-z", "--fixed-strings", "--text", "--full-name"),
+    *("--no-color", "--no-textconv", "--no-recurse-submodules"),
+)
+
+
+def sized_files(repository: Repository, commit: str) -> Iterator[tuple[str, str, int]]:
+    """The path, blob and size of each plain file. One that the clone lacks has no bytes."""
+    for path, (mode, _, blob, size) in _entries(repository, *_LS_TREE, "--long", commit):
+        if mode.startswith(_PLAIN):
+            yield path, blob, int(size) if size.isdigit() else 0
+
+
+def _entries(repository: Repository, *command: str) -> Iterator[tuple[str, list[str]]]:
+    for entry in decode(repository.run(*command)).split("\0")[:-1]:
+        about, _, path = entry.partition("\t")
+        yield path, about.split()
+
+
+class Tree:
+    def __init__(self, trees: "Trees", commit: str | None) -> None:
+        self._trees, self._repository, self._commit = trees, trees.repository, commit
+
+    @cached_property
+    def blobs(self) -> dict[str, str]:
+        """The id of each path's content. A link or a submodule has "" for one."""
+        command, field = (
+            ((*_LS_TREE, self._commit), 2) if self._commit else (("ls-files", "-sz"), 1)
+        )
+        entries = _entries(self._repository, *command)
+        return {
+            path: about[field] if about[0].startswith(_PLAIN) else "" for path, about in entries
+        }
+
+    def content(self, path: str) -> bytes | None:
+        """None if there is no such file, or the clone lacks it."""
+        blob = self.blobs.get(path)
+        return self._repository.blob(blob) if blob else None
+
+    def holding(
+        self, words: Collection[bytes], paths: Collection[str], budget: Budget = UNLIMITED
+    ) -> Iterator[tuple[str, bytes | None]]:
+        """Those text files that may have one of the words, and None for each that the clone lacks.
+
+        Git searches on all cores, but forgets what it read. So it narrows only the first search.
+        """
+        paths = [path for path in paths if self.blobs[path]] if words else []
+        is_worth_grep = len(paths) >= _MANY_FILES and len(words) <= _FEW_WORDS
+        if is_worth_grep and not self._trees.has_searched and not self._repository.is_filtered:
+            found = self._grep(words, paths, budget)
+            paths = [path for path in paths if path in found]
+        self._trees.has_searched = True
+        longest_parts = {max(re.findall(_WORD, word), key=len, default=word) for word in words}
+        contents = self._trees.contents([self.blobs[path] for path in paths], budget)
+        for path, content in zip(paths, contents, strict=True):
+            if content is None:
+                yield path, None
+            elif len(words) > _FEW_WORDS and longest_parts.isdisjoint(re.findall(_WORD, content)):
+                continue
+            elif any(word in content for word in words):
+                yield path, content
+
+    def _grep(self, words: Collection[bytes], paths: list[str], budget: Budget) -> set[str]:
+        endings = {path.rpartition("/")[2].rpartition(".")[2] for path in paths}
+        globs = ["*" + as_argument(re.sub(r"[][*?\\]", "?", ending)) for ending in endings]
+        args = (*_GREP, "-f", "-", self._commit or "--cached", "--", *globs)
+        try:
+            names = self._repository.records(
+                *args, end=b"\0", feed=b"\n".join(words), budget=budget
+            )
+            return {decode(name).removeprefix(f"{self._commit}:") for name in names}
+        except NoMatchError:
+            return set()
+
+
+class Trees:
+    """Remembers files from one search to the next."""
+
+    def __init__(self, repository: Repository) -> None:
+        self.repository, self.has_searched = repository, False
+        self._contents: dict[str, bytes] = {}  # by blob
+        self._size = 0
+
+    def of(self, commit: str | None) -> Tree:
+        """None stands for what is staged."""
+        return Tree(self, commit)
+
+    def contents(self, blobs: list[str], budget: Budget) -> Iterator[bytes | None]:
+        """A binary file reads as empty."""
+        if self._size > _REMEMBERED:
+            self._contents, self._size = {}, 0
+        known = [self._contents.get(blob) for blob in blobs]
+        unread = [blob for blob, content in zip(blobs, known, strict=True) if content is None]
+        read = self.repository.objects(unread)
+        for blob, content in zip(blobs, known, strict=True):
+            budget.check()
+            if content is None and (content := next(read)) is not None:
+                content = b"" if b"\0" in content[:8000] else content
+                if self._size <= _REMEMBERED:
+                    self._contents[blob] = content
+                    self._size += len(content)
+            yield content
