@@ -1,0 +1,1 @@
+"""Which tests to run for a change, and how to run them. Nothing here runs one."""
