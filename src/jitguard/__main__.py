@@ -59,6 +59,11 @@ def _prepare_streams() -> None:
 
 def _run(is_hook: bool) -> int:
     tune_process()
+    if is_hook and sys.argv[2:3] == ["--agent"]:
+        from jitguard.agents.hook import answer
+
+        answer(sys.argv[3:])
+        return 0
     if is_hook:  # importing click would add a tenth to its time, so installed hooks go around it
         from jitguard.hooks.advise import advise_as_installed
 

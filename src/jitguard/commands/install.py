@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 import click
 
-from jitguard.commands import options
+from jitguard.commands import agents, options
 from jitguard.git.repository import Repository
 from jitguard.hooks.installing import install_hooks, uninstall_hook
 from jitguard.hooks.scripts import STAGES, hook_path
@@ -27,26 +27,32 @@ def _hooks_option(default: str) -> Callable[[options.F], options.F]:
 
 @click.command()
 @_hooks_option("pre-commit")
-def install(stages: list[str]) -> None:
-    """Install native git hooks, and read the history and its fixes once.
+@agents.option
+def install(stages: list[str], names: tuple[str, ...]) -> None:
+    """Install hooks in git or in a coding agent, and read the history once.
 
     Where another tool has the hook, this changes nothing and says how to run both.
 
     \b
     Example:
       jitguard install --hook pre-commit --hook pre-push
+      jitguard install --agent claude
     """
+    stages = agents.git_hooks_beside(names, stages)
     with options.pipeline() as pipeline:
         for path in install_hooks(pipeline.repository, stages):
             say(f"installed {path}", sys.stdout)
-        if pipeline.repository.attempt("config", "core.hooksPath"):
+        if stages and pipeline.repository.attempt("config", "core.hooksPath"):
             note("core.hooksPath is set: every repository that uses that folder runs this hook")
+        for name in names:
+            agents.install(pipeline.repository, name)
         pipeline.warm_up(with_fixes=True)
 
 
 @click.command()
 @_hooks_option("both")
-def uninstall(stages: list[str]) -> None:
+@agents.option
+def uninstall(stages: list[str], names: tuple[str, ...]) -> None:
     """Remove the hooks that `install` wrote.
 
     \b
@@ -54,7 +60,9 @@ def uninstall(stages: list[str]) -> None:
       jitguard uninstall
     """
     repository = Repository()
-    for stage in stages:
+    for name in names:
+        agents.uninstall(repository, name)
+    for stage in agents.git_hooks_beside(names, stages):
         if removed := uninstall_hook(repository, stage):
             say(f"removed {removed}", sys.stdout)
         elif (path := hook_path(repository, stage)).exists():

@@ -1,0 +1,59 @@
+"""Which commits the agent made, as against those that a pull or another branch brought.
+
+HEAD's reflog belongs to one worktree, and says how each commit came. A commit is then known by its
+author's date, address and subject, which a rebase keeps.
+"""
+
+from typing import NamedTuple
+
+from jitguard.git.repository import Repository
+
+_MOST_MOVES = 500  # of HEAD, since the mark
+_MOST_RUNS = 5
+_MAKING = ("commit", "revert")  # as the reflog's messages start
+_MARK = "%H %gd %gs"
+_IDENTITY = "%at %ae %s"
+
+
+class Run(NamedTuple):
+    """Commits of the agent's in a row, or one merge that it resolved."""
+
+    parents: list[str]  # of the first
+    tip: str
+    message: str
+
+
+def reflog_mark(repository: Repository) -> str:
+    """The newest entry, from which `own_runs` can count."""
+    return "".join(mark for [mark] in _log(repository, [_MARK], "-g", "-1"))
+
+
+def own_runs(repository: Repository, mark: str) -> list[Run]:
+    """Those that were made since the mark and are among HEAD's ancestors, newest first."""
+    made: dict[str, int] = {}
+    moves = _log(repository, [_MARK, "%gs", _IDENTITY, "%ct"], "-g", f"-{_MOST_MOVES}")
+    for move, action, identity, time in moves:
+        if move == mark:
+            break
+        if action.startswith(_MAKING):
+            made[identity] = int(time)
+    if not made:
+        return []
+    since = f"--max-age={min(made.values())}"
+    recent = _log(repository, ["%H", "%P", _IDENTITY, "%B"], "--topo-order", since)
+    runs: list[Run] = []
+    for commit, listed, identity, message in recent:
+        parents = listed.split()
+        if identity not in made or not parents:
+            continue
+        if runs and runs[-1].parents == [commit] and len(parents) == 1:
+            runs[-1] = Run(parents, runs[-1].tip, f"{message}\n{runs[-1].message}")
+        else:
+            runs.append(Run(parents, commit, message))
+    return runs[:_MOST_RUNS]
+
+
+def _log(repository: Repository, fields: list[str], *options: str) -> list[list[str]]:
+    form = ("-z", "--no-show-signature", "--date=unix", f"--format={'%x00'.join(fields)}")
+    values = (repository.attempt("log", *form, *options, "HEAD", "--") or "").split("\0")[:-1]
+    return [values[start : start + len(fields)] for start in range(0, len(values), len(fields))]

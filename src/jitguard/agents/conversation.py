@@ -1,0 +1,77 @@
+"""What one conversation has caused, and what it has been told.
+
+A remark is the agent's if it first stood after one of its tools. So what stood when the user spoke
+is not, nor what another conversation in the same worktree came upon first. A conversation that is
+unknown, or whose state is lost, starts from what stands now.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from jitguard.agents.clients import Reply
+from jitguard.report import conversation as words
+from jitguard.report.conversation import FINDING, GAP, Remark
+
+
+@dataclass
+class Conversation:
+    """Its sets hold the keys of remarks. It is stored as plain values."""
+
+    mark: str = ""  # the place in the reflog after which commits are judged
+    start: str = ""  # HEAD at that time
+    fingerprint: str = ""  # of the work tree at the last look
+    standing: list[tuple[str, ...]] = field(default_factory=list)  # remarks, at the last good look
+    failure: str = ""  # why the last look gave no answer
+    has_baseline: bool = False  # whether it is known what stood before the agent acted
+    has_acted: bool = False  # in this turn
+    is_held: bool = False  # until the turn ends again
+    own: set[str] = field(default_factory=set)
+    foreign: set[str] = field(default_factory=set)
+    heard: set[str] = field(default_factory=set)  # by the agent, after a tool
+    held_for: set[str] = field(default_factory=set)
+    shown: set[str] = field(default_factory=set)  # to the user
+
+    @property
+    def open_findings(self) -> list[Remark]:
+        """The agent's, as long as the user has not seen them."""
+        return [each for each in self._own_except(self.shown) if each.kind == FINDING]
+
+    def take_stock(self, others: Iterable["Conversation"]) -> None:
+        """Settle whose each remark is, after a look that gave an answer."""
+        keys = {Remark(*each).key for each in self.standing}
+        if not self.has_baseline:
+            self.own &= keys
+            self.foreign, self.has_baseline = keys - self.own, True
+        new = keys - self.foreign - self.own
+        self.own |= new
+        for other in others:
+            other.foreign |= new - other.own
+
+    def after_tool(self) -> Reply:
+        self.has_acted = True
+        news = [each for each in self._own_except(self.heard) if each.kind != GAP]
+        text, told = words.after_tool([] if self.failure else news)
+        self.heard.update(each.key for each in told)
+        return Reply(text)
+
+    def at_end(self, was_held: bool) -> Reply:
+        """Each finding holds one turn at most, and a turn that was held is never held again."""
+        if self.is_held and not was_held:  # the same event once more
+            return Reply()
+        findings = self.open_findings
+        unanswered = [each for each in findings if each.key not in self.held_for]
+        self.is_held = bool(unanswered) and not (was_held or self.failure)
+        if self.is_held:
+            self.held_for.update(each.key for each in unanswered)
+            self.heard |= self.held_for
+            return Reply(words.hold(unanswered))
+        gaps = [each for each in self._own_except(self.shown) if each.kind == GAP]
+        if self.failure and self.failure not in self.shown and self.has_acted:
+            gaps.append(Remark(GAP, self.failure, f"the agent's latest edits: {self.failure}"))
+        text, told = words.left([*findings, *gaps])
+        self.shown.update(each.key for each in told)
+        return Reply(to_user=text)
+
+    def _own_except(self, keys: set[str]) -> list[Remark]:
+        wanted = self.own - keys
+        return [each for each in map(Remark._make, self.standing) if each.key in wanted]

@@ -1,0 +1,70 @@
+"""What a coding agent hears unasked, and what its user is shown when a turn ends."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from jitguard.report.plain import abridged, visible
+from jitguard.report.quoting import WARNING, data
+
+FINDING, STAKE, TEST, GAP = "finding", "stake", "test", "gap"
+
+_ROOM = 1400  # characters of an answer, before the line that counts what did not fit
+_LONGEST_VALUE = 300
+_HOLD = (
+    "jitguard: these findings about your edits still stand. For each one, restore what was lost, "
+    "or tell the user why the change is right."
+)
+
+
+class Remark(NamedTuple):
+    kind: str
+    key: str  # the same for as long as it is the same news
+    text: str
+    place: str = ""
+    rule: str = ""
+
+
+def after_tool(remarks: list[Remark]) -> tuple[str, list[Remark]]:
+    """The text, and those of the remarks that fit into it."""
+    return _listed(f"jitguard, about your edits. {WARNING}", remarks, _for_agent)
+
+
+def hold(findings: list[Remark]) -> str:
+    return _listed(f"{_HOLD} {WARNING}", findings, _for_agent)[0]
+
+
+def left(remarks: list[Remark]) -> tuple[str, list[Remark]]:
+    return _listed("jitguard, about what the agent left:", remarks, _for_user)
+
+
+def _listed(
+    heading: str, remarks: list[Remark], row_of: Callable[[Remark], str]
+) -> tuple[str, list[Remark]]:
+    text = heading if remarks else ""
+    for count, remark in enumerate(remarks):
+        row = f"\n- {row_of(remark)}"
+        if len(text + row) > _ROOM:
+            return f"{text}\n- and {len(remarks) - count:,} more", remarks[:count]
+        text += row
+    return text, remarks
+
+
+def _for_agent(remark: Remark) -> str:
+    return f"{remark.rule} at {_short(remark.place)}: {_short(remark.text)}"
+
+
+def _for_user(remark: Remark) -> str:
+    row = (
+        f"{remark.place}: {remark.text}"
+        if remark.kind == FINDING
+        else f"not checked: {remark.text}"
+    )
+    return abridged(visible(row), 2 * _LONGEST_VALUE)
+
+
+def _short(text: str) -> str:
+    """An escape is several characters long."""
+    longest = _LONGEST_VALUE
+    while len(quoted := data(text, longest)) > _LONGEST_VALUE:
+        longest = longest * 3 // 4
+    return quoted
