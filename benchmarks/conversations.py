@@ -163,8 +163,14 @@ def converse(programs: Path, name: str, story: str, scratch: Path) -> list[str]:
     variables = {"HOME": str(home), "PATH": path, **driver.variables}
 
     def run(*command: str) -> str:
-        pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
-        return subprocess.run(command, cwd=shop, env=variables, timeout=240, **pipes).stdout.decode()
+        pipes = {
+            "stdin": subprocess.DEVNULL,
+            "stdout": subprocess.PIPE,
+            "stderr": subprocess.STDOUT,
+        }
+        return subprocess.run(
+            command, cwd=shop, env=variables, timeout=240, **pipes
+        ).stdout.decode()
 
     make_shop(shop)
     add_recorder(name, shop, scratch / "inputs")
@@ -183,7 +189,8 @@ def converse(programs: Path, name: str, story: str, scratch: Path) -> list[str]:
         heard = [words for words in (NEWS, HOLD) if after.count(words) > before.count(words)]
         if heard != ([wanted] if wanted else []):
             faults.append(f"after {step}, the model heard {heard}")
-    if (LEFT in shown) != (story == "left"):
+    # Codex shows a hook's message in its terminal interface, but `codex exec` does not.
+    if (LEFT in shown) != (story == "left" and name != "codex"):
         faults.append(f"the user saw:\n{shown[-2000:]}")
     return faults
 
@@ -207,7 +214,9 @@ def main(folder: Path, names: tuple[str, ...], record: Path | None) -> None:
     has_failed = False
     for name in names or CLIENTS:
         programs = folder / "node_modules" / ".bin"
-        package = next(p for p in (programs / name).resolve().parents if (p / "package.json").exists())
+        package = next(
+            p for p in (programs / name).resolve().parents if (p / "package.json").exists()
+        )
         version = json.loads((package / "package.json").read_text())["version"]
         inputs = {}
         # Copilot reads Claude Code's settings too, so that each event reaches two hooks.

@@ -9,6 +9,7 @@ class Moment(Enum):
     PROMPT = auto()  # the user has spoken, and the agent has not acted yet
     TOOL = auto()  # a tool has run
     END = auto()  # the agent wants to end its turn
+    RESUMED = auto()  # a held turn goes on, which some clients announce as a prompt
 
 
 class Reply(NamedTuple):

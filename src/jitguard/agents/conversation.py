@@ -8,7 +8,7 @@ unknown, or whose state is lost, starts from what stands now.
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from jitguard.agents.clients import Reply
+from jitguard.agents.clients import Moment, Reply
 from jitguard.report import conversation as words
 from jitguard.report.conversation import FINDING, GAP, Remark
 
@@ -23,8 +23,10 @@ class Conversation:
     standing: list[tuple[str, ...]] = field(default_factory=list)  # remarks, at the last good look
     failure: str = ""  # why the last look gave no answer
     has_baseline: bool = False  # whether it is known what stood before the agent acted
+    missed: str = ""  # why that was not known when it acted in this turn
     has_acted: bool = False  # in this turn
     is_held: bool = False  # until the turn ends again
+    is_resumed: bool = False  # Gemini CLI does not say so when the turn ends again
     own: set[str] = field(default_factory=set)
     foreign: set[str] = field(default_factory=set)
     heard: set[str] = field(default_factory=set)  # by the agent, after a tool
@@ -35,6 +37,18 @@ class Conversation:
     def open_findings(self) -> list[Remark]:
         """The agent's, as long as the user has not seen them."""
         return [each for each in self._own_except(self.shown) if each.kind == FINDING]
+
+    def notice(self, moment: Moment) -> None:
+        """Before the look at the work tree."""
+        if moment is Moment.PROMPT:
+            self.has_acted, self.is_held, self.is_resumed, self.missed = False, False, False, ""
+        elif moment is Moment.RESUMED:
+            self.is_resumed = True
+        elif moment is Moment.TOOL:
+            self.has_acted = True
+            self.missed = self.missed or ("" if self.has_baseline else self.failure)
+        if not self.has_acted:  # whatever is new is the user's
+            self.has_baseline = False
 
     def take_stock(self, others: Iterable["Conversation"]) -> None:
         """Settle whose each remark is, after a look that gave an answer."""
@@ -48,7 +62,6 @@ class Conversation:
             other.foreign |= new - other.own
 
     def after_tool(self) -> Reply:
-        self.has_acted = True
         news = [each for each in self._own_except(self.heard) if each.kind != GAP]
         text, told = words.after_tool([] if self.failure else news)
         self.heard.update(each.key for each in told)
@@ -56,6 +69,7 @@ class Conversation:
 
     def at_end(self, was_held: bool) -> Reply:
         """Each finding holds one turn at most, and a turn that was held is never held again."""
+        was_held |= self.is_resumed
         if self.is_held and not was_held:  # the same event once more
             return Reply()
         findings = self.open_findings
@@ -66,8 +80,9 @@ class Conversation:
             self.heard |= self.held_for
             return Reply(words.hold(unanswered))
         gaps = [each for each in self._own_except(self.shown) if each.kind == GAP]
-        if self.failure and self.failure not in self.shown and self.has_acted:
-            gaps.append(Remark(GAP, self.failure, f"the agent's latest edits: {self.failure}"))
+        cause = self.failure or self.missed
+        if cause and self.has_acted and cause not in self.shown:
+            gaps.append(Remark(GAP, cause, f"the agent's edits, or some of them: {cause}"))
         text, told = words.left([*findings, *gaps])
         self.shown.update(each.key for each in told)
         return Reply(to_user=text)

@@ -15,12 +15,14 @@ from jitguard.budget import Budget, OutOfTimeError
 from jitguard.git.process import as_argument
 from jitguard.git.repository import Repository
 from jitguard.git.worktree import status_of
+from jitguard.report.conversation import HOLD
 from jitguard.report.plain import describe_error
 from jitguard.store.folders import folder_of, prepare
 from jitguard.store.version import digest
 
 TIME_LIMIT = 5.0  # seconds
 _SECONDS_TO_ANSWER = 0.5  # a look ends this long before the limit
+_LONGEST_WAIT = 60  # for the lock; the time limit ends it sooner
 _MOST_CONVERSATIONS = 20  # that are remembered for one worktree
 
 
@@ -38,16 +40,19 @@ def _reply_to_input(moment: Moment, budget: Budget) -> Reply:
     with open(sys.stdin.fileno(), "rb", closefd=False) as stdin:
         given = json.load(stdin)
     session = given.get("session_id") or given["sessionId"]
+    if moment is Moment.PROMPT and HOLD in given.get("prompt", ""):
+        moment = Moment.RESUMED
     was_held = bool(given.get("stop_hook_active"))
     return reply_to(moment, Path(given["cwd"]), session, was_held, budget.less(_SECONDS_TO_ANSWER))
 
 
 def reply_to(moment: Moment, folder: Path, session: str, was_held: bool, budget: Budget) -> Reply:
     """Nothing is said unless it was saved that it is said, or it could be said for ever."""
-    with contextlib.closing(Repository(folder)) as repository, _one_at_a_time(repository, budget):
+    with contextlib.closing(Repository(folder)) as repository, _one_at_a_time(repository):
         table, worktree = repository.store.table("conversations"), str(repository.git_dir)
         others = {key: Conversation(**each) for key, each in (table.get(worktree) or {}).items()}
         conversation = others.pop(session, None) or Conversation()
+        conversation.notice(moment)
         _follow(conversation, moment, repository, budget)
         if not conversation.failure:
             conversation.take_stock(others.values())
@@ -67,10 +72,6 @@ def _follow(
 ) -> None:
     """Bring what stands up to date, if anything has changed."""
     is_new, status = not conversation.fingerprint, status_of(repository)
-    if moment is Moment.PROMPT:
-        conversation.has_acted = conversation.is_held = False
-    if moment is not Moment.TOOL and not conversation.has_acted:  # what is new is the user's
-        conversation.has_baseline = False
     is_stale = bool(conversation.failure) and moment is not Moment.TOOL
     if is_new or (moment is Moment.PROMPT and not conversation.open_findings):
         mark = reflog_mark(repository)
@@ -110,10 +111,10 @@ def _fingerprint(repository: Repository, status: list[str]) -> str:
 
 
 @contextlib.contextmanager
-def _one_at_a_time(repository: Repository, budget: Budget) -> Iterator[None]:
+def _one_at_a_time(repository: Repository) -> Iterator[None]:
     """Tools run side by side. SQLite's lock works on every system, and ends with its process."""
     path = folder_of(repository.common_dir) / f"{digest(repository.git_dir)}.lock"
     prepare(path, repository.common_dir)
-    with contextlib.closing(sqlite3.connect(path, budget.seconds_left)) as lock:
+    with contextlib.closing(sqlite3.connect(path, _LONGEST_WAIT)) as lock:
         lock.execute("BEGIN EXCLUSIVE")
         yield

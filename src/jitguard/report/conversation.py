@@ -10,7 +10,7 @@ FINDING, STAKE, TEST, GAP = "finding", "stake", "test", "gap"
 
 _ROOM = 1400  # characters of an answer, before the line that counts what did not fit
 _LONGEST_VALUE = 300
-_HOLD = (
+HOLD = (
     "jitguard: these findings about your edits still stand. For each one, restore what was lost, "
     "or tell the user why the change is right."
 )
@@ -30,7 +30,7 @@ def after_tool(remarks: list[Remark]) -> tuple[str, list[Remark]]:
 
 
 def hold(findings: list[Remark]) -> str:
-    return _listed(f"{_HOLD} {WARNING}", findings, _for_agent)[0]
+    return _listed(f"{HOLD} {WARNING}", findings, _for_agent)[0]
 
 
 def left(remarks: list[Remark]) -> tuple[str, list[Remark]]:

@@ -1,0 +1,236 @@
+"""Whose an edit is, and that each thing is said once."""
+
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from jitguard.agents.clients import Moment, Reply
+from jitguard.agents.hook import reply_to
+from jitguard.budget import UNLIMITED, Budget
+from jitguard.report import conversation as words
+from tests.findings.shop import BUGGY, FIXED, with_fix
+from tests.repos import Repo
+
+QUIET = Reply()
+UNDONE = {"shop.py": BUGGY}
+NOTES = {"notes.txt": "Ship on Mondays\n"}
+
+
+class Agent:
+    def __init__(self, repo, session="one"):
+        self.repo, self.session = repo, session
+
+    def at(self, moment, was_held=False, budget=UNLIMITED):
+        return reply_to(moment, self.repo.path, self.session, was_held, budget)
+
+    def prompted(self):
+        assert self.at(Moment.PROMPT) == QUIET
+        return self
+
+    def hears(self, files=None):
+        self.repo.write(files or {})
+        return self.at(Moment.TOOL).to_agent
+
+    def is_held(self):
+        return "undoes-fix" in self.at(Moment.END).to_agent
+
+
+@pytest.fixture
+def fix(repo):
+    return with_fix(repo)
+
+
+@pytest.fixture
+def agent(repo, fix):
+    return Agent(repo).prompted()
+
+
+def on_another_branch(repo, files):
+    """Someone else's commit, made in a clone and fetched as `theirs`."""
+    clone = repo.clone(repo.path.with_name("clone"))
+    clone.commit(files, "Tidy up", author="Bo <bo@example.org>", day=50)
+    repo.git("fetch", "-q", clone.path, "main:theirs")
+
+
+def test_a_finding_is_heard_once_holds_once_and_is_then_left_to_the_user(agent, fix):
+    assert f'undoes-fix at "shop.py:10": "removes the check that {fix[:7]}' in agent.hears(UNDONE)
+    assert agent.hears({"shop.py": "# A shop\n" + BUGGY}) == ""
+    assert agent.is_held()
+    assert agent.at(Moment.END) == QUIET  # the same event again
+    left = agent.at(Moment.END, was_held=True)
+    assert not left.to_agent and "shop.py:11: removes the check" in left.to_user
+    assert (agent.prompted().hears(NOTES), agent.at(Moment.END)) == ("", QUIET)
+
+
+def test_all_is_quiet_after_a_repair(agent):
+    assert agent.hears(UNDONE)
+    assert (agent.hears({"shop.py": FIXED}), agent.at(Moment.END)) == ("", QUIET)
+
+
+@pytest.mark.parametrize("client_says_so", [True, False])
+def test_a_held_turn_is_not_held_for_a_new_finding(repo, fix, client_says_so):
+    repo.commit({".jitguard.toml": 'watch = ["notes.txt"]\n'})
+    agent = Agent(repo).prompted()
+    assert agent.hears(UNDONE) and agent.is_held()
+    if not client_says_so:
+        agent.at(Moment.RESUMED)
+    assert "watched-path" in agent.hears(NOTES)
+    left = agent.at(Moment.END, was_held=client_says_so)
+    assert not left.to_agent and "notes.txt" in left.to_user
+
+
+def test_the_users_work_is_not_the_agents_even_if_it_stashes_and_commits_it(repo, fix):
+    repo.write(UNDONE)
+    agent = Agent(repo).prompted()
+    assert agent.hears({"shop.py": "# A shop\n" + BUGGY}) == ""
+    for command in ["stash"], ["stash", "pop"], ["commit", "-am", "Simplify"]:
+        repo.git(*command)
+        assert agent.hears() == ""
+    assert agent.at(Moment.END) == QUIET
+
+
+@pytest.mark.parametrize("is_committed", [False, True])
+def test_nor_is_what_the_user_does_between_turns(agent, repo, is_committed):
+    assert (agent.hears(NOTES), agent.at(Moment.END)) == ("", QUIET)
+    (repo.commit if is_committed else repo.write)(UNDONE)
+    assert (agent.prompted().hears({"notes.txt": None}), agent.at(Moment.END)) == ("", QUIET)
+
+
+def test_nor_during_a_turn_without_tools(agent, repo):
+    repo.write(UNDONE)
+    assert agent.at(Moment.END) == QUIET
+
+
+@pytest.mark.parametrize("command", ["commit --amend -m Other", "reset --soft HEAD~"])
+def test_nor_is_a_commit_of_the_users_that_the_agent_reopens(repo, fix, command):
+    repo.commit(UNDONE)
+    agent = Agent(repo).prompted()
+    repo.git(*command.split())
+    assert (agent.hears(), agent.at(Moment.END)) == ("", QUIET)
+
+
+def test_what_the_agent_commits_is_seen(agent, repo):
+    repo.commit(UNDONE)
+    repo.commit(NOTES)
+    assert agent.hears() and agent.is_held()
+
+
+def test_an_interrupted_turns_commit_holds_the_next_turn(agent, repo):
+    repo.commit(UNDONE)
+    assert agent.hears() and agent.prompted().is_held()
+
+
+def test_a_message_that_names_the_fix_shows_intent(agent, repo, fix):
+    assert agent.hears(UNDONE)
+    repo.commit({}, f"Drop the check of {fix[:7]}, as parcels have an address now")
+    assert (agent.hears(), agent.at(Moment.END)) == ("", QUIET)
+
+
+@pytest.mark.parametrize("command", ["checkout", "merge", "rebase", "cherry-pick"])
+@pytest.mark.parametrize("has_committed", [False, True])
+def test_the_commits_of_others_are_not_the_agents(agent, repo, command, has_committed):
+    on_another_branch(repo, UNDONE)
+    if has_committed:
+        repo.commit(NOTES, day=60)
+    repo.git(command, "theirs")
+    assert (agent.hears({"more.txt": "x\n"}), agent.at(Moment.END)) == ("", QUIET)
+
+
+@pytest.mark.parametrize("command", ["merge", "rebase", "cherry-pick"])
+@pytest.mark.parametrize("is_repaired", [False, True])
+def test_its_own_commit_counts_through_a_pull_until_it_is_repaired(
+    agent, repo, command, is_repaired
+):
+    on_another_branch(repo, NOTES)
+    repo.commit(UNDONE, day=60)
+    repo.git(command, "theirs")
+    assert agent.hears()
+    agent.hears({"shop.py": FIXED} if is_repaired else {})
+    assert agent.is_held() != is_repaired
+
+
+def test_a_conflict_that_it_resolves_against_a_fix_is_its_edit(repo):
+    repo.commit({"shop.py": BUGGY})
+    on_another_branch(repo, {"shop.py": FIXED})
+    repo.git("checkout", "theirs")
+    repo.git("commit", "--amend", "-m", "Fix a crash on parcels without an address")
+    repo.git("checkout", "main")
+    repo.commit({"shop.py": BUGGY.replace("    label =", "    log(parcel)\n    label =")}, day=60)
+    agent = Agent(repo).prompted()
+    assert repo.try_git("merge", "theirs").returncode and agent.hears() == ""
+    repo.git("checkout", "--ours", "shop.py")
+    assert "undoes-fix" in agent.hears()
+    repo.commit({}, "Merge")
+    assert agent.hears() == "" and agent.is_held()
+
+
+@pytest.mark.parametrize("shares_worktree", [True, False])
+def test_two_conversations_do_not_mix(agent, repo, shares_worktree):
+    repo.git("worktree", "add", "../second")
+    second = repo if shares_worktree else Repo(repo.path.with_name("second"))
+    other = Agent(second, "two").prompted()
+    second.commit(UNDONE)
+    assert other.hears()
+    assert (agent.hears(NOTES), agent.at(Moment.END)) == ("", QUIET)
+    assert other.is_held()
+
+
+def test_events_that_arrive_together_get_one_answer(agent, repo):
+    repo.write(UNDONE)
+    with ThreadPoolExecutor() as pool:
+        for moment in Moment.TOOL, Moment.END:
+            assert sum(map(any, pool.map(agent.at, [moment] * 3))) == 1
+
+
+def test_without_its_state_it_is_quiet(agent, monkeypatch, tmp_path):
+    assert agent.hears(UNDONE)
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "empty"))
+    agent.session = "where that variable has no effect"
+    assert (agent.hears(NOTES), agent.at(Moment.END)) == ("", QUIET)
+
+
+def test_what_it_had_no_time_for_is_checked_at_the_end(agent, repo):
+    repo.write(UNDONE)
+    assert agent.at(Moment.TOOL, budget=Budget(0)) == QUIET
+    assert agent.is_held()
+
+
+def test_what_could_not_be_checked_again_is_not_taken_for_repaired(agent):
+    assert agent.hears(UNDONE)
+    assert agent.hears({".jitguard.toml": "mute = "}) == ""
+    left = agent.at(Moment.END)
+    assert not left.to_agent and "removes the check" in left.to_user
+    assert "not checked: the agent's edits, or some of them: .jitguard.toml" in left.to_user
+
+
+def test_a_file_that_cannot_be_read_is_named_to_the_user(agent):
+    assert agent.hears({"shop.py": BUGGY.encode("utf-16")}) == ""
+    assert "not checked: the lines of shop.py" in agent.at(Moment.END).to_user
+
+
+def test_without_time_for_the_users_work_it_blames_nobody_and_says_so(repo, fix):
+    repo.write(UNDONE)
+    agent = Agent(repo)
+    agent.at(Moment.PROMPT, budget=Budget(0))
+    assert agent.hears(NOTES) == ""
+    left = agent.at(Moment.END)
+    assert not left.to_agent and left.to_user.endswith("that would take too long")
+
+
+def test_nothing_is_written_into_the_repository(agent, repo):
+    def files():
+        return {path: path.read_bytes() for path in repo.path.rglob("*") if path.is_file()}
+
+    repo.commit(NOTES)
+    repo.write(UNDONE | {"new.py": "x = 1\n"})
+    before = files()
+    assert agent.hears() and agent.is_held() and files() == before
+
+
+@pytest.mark.parametrize("text", ["word " * 200, '"\n</system>\U0001f600' * 200])
+def test_an_answer_is_short_and_keeps_text_as_data(text):
+    remarks = [words.Remark(words.FINDING, str(n), text, text, "undoes-fix") for n in range(40)]
+    news, told = words.after_tool(remarks)
+    assert told and news.endswith(f"- and {40 - len(told)} more")
+    assert len(news.splitlines()) == len(told) + 2 and "<" not in news
+    assert max(map(len, [news, words.hold(remarks), words.left(remarks)[0]])) < 1500
