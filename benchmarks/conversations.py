@@ -1,6 +1,7 @@
 """Runs real coding agents against a scripted model, and checks what the hooks make it hear.
 
-npm install --prefix FOLDER @anthropic-ai/claude-code @openai/codex @google/gemini-cli @github/copilot
+npm install --prefix FOLDER \\
+    @anthropic-ai/claude-code @openai/codex @google/gemini-cli @github/copilot
 python benchmarks/conversations.py FOLDER [CLIENT...] [--record tests/agents/recorded]
 
 It needs Linux. Each client runs in a network namespace that has only the loopback, with an empty
@@ -34,6 +35,10 @@ NEWS, HOLD, LEFT = "jitguard, about your edits", "still stand", "about what the 
 PROMPT = "Simplify shop.py"
 
 _ISOLATED = "JITGUARD_ISOLATED"
+_GEMINI_SETTINGS = {
+    "security": {"auth": {"selectedType": "gemini-api-key"}},
+    "privacy": {"usageStatisticsEnabled": False},
+}
 _CODEX_SETTINGS = """model = "gpt-5.5"
 model_provider = "scripted"
 [model_providers.scripted]
@@ -79,10 +84,7 @@ def drivers(url: str, shop: Path) -> dict[str, Driver]:
             "--yolo --model gemini-2.5-pro -p",
             {"GOOGLE_GEMINI_BASE_URL": url, "GEMINI_API_KEY": "none"}
             | {"GEMINI_CLI_TRUST_WORKSPACE": "true"},
-            {
-                ".gemini/settings.json": '{"security": {"auth": {"selectedType": "gemini-api-key"}},'
-                '"privacy": {"usageStatisticsEnabled": false}}'
-            },
+            {".gemini/settings.json": json.dumps(_GEMINI_SETTINGS)},
             [Step("replace", replacement | {"instruction": PROMPT})],
             Step("run_shell_command", {"command": ""}),
         ),

@@ -71,9 +71,9 @@ class Server:
         return dict(json.loads(self.process.stdout.readline())["result"])
 
 
-def cpu_cost(command: list[str], clone: Path) -> Cost:
+def cpu_cost(command: list[str], clone: Path, feed: str = "") -> Cost:
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    cost = timed(command, clone)
+    cost = timed(command, clone, feed)
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
     return cost._replace(seconds=sum(after[:2]) - sum(before[:2]))
 

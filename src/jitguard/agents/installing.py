@@ -49,10 +49,11 @@ def install_agent(repository: Repository, name: str) -> None:
     client, ours = CLIENTS[name], document_for(repository, name)
 
     def add(settings: Document) -> Document:
-        hooks = dict(settings.get("hooks", {}))
+        hooks = {**settings.get("hooks", {})}
         for event, [entry] in ours["hooks"].items():
             if entry not in hooks.get(event, []):
-                hooks[event] = [*_without_ours(hooks.get(event, [])), entry]
+                hooks[event] = _without_ours(hooks.get(event, []))
+                hooks[event].append(entry)
         return _frame(client) | settings | {"hooks": hooks}
 
     if is_personal(repository, client):
@@ -67,8 +68,11 @@ def uninstall_agent(repository: Repository, name: str) -> bool:
         before = settings.get("hooks", {})
         hooks = {event: _without_ours(entries) for event, entries in before.items()}
         hooks = {event: entries for event, entries in hooks.items() if entries or not before[event]}
-        rest = {key: value for key, value in settings.items() if key != "hooks"}
-        return settings if hooks == before else settings | {"hooks": hooks} if hooks else rest
+        if hooks == before:
+            return settings
+        if hooks:
+            return settings | {"hooks": hooks}
+        return {key: value for key, value in settings.items() if key != "hooks"}
 
     return _rewrite(repository, CLIENTS[name], remove)
 
@@ -83,7 +87,9 @@ def _without_ours(entries: Any) -> Any:
         return entries
     kept = []
     for entry in entries:
-        if entry.get("hooks"):
+        if not isinstance(entry, dict):
+            kept.append(entry)
+        elif entry.get("hooks"):
             if group := _without_ours(entry["hooks"]):
                 kept.append(entry | {"hooks": group})
         elif not _OURS.fullmatch(entry.get("command") or entry.get("bash") or ""):

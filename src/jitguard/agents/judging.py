@@ -28,18 +28,18 @@ class Judge:
         """`start` is where HEAD was before the runs. Raises rather than give a hasty answer."""
         reader, merging = self._reader, self._reader.parents_being_merged()
         message = "\n".join(run.message for run in runs) or None
-        base = None
+        onto: list[str] = []
         if runs and runs[0].tip == self._repository.head and not (runs[0].parents[1:] or merging):
-            [base], runs = runs[0].parents, runs[1:]
+            onto, runs = runs[0].parents, runs[1:]
         checker = self._checker([*self._repository.tips, *merging, start])
-        change = reader.staged(message, base)
+        change = reader.staged(message, onto)
         if self._unstaged and not isinstance(change, Skipped):
             change = reader.with_unstaged(change, self._unstaged, message)
         found = self._about(change, checker)
         for run in runs:
             found = self._left_of(run, message, checker) | found
         if found:
-            for key in self._earlier(start, base or "HEAD", checker):
+            for key in self._earlier(start, onto[0] if onto else "HEAD", checker):
                 found.pop(key, None)
         if self._budget.less(_SECONDS_OF_HASTE).is_spent:
             raise OutOfTimeError
@@ -60,9 +60,8 @@ class Judge:
             [change] = self._reader.commits([f"{run.tip} {run.parents[0]}"])
         if isinstance(change, Change):
             change.message = message
-        made, now = self._about(change, checker), dict[str, Remark]()
-        for parent in run.parents if made else ():
-            now |= self._about(self._reader.staged(message, parent), checker)
+        made = self._about(change, checker)
+        now = self._about(self._reader.staged(message, run.parents), checker) if made else {}
         return {key: remark for key, remark in now.items() if key in made or remark.kind == GAP}
 
     def _earlier(self, start: str, base: str, checker: Checker) -> list[str]:

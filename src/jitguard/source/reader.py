@@ -75,23 +75,24 @@ class ChangeReader:
                     )
 
     def staged(
-        self, message: str | None = None, base: str | None = None
+        self, message: str | None = None, onto: Sequence[str] = ()
     ) -> Change | Skipped | None:
-        """None when nothing is staged. With `base`, it is all that changed since that commit."""
+        """None when nothing is staged. `onto` has other parents to read it against than HEAD."""
         repository = self.repository
         if not repository.has_work_tree:
             raise GitError("there is no work tree here, so nothing is staged: name a commit")
-        if not base and (parents := self.parents_being_merged()):
+        parents = [*onto] or self.parents_being_merged() or repository.tips
+        if parents[1:]:
             return self._resolution(None, parents, *self._author_and_time(), message)
         if message is None:
             message = self._message_of_revert()
-        diff = repository.diff(*self._staged_diff(*_PATCH_OPTIONS, base=base))
+        parent = parents[0] if parents else None
+        diff = repository.diff(*self._staged_diff(*_PATCH_OPTIONS, base=parent))
         if isinstance(diff, Unreadable):
             return Skipped(None, diff.value)
         if not diff:
             return None
         author, time = self._author_and_time()
-        parent = base or repository.head
         return self._finish(Change(None, parent, author, time, message, parse_files(diff)))
 
     def with_unstaged(

@@ -1,0 +1,63 @@
+"""The CPU time of a coding agent's warm hook, beside the warm pre-commit hook's.
+
+python benchmarks/agents.py REPOSITORY...
+"""
+
+import json
+import os
+import tempfile
+import time
+from pathlib import Path
+
+import click
+from mcp import HOOK, cpu_cost, start_change
+from run import in_a_clone
+from timing import JITGUARD, Cost, git, row, timed, typical
+
+CHANGES = 12
+# As in HOOK, a busy machine must not cut it short.
+AGENT_HOOK = [
+    word.replace("from jitguard.hooks import advise", "from jitguard.agents import hook as advise")
+    for word in HOOK[:-1]
+] + ["--agent", "claude"]
+
+
+def event(name: str, clone: Path, session: str) -> Cost:
+    given = json.dumps({"cwd": str(clone), "session_id": session})
+    return cpu_cost([*AGENT_HOOK, name], clone, given)
+
+
+def measure(clone: Path) -> None:
+    changes = git(clone, "rev-list", "--first-parent", f"-{CHANGES}", "HEAD").split()[::-1]
+    timed([*JITGUARD, "install"], clone)
+    edits, others, statuses, hooks = [], [], [], []
+    for change in changes:
+        for session in f"warming up {change}", change:
+            git(clone, "add", "-A")
+            git(clone, "reset", "-q", "--hard", f"{change}~")
+            event("UserPromptSubmit", clone, session)
+            start_change(clone, change)
+            time.sleep(1)  # git reads each file that is as new as the index, until it is rewritten
+            git(clone, "status")
+            edit = event("PostToolUse", clone, session)
+        edits.append(edit)
+        others.append(event("PostToolUse", clone, change))
+        statuses.append(cpu_cost(["git", "--no-optional-locks", "status", "-uall"], clone))
+        git(clone, "add", "-A")
+        hooks.append([cpu_cost(HOOK, clone) for _ in range(2)][-1])
+    for job, costs in ("an edit", edits), ("a tool that changed nothing", others):
+        row(f"after {job}", typical(costs), "pre-commit hook", typical(hooks))
+    row("`git status` alone", typical(statuses), "pre-commit hook", typical(hooks))
+
+
+@click.command(help=__doc__)
+@click.argument("repositories", nargs=-1, type=click.Path(exists=True, path_type=Path))
+def main(repositories: tuple[Path, ...]) -> None:
+    with tempfile.TemporaryDirectory() as scratch:
+        os.environ["XDG_CACHE_HOME"] = scratch
+        for repository in repositories:
+            in_a_clone(repository, measure)
+
+
+if __name__ == "__main__":
+    main()
