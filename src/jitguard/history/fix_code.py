@@ -10,7 +10,8 @@ from jitguard.history.purposes import is_about_security
 from jitguard.source.detection import syntax_of
 from jitguard.source.file_diff import diff_of
 from jitguard.source.kinds import Kind, kind_of, why_left_out
-from jitguard.source.passages import Passage
+from jitguard.source.lines import read_fragment
+from jitguard.source.passages import Passage, tokens_with_lines
 
 MOST_GUARD_FILES = 5  # in its commit, with the test and a changelog
 
@@ -37,14 +38,16 @@ class FixedFile(NamedTuple):
     is_new: bool
     passages: list[Passage]  # none in a test file
     tests: set[str]  # the names of those that the fix added
+    written: list[bytes]  # for each passage's tokens after the fix: 1 on a line that it added
 
 
-PackedFile = tuple[str, bool, list[tuple[tuple[int, ...], tuple[int, ...]]], set[str]]
+_Sides = tuple[tuple[int, ...], tuple[int, ...]]
+PackedFile = tuple[str, bool, list[_Sides], set[str], list[bytes]]
 
 
 def unpacked(file: PackedFile) -> FixedFile:
-    path, is_new, passages, tests = file
-    return FixedFile(path, is_new, [Passage(*sides) for sides in passages], tests)
+    path, is_new, passages, tests, written = file
+    return FixedFile(path, is_new, [Passage(*sides) for sides in passages], tests, written)
 
 
 def read_patch(
@@ -61,10 +64,11 @@ def read_patch(
     packed = []
     for file in code:
         if file.patch and len(file.patch) <= _LARGEST_PATCH:
-            passages = _passages(file) if file.path in product else []
+            passages = dict(_passages(file)) if file.path in product else {}
             gained.update(*(passage.gained for passage in passages))
             sides = [(passage.before, passage.after) for passage in passages]
-            packed.append((file.path, file.status == "A", sides, _added_tests(file)))
+            tests, written = _added_tests(file), list(passages.values())
+            packed.append((file.path, file.status == "A", sides, tests, written))
     return Gist(array("q", gained).tobytes(), moves, adds_guard, is_about_security(message)), packed
 
 
@@ -78,15 +82,18 @@ def may_hold_tests(path: str, is_test: bool | None) -> bool:
     return kind_of(path, is_test) is Kind.TEST or syntax_of(path).has_inline_tests
 
 
-def _passages(file: ChangedFile) -> list[Passage]:
-    """One for each hunk that changes the product's code."""
-    diff = diff_of(file)
-    passages = (
-        Passage(diff.tokens(before), diff.tokens(after))
-        for before, after in diff.hunks_with_context()
-        if not (diff.syntax.has_inline_tests and diff.tests_in(before + after))
-    )
-    return [passage for passage in passages if passage.before != passage.after]
+def _passages(file: ChangedFile) -> Iterator[tuple[Passage, bytes]]:
+    """One for each hunk that changes the product's code, with its `FixedFile.written`."""
+    diff, hunks = diff_of(file), file.patch.split(b"\n@@ -")[1:]
+    for hunk, (before, after) in zip(hunks, diff.hunks_with_context(), strict=True):
+        if diff.syntax.has_inline_tests and diff.tests_in(before + after):
+            continue
+        tokens, lines = tokens_with_lines(read_fragment(after, diff.syntax))
+        passage = Passage(diff.tokens(before), tokens)
+        if passage.before != passage.after:
+            signs = enumerate(re.findall(rb"\n([+ ]|(?=\n))", hunk), 1)
+            added = {number for number, sign in signs if sign == b"+"}
+            yield passage, bytes(map(added.__contains__, lines))
 
 
 def _adds_guard(files: list[ChangedFile], product: set[str]) -> bool:

@@ -57,13 +57,28 @@ def tokens_of(code: Lines) -> tuple[int, ...]:
     return (*_EDGE, *map(token_of, _TOKEN.findall(text)), *_EDGE)
 
 
+def tokens_with_lines(code: Lines) -> tuple[tuple[int, ...], list[int]]:
+    """As `tokens_of`, with the number of each token's line. The edges are on line 0."""
+    tokens, numbers = list(_EDGE), list(_EDGE)
+    for number, line in enumerate(without_imports(code).written(), 1):
+        if found := _TOKEN.findall(line):
+            tokens += map(token_of, found)
+            numbers += [number] * len(found)
+    return (*tokens, *_EDGE), [*numbers, *_EDGE]
+
+
 def words_and_operators(text: bytes) -> list[bytes]:
     """Tokens where their order does not count. A regular expression takes several times as long."""
     return text.translate(_WORDS).split() + text.translate(_OPERATORS).split()
 
 
 def phrases_in(tokens: Sequence[int]) -> Counter[int]:
-    return Counter(map(hash, zip(tokens, tokens[1:], tokens[2:], strict=False)))
+    return Counter(phrases_in_order(tokens))
+
+
+def phrases_in_order(tokens: Sequence[int]) -> list[int]:
+    """One around each token but the first and the last."""
+    return list(map(hash, zip(tokens, tokens[1:], tokens[2:], strict=False)))
 
 
 def more_often(first: Counter[T], second: Counter[T]) -> set[T]:

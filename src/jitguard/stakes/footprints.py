@@ -1,0 +1,74 @@
+"""Where the code that a fix wrote stands in a later version of a file.
+
+Each passage of the fix is laid over the place that shares the most phrases with it. So no history
+is walked, and no reformat, move or small edit since then hides the fix.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from difflib import SequenceMatcher
+from typing import NamedTuple
+
+from jitguard.history.fix_code import FixedFile
+from jitguard.source.file_version import FileVersion
+from jitguard.source.passages import Passage, phrases_in_order, tokens_with_lines
+
+_STILL_STANDS = 0.5  # the share of what a passage wrote that must be left
+_ENOUGH_TO_TELL = 16  # phrases; in a shorter passage, half of them tell its place from any other
+_DRIFT = 60  # tokens that later edits may have put inside a passage, beyond its own length
+_COMMONPLACE = 50  # a phrase that a file holds more often says nothing of a place
+
+
+class Footprint(NamedTuple):
+    """One token that a fix wrote."""
+
+    line: int
+    phrase: int  # the token between its neighbours
+
+
+class Ground:
+    """A version of a file, in which fixes are looked for."""
+
+    def __init__(self, version: FileVersion) -> None:
+        tokens, lines = tokens_with_lines(version.reading.lines)
+        self._phrases, self._lines = phrases_in_order(tokens), lines[1:]
+        self.places: dict[int, list[int]] = {}  # of each phrase
+        for place, phrase in enumerate(self._phrases):
+            self.places.setdefault(phrase, []).append(place)
+
+    def footprints(self, files: Iterable[FixedFile]) -> list[Footprint]:
+        """Of a fix's passages from any of its files, since code moves. In the file's order."""
+        places = {
+            place
+            for file in files
+            for passage, written in zip(file.passages, file.written, strict=True)
+            for place in self._places_of(passage, written)
+        }
+        return [Footprint(self._lines[place], self._phrases[place]) for place in sorted(places)]
+
+    def _places_of(self, passage: Passage, written: bytes) -> list[int]:
+        phrases = phrases_in_order(passage.after)
+        own = [n for n, phrase in enumerate(phrases) if written[n + 1] and phrase in passage.gained]
+        needed = max(1, _STILL_STANDS * len(own))
+        if sum(phrases[n] in self.places for n in own) < needed:
+            return []
+        laid = dict(self._laid_over(phrases, own))
+        standing = [laid[n] for n in own if n in laid]
+        is_the_place = len(laid) >= min(_ENOUGH_TO_TELL, len(phrases) / 2)
+        return standing if is_the_place and len(standing) >= needed else []
+
+    def _laid_over(self, phrases: list[int], own: list[int]) -> Iterator[tuple[int, int]]:
+        """Each phrase that is still there, by its number, with its place."""
+        votes: dict[int, float] = defaultdict(float)  # for the place where the passage begins
+        for number, phrase in enumerate(phrases):
+            if len(places := self.places.get(phrase, ())) <= _COMMONPLACE:
+                for place in places:
+                    votes[place - number] += 1 / len(places)
+        starts = {place - n for n in own for place in self.places.get(phrases[n], ())}
+        start = max(sorted(starts), key=votes.__getitem__)
+        slack = _DRIFT + len(phrases) // 2
+        first = max(0, start - slack)
+        nearby = self._phrases[first : start + len(phrases) + slack]
+        for number, place, size in SequenceMatcher(None, phrases, nearby).get_matching_blocks():
+            for step in range(size):
+                yield number + step, first + place + step
