@@ -1,0 +1,79 @@
+"""The fixes whose code a change rewrites or removes, with the tests that came with them.
+
+    inquiry = checker.inquiry(change)
+    stakes = at_stake(inquiry, checker.check(inquiry).findings)
+"""
+
+from collections.abc import Iterable
+
+from jitguard.findings.citations import Citation, cite
+from jitguard.findings.finding import Finding, Inquiry
+from jitguard.git.dates import day
+from jitguard.source.sides import old_span
+from jitguard.stakes.guards import Guards
+from jitguard.stakes.losses import Loss, losses_in
+from jitguard.stakes.own_branch import own_branch
+from jitguard.stakes.stake import Stake
+from jitguard.testing.runners import Address, commands
+
+_MOST = 0.5  # of a fix's code
+
+
+def at_stake(inquiry: Inquiry, findings: Iterable[Finding]) -> list[Stake]:
+    """What matters most comes first. No fix is here that a finding or the message names."""
+    change, repository = inquiry.change, inquiry.reader.repository
+    if change.parent is None or not (losses := losses_in(inquiry)):
+        return []
+    known = {commit for finding in findings for commit in finding.commits}
+    known |= own_branch(inquiry.past, change.parent, change.time)
+    guards = Guards(repository, inquiry.past.history, change.parent, change.files)
+    # A fix and its cherry-picks are one, and so are known together.
+    cited = [(cite(loss.fix.commit, repository), loss) for loss in losses]
+    told = {
+        (fix.time, fix.subject)
+        for fix, _ in cited
+        if fix.commit in known or fix.is_named_in(change.message)
+    }
+    ranked = []
+    for fix, loss in sorted(cited, key=lambda each: (-each[1].share, each[0].commit)):
+        if (fix.time, fix.subject) not in told:
+            told.add((fix.time, fix.subject))
+            tests = [] if inquiry.budget.is_spent else guards.of(fix.commit, loss.fix.tests)
+            urgency = loss.fix.is_security, loss.share >= _MOST, not tests
+            ranked.append((urgency, _stake(fix, loss, tests)))
+    return [stake for _, stake in sorted(ranked, key=lambda each: each[0], reverse=True)]
+
+
+def _stake(fix: Citation, loss: Loss, tests: list[Address]) -> Stake:
+    diff, first = loss.diff, loss.lost[0].line
+    holder = diff.old_outline.function_at(first)
+    function = holder.qualified_name if holder else None
+    return Stake(
+        commit=fix.commit,
+        subject=fix.subject,
+        date=day(fix.time),
+        is_security=loss.fix.is_security,
+        path=diff.file.path,
+        line=diff.file.line_in_file(diff.new_line(first - 1)),
+        function=function,
+        tests=[test.id for test in tests],
+        message=_message(fix, loss, function),
+        commands=commands(tests),
+    )
+
+
+def _message(fix: Citation, loss: Loss, function: str | None) -> str:
+    """The lines are counted in the function, if all that is lost lies there."""
+    holder = loss.diff.old_outline.function_at(loss.lost[0].line)
+    lost, standing = ({each.line for each in prints} for prints in (loss.lost, loss.standing))
+    place = loss.diff.file.path.rpartition("/")[2]
+    if holder and max(lost) <= holder.end:
+        place = holder.qualified_name
+        standing = {line for line in standing if holder.top <= line <= holder.end}
+    replaced = (old_span(hunk) for hunk in loss.diff.file.hunks if hunk.added)
+    is_rewritten = any(span.start < line <= span.stop for span in replaced for line in lost)
+    lines = "the line" if len(standing) == 1 else f"the {len(standing):,} lines"
+    if lost != standing:
+        lines = f"{len(lost):,} of {lines}"
+    action = "rewrites" if is_rewritten else "removes"
+    return f"{action} {lines} that {fix.short_id} wrote in {place}: {fix.title}"

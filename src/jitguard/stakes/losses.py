@@ -1,0 +1,96 @@
+"""How much of each earlier fix's code a change takes away."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from jitguard.findings.finding import Inquiry
+from jitguard.findings.precedents import MOST_LINES
+from jitguard.history.fix import FixRecord
+from jitguard.history.fix_code import is_product
+from jitguard.source.file_diff import FileDiff, diff_of
+from jitguard.source.kinds import Kind, kind_of
+from jitguard.source.sides import old_span
+from jitguard.stakes.footprints import Footprint, Ground
+
+_SMALL_FIX = 150  # phrases, or about twenty lines; a larger one is mostly new work
+_OF_A_SMALL_FIX, _OF_A_LARGE_FIX = 0.1, 0.5  # the share of its phrases that a change must take
+
+
+class Loss(NamedTuple):
+    """In one file's old version."""
+
+    fix: FixRecord
+    diff: FileDiff
+    standing: list[Footprint]
+    lost: list[Footprint]
+
+    @property
+    def share(self) -> float:
+        return len(self.lost) / len(self.standing)
+
+
+def losses_in(inquiry: Inquiry) -> list[Loss]:
+    """One for each fix that loses enough to be at stake, in the file where it loses most."""
+    diffs = _code_of(inquiry)
+    greatest: dict[FixRecord, Loss] = {}
+    for number, diff in diffs.items():
+        if diff.file.lines_deleted and diff.file.status != "D":
+            for loss in _losses(diff, inquiry.precedents.fixes_of(number), list(diffs.values())):
+                if len(loss.lost) > len(greatest.setdefault(loss.fix, loss).lost):
+                    greatest[loss.fix] = loss
+    return list(greatest.values())
+
+
+def _code_of(inquiry: Inquiry) -> dict[int, FileDiff]:
+    """By file number. Most fixes of settings only raise a version, so those files are left out."""
+    sizes = {
+        number: file.lines_added + file.lines_deleted
+        for number, file in enumerate(inquiry.change.files)
+        if file.patch
+        and is_product(file.path, file.is_test)
+        and kind_of(file.path, file.is_test) is Kind.CODE
+    }
+    diffs, lines = {}, 0
+    for number in sorted(sizes, key=sizes.__getitem__):
+        if (lines := lines + sizes[number]) <= MOST_LINES:
+            diffs[number] = diff_of(inquiry.change.files[number])
+    return diffs
+
+
+def _losses(diff: FileDiff, fixes: list[FixRecord], change: list[FileDiff]) -> Iterator[Loss]:
+    phrases = set[int]().union(*(edit.lost for edit in diff.passages)) if fixes else set()
+    fixes = [fix for fix in fixes if not fix.is_revert and _is_enough(phrases, fix)]
+    if not fixes:
+        return
+    ground = Ground(diff.old)
+    edits = {  # by each deleted line
+        index + 1: edit
+        for edit in diff.passages
+        for hunk in edit.hunks
+        for index in range(old_span(hunk).start, old_span(hunk).stop)
+    }
+    for fix in fixes:
+        standing = ground.footprints(fix.files)
+        lost = [
+            each for each in standing if each.line in edits and each.phrase in edits[each.line].lost
+        ]
+        lost = _unless_moved(lost, change) if lost else []
+        # An edit that only adds to a line, such as one more argument, rewrites nothing.
+        takes_a_token = any(each.token in edits[each.line].taken_out for each in lost)
+        if takes_a_token and _is_enough({each.phrase for each in lost}, fix):
+            yield Loss(fix, diff, standing, lost)
+
+
+def _is_enough(lost: set[int], fix: FixRecord) -> bool:
+    """Any part of a security fix is."""
+    least = _OF_A_SMALL_FIX if len(fix.gained) <= _SMALL_FIX else _OF_A_LARGE_FIX
+    return len(lost.intersection(fix.gained)) >= (1 if fix.is_security else least * len(fix.gained))
+
+
+def _unless_moved(lost: list[Footprint], change: list[FileDiff]) -> list[Footprint]:
+    """Without what one other edit takes in, if that is most of it."""
+    phrases = {each.phrase for each in lost}
+    taken_in = max((phrases & edit.gained for diff in change for edit in diff.passages), key=len)
+    if 2 * len(taken_in) < len(phrases):
+        return lost
+    return [each for each in lost if each.phrase not in taken_in]

@@ -1,0 +1,24 @@
+"""What a change's author has just written, and need not be told of.
+
+A commit does not know its branch, and refs come and go. So the ancestors alone decide: the branch
+is the author's own unbroken run of commits, if it began lately on a merge or someone else's commit.
+"""
+
+from jitguard.git.dates import DAY
+from jitguard.history.past import Past
+
+_LONGEST_BRANCH = 14 * DAY  # a longer run is the trunk of someone who works alone
+
+
+def own_branch(past: Past, parent: str | None, time: int) -> set[str]:
+    """Its commits, for a change that is written at `time`."""
+    history, index = past.history, past.history.index
+    commit, run = index.position(parent), set[str]()
+    while commit is not None and commit >= 0:
+        if history.person[commit] != past.person or history.graph.is_merge(commit):
+            return run
+        if index.time[commit] < time - _LONGEST_BRANCH:
+            break
+        run.add(index.commit_id(commit))
+        commit = next(iter(history.graph.parents(commit)), None)
+    return set()
