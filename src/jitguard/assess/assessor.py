@@ -21,6 +21,7 @@ from jitguard.findings.unchecked import SCORE
 from jitguard.git.change import MERGE, Change, Skipped
 from jitguard.model.prediction import Prediction, Predictor
 from jitguard.source.reader import ChangeReader
+from jitguard.stakes.at_stake import at_stake
 
 if TYPE_CHECKING:
     from jitguard.classes.risk import ClassAssessor
@@ -138,6 +139,7 @@ class Assessor:
             level=level,
             hunks=hunks,
             findings=findings,
+            at_stake=at_stake(inquiry, findings),
             checks=rules if change.merged else [SCORE, *rules],
             unchecked=[*unchecked, *omissions.unscored(prediction)],
             set_aside=[*omissions.set_aside(prediction)],

@@ -12,6 +12,7 @@ from jitguard.findings.finding import Finding
 from jitguard.findings.unchecked import PARTIAL_HISTORY, Unchecked
 from jitguard.git.change import Skipped
 from jitguard.settings import LEVELS
+from jitguard.stakes.stake import Stake
 
 if TYPE_CHECKING:
     from jitguard.classes.result import ClassRisk
@@ -52,6 +53,7 @@ class Assessment:
     is_scored: bool  # not so for a merge, or if the model found nothing to score
     is_merge: bool = False  # then it stands for how the merge was resolved
     in_worktree: bool = False
+    at_stake: list[Stake] = field(default_factory=list)  # what matters most comes first
     unusual: list[Unusual] = field(default_factory=list)  # metrics, where it is not low
     classes: "list[ClassRisk] | None" = None  # riskiest first; None unless asked for
     anchors: dict[tuple[str, int], Anchor] = field(default_factory=dict)  # by path and start

@@ -9,6 +9,7 @@ from collections.abc import Iterable
 from jitguard.findings.citations import Citation, cite
 from jitguard.findings.finding import Finding, Inquiry
 from jitguard.git.dates import day
+from jitguard.source.outline import Symbol
 from jitguard.source.sides import old_span
 from jitguard.stakes.guards import Guards
 from jitguard.stakes.losses import Loss, losses_in
@@ -47,7 +48,6 @@ def at_stake(inquiry: Inquiry, findings: Iterable[Finding]) -> list[Stake]:
 def _stake(fix: Citation, loss: Loss, tests: list[Address]) -> Stake:
     diff, first = loss.diff, loss.lost[0].line
     holder = diff.old_outline.function_at(first)
-    function = holder.qualified_name if holder else None
     return Stake(
         commit=fix.commit,
         subject=fix.subject,
@@ -55,16 +55,15 @@ def _stake(fix: Citation, loss: Loss, tests: list[Address]) -> Stake:
         is_security=loss.fix.is_security,
         path=diff.file.path,
         line=diff.file.line_in_file(diff.new_line(first - 1)),
-        function=function,
+        function=holder.qualified_name if holder else None,
         tests=[test.id for test in tests],
-        message=_message(fix, loss, function),
+        message=_message(fix, loss, holder),
         commands=commands(tests),
     )
 
 
-def _message(fix: Citation, loss: Loss, function: str | None) -> str:
+def _message(fix: Citation, loss: Loss, holder: Symbol | None) -> str:
     """The lines are counted in the function, if all that is lost lies there."""
-    holder = loss.diff.old_outline.function_at(loss.lost[0].line)
     lost, standing = ({each.line for each in prints} for prints in (loss.lost, loss.standing))
     place = loss.diff.file.path.rpartition("/")[2]
     if holder and max(lost) <= holder.end:

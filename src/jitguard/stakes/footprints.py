@@ -23,6 +23,7 @@ class Footprint(NamedTuple):
     """One token that a fix wrote."""
 
     line: int
+    token: int
     phrase: int  # the token between its neighbours
 
 
@@ -31,10 +32,10 @@ class Ground:
 
     def __init__(self, version: FileVersion) -> None:
         tokens, lines = tokens_with_lines(version.reading.lines)
-        self._phrases, self._lines = phrases_in_order(tokens), lines[1:]
-        self.places: dict[int, list[int]] = {}  # of each phrase
+        self._phrases, self._tokens, self._lines = phrases_in_order(tokens), tokens[1:], lines[1:]
+        self._places: dict[int, list[int]] = {}  # of each phrase
         for place, phrase in enumerate(self._phrases):
-            self.places.setdefault(phrase, []).append(place)
+            self._places.setdefault(phrase, []).append(place)
 
     def footprints(self, files: Iterable[FixedFile]) -> list[Footprint]:
         """Of a fix's passages from any of its files, since code moves. In the file's order."""
@@ -44,13 +45,13 @@ class Ground:
             for passage, written in zip(file.passages, file.written, strict=True)
             for place in self._places_of(passage, written)
         }
-        return [Footprint(self._lines[place], self._phrases[place]) for place in sorted(places)]
+        return [Footprint(self._lines[n], self._tokens[n], self._phrases[n]) for n in sorted(places)]
 
     def _places_of(self, passage: Passage, written: bytes) -> list[int]:
         phrases = phrases_in_order(passage.after)
         own = [n for n, phrase in enumerate(phrases) if written[n + 1] and phrase in passage.gained]
         needed = max(1, _STILL_STANDS * len(own))
-        if sum(phrases[n] in self.places for n in own) < needed:
+        if sum(phrases[n] in self._places for n in own) < needed:
             return []
         laid = dict(self._laid_over(phrases, own))
         standing = [laid[n] for n in own if n in laid]
@@ -61,10 +62,10 @@ class Ground:
         """Each phrase that is still there, by its number, with its place."""
         votes: dict[int, float] = defaultdict(float)  # for the place where the passage begins
         for number, phrase in enumerate(phrases):
-            if len(places := self.places.get(phrase, ())) <= _COMMONPLACE:
+            if len(places := self._places.get(phrase, ())) <= _COMMONPLACE:
                 for place in places:
                     votes[place - number] += 1 / len(places)
-        starts = {place - n for n in own for place in self.places.get(phrases[n], ())}
+        starts = {place - n for n in own for place in self._places.get(phrases[n], ())}
         start = max(sorted(starts), key=votes.__getitem__)
         slack = _DRIFT + len(phrases) // 2
         first = max(0, start - slack)

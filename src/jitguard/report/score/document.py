@@ -7,6 +7,7 @@ from jitguard.assess.result import Assessment, Report
 from jitguard.features.metrics import Metrics
 from jitguard.git.dates import moment
 from jitguard.report.spreadsheet import write_csv
+from jitguard.stakes.stake import IN_JSON
 
 
 def report_header(report: Report) -> dict[str, object]:
@@ -45,6 +46,7 @@ def change_as_json(change: Assessment) -> dict[str, object]:
             {name: value for name, value in finding._asdict().items() if name != "details"}
             for finding in change.findings
         ],
+        "at_stake": [{name: getattr(each, name) for name in IN_JSON} for each in change.at_stake],
         "hunks": [hunk._asdict() for hunk in change.hunks],
         "missing_partner": next(partners, None),
         "is_scored": change.is_scored,
