@@ -8,6 +8,7 @@ import contextlib
 import json
 import os
 import sys
+from typing import Any
 
 from jitguard.git.repository import Repository
 from jitguard.report.plain import visible
@@ -28,6 +29,13 @@ def _escaped(text: str, escapes: dict[str, str]) -> str:
     return visible(text.translate(str.maketrans(escapes)))
 
 
+def _in_words(stake: dict[str, Any]) -> str:
+    fix = f"{'the security fix ' if stake['is_security'] else ''}{stake['commit'][:7]}"
+    place = f" in {stake['function']}" if stake["function"] else ""
+    tests = f"; tests: {', '.join(stake['tests'])}" if stake["tests"] else ""
+    return f'changes code that {fix} wrote{place}: "{stake["subject"]}" ({stake["date"]}){tests}'
+
+
 def _settings() -> Settings:
     rules = rule_names([os.environ["FAIL_ON"]])
     options = Options(fail_at=os.environ["FAIL_AT"].lower(), fail_on=rules)
@@ -44,6 +52,9 @@ def main() -> int:
             kind = "error" if finding["rule"] in settings.fail_on else "warning"
             place = {"file": finding["path"], "line": str(finding["line"])}
             annotate(kind, finding["message"], **place, title=f"jitguard {finding['rule']}")
+        for stake in change["at_stake"]:
+            place = {"file": stake["path"], "line": str(stake["line"])}
+            annotate("notice", _in_words(stake), **place, title="jitguard at-stake")
         if rules := sorted({finding["rule"] for finding in findings} & set(settings.fail_on)):
             annotate("error", f"stopped by fail-on: {', '.join(rules)}", title="jitguard")
         if settings.fail_at and LEVELS.index(level) >= LEVELS.index(settings.fail_at):

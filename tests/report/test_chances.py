@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from jitguard.assess.levels import Scale
-from jitguard.report.score.chances import legend, rounded
+from jitguard.report.score.chances import rounded, verdict_of
 from tests.reports import report
 
 

@@ -16,7 +16,8 @@ _END_OF_FILE = "\uffff"
 
 def anchors_of(change: Assessment, repository: Repository) -> dict[tuple[str, int], Anchor]:
     anchors = {}
-    for place in (*change.places, *map(change.place_of, change.findings)):
+    told = [*map(change.place_of, change.findings), *map(change.place_of, change.at_stake)]
+    for place in (*change.places, *told):
         # Git takes one name a line, and ":0" is the index.
         names = [] if "\n" in place.path else [f"{change.commit or ':0'}:{place.path}"]
         content = next(repository.objects(names), None) or b""

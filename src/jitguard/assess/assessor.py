@@ -16,7 +16,7 @@ from jitguard.assess.stored import Outcome, StoredOutcomes
 from jitguard.assess.usual import TELLING, Usual, unusual_in, usual_values
 from jitguard.budget import Budget
 from jitguard.findings.checker import Checker
-from jitguard.findings.finding import Finding, Inquiry
+from jitguard.findings.finding import Inquiry
 from jitguard.findings.unchecked import SCORE
 from jitguard.git.change import MERGE, Change, Skipped
 from jitguard.model.prediction import Prediction, Predictor
@@ -125,10 +125,13 @@ class Assessor:
         inquiry, hunks = self.checker.inquiry(change, prediction.past), _places(prediction)
         findings, unchecked = self.checker.check(inquiry)
         rules = [rule.name for rule in self.checker.rules]
+        stakes, first = at_stake(inquiry, findings), []
         if hunks and (always_explain or level != "low"):
             least = 0 if always_explain else _WORTH_A_LOOK * hunks[0].share
             first = [hunk for hunk in hunks[:PLACES] if hunk.share >= least]
-            hunks[: len(first)] = self._with_reasons(first, prediction, inquiry, findings)
+            told = {commit for finding in findings for commit in finding.commits}
+            told.update(stake.commit for stake in stakes)
+            hunks[: len(first)] = self._with_reasons(first, prediction, inquiry, told)
         assessment = Assessment(
             commit=change.commit,
             subject=change.subject,
@@ -139,7 +142,8 @@ class Assessor:
             level=level,
             hunks=hunks,
             findings=findings,
-            at_stake=at_stake(inquiry, findings),
+            at_stake=stakes,
+            place_count=len(first),
             checks=rules if change.merged else [SCORE, *rules],
             unchecked=[*unchecked, *omissions.unscored(prediction)],
             set_aside=[*omissions.set_aside(prediction)],
@@ -195,14 +199,13 @@ class Assessor:
         places: list[Place],
         prediction: Prediction,
         inquiry: Inquiry,
-        findings: list[Finding],
+        told: set[str],
     ) -> list[Place]:
         assert prediction.features is not None
-        cited = {commit for finding in findings for commit in finding.commits}
         explained: list[Place] = []
         for place, number in zip(places, prediction.riskiest_first, strict=False):
             logic = prediction.features.logic[number]
-            recalled = list(history_reasons(inquiry, logic.file_number, logic.hunk, cited))
+            recalled = list(history_reasons(inquiry, logic.file_number, logic.hunk, told))
             said = [
                 each for other in explained if other.path == place.path for each in other.reasons
             ]

@@ -53,6 +53,7 @@ class Assessment:
     is_scored: bool  # not so for a merge, or if the model found nothing to score
     is_merge: bool = False  # then it stands for how the merge was resolved
     in_worktree: bool = False
+    place_count: int = 0  # how many of the first hunks are worth a look
     at_stake: list[Stake] = field(default_factory=list)  # what matters most comes first
     unusual: list[Unusual] = field(default_factory=list)  # metrics, where it is not low
     classes: "list[ClassRisk] | None" = None  # riskiest first; None unless asked for
@@ -84,10 +85,10 @@ class Assessment:
     @property
     def places(self) -> list[Place]:
         """Where to look first."""
-        return [hunk for hunk in self.hunks[:PLACES] if hunk.reasons]
+        return self.hunks[: self.place_count]
 
-    def place_of(self, finding: Finding) -> Place:
-        """The hunk that a finding points at, or else just its line."""
+    def place_of(self, finding: Finding | Stake) -> Place:
+        """The hunk that a finding or a stake points at, or else just its line."""
         path, line = finding.path, finding.line
         same = (hunk for hunk in self.hunks if (hunk.path, hunk.line) == (path, line))
         return next(same, Place(path, line, line, line, 0.0, ()))

@@ -44,11 +44,6 @@ _NOT_SIGNS = bytes(set(range(256)) - set(b"".join(_SIGNS.values())))
 _TOKENS = (*KINDS, *_SIGNS)
 _COUNTS = [f"{token}_{side}" for side in ("added", "deleted") for token in _TOKENS]
 INPUTS = [*SHAPE_INPUTS, *_COUNTS, *context.FILE_INPUTS, *context.CHANGE_INPUTS]
-SIZE_INPUTS = [  # those that grow with the hunk
-    name
-    for name in (*SHAPE_INPUTS, *_COUNTS)
-    if name not in ("same_edits", "indent", "indent_levels", "line", "gap")
-]
 COLUMN = {name: number for number, name in enumerate(INPUTS)}
 
 

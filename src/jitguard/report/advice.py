@@ -1,4 +1,4 @@
-"""What a hook prints: one line for a low change, the table for a riskier one."""
+"""What a hook prints: findings, what is at stake, and one line or else a table for the rank."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -6,11 +6,15 @@ from typing import NamedTuple, TextIO
 
 from jitguard.assess.gate import Gate
 from jitguard.assess.result import Assessment, FullReport
+from jitguard.findings.unchecked import SCORE
 from jitguard.git.change import MERGE
 from jitguard.report import phrases
-from jitguard.report.plain import say
+from jitguard.report.plain import say, visible
 from jitguard.settings import Settings
 from jitguard.wording import counted
+
+_MOST_STAKES = 3
+_UNDER_THE_TEXT = " " * len("jitguard: ")
 
 
 class Advice(NamedTuple):
@@ -49,6 +53,7 @@ class Advice(NamedTuple):
             from jitguard.report.score.findings import write_findings
 
             write_findings(self.report.changes, stream)
+        _write_stakes(shown, stream)
         if risky:
             self._write_table(risky, stream)
         elif shown:
@@ -84,22 +89,44 @@ class Advice(NamedTuple):
         count = sum(not row.is_merge for row in self.report.changes)
         if count > 1:
             say(f"{len(risky)} of {counted(count, 'commit')} worth a second look", stream)
-        rows = [replace(row, findings=[]) for row in risky]  # the findings have been shown
+        rows = [replace(row, findings=[], at_stake=[]) for row in risky]  # those have been shown
         write_table(replace(self.report, changes=rows), stream)
 
     def _write_line(self, rows: list[Assessment], stream: TextIO) -> None:
-        count = sum(not row.is_merge for row in rows)
-        scope = f" in {counted(count, 'commit')}" if rows[0].commit else ""
-        if any(row.unread for row in rows):
-            scope = " in what was read"
-        partial = "" if self.report.complete else ", partial history"
-        rank = f"(rank {max(row.percentile for row in rows)} of 100{partial})"
-        if not any(row.is_scored for row in rows):
-            say(phrases.why_unscored(rows), stream)
-        else:
-            opening = "apart from that, " if any(row.findings for row in rows) else ""
-            say(f"{opening}low risk{scope} {rank}", stream)
+        is_scored = any(row.is_scored for row in rows)
+        say(self._checked_and_rank(rows) if is_scored else phrases.why_unscored(rows), stream)
         if classes := [risk for row in rows for risk in row.classes or ()]:
             from jitguard.report.classes import write_classes
 
             write_classes(classes, stream)
+
+    def _checked_and_rank(self, rows: list[Assessment]) -> str:
+        """It names the rules that finished, since a low rank clears nothing."""
+        rank = f"rank {max(row.percentile for row in rows)} of 100"
+        if any(row.unread for row in rows):
+            rank += " in what was read"
+        if not self.report.complete:
+            rank += ", partial history"
+        count = sum(not row.is_merge for row in rows)
+        scope = f"{counted(count, 'commit')}: " if rows[0].commit else ""
+        rules = [rule for rule in rows[0].checked if all(rule in row.checked for row in rows)]
+        rules = [rule for rule in rules if rule != SCORE]
+        if not rules or any(row.findings or row.at_stake for row in rows):
+            return scope + rank
+        return f"{scope}no finding from {', '.join(rules)} ({rank})"
+
+
+def _write_stakes(rows: list[Assessment], stream: TextIO) -> None:
+    """Of several commits, those that rewrite a security fix come first."""
+    stakes = [(row, stake) for row in rows for stake in row.at_stake]
+    stakes.sort(key=lambda each: not each[1].is_security)
+    for row, stake in stakes[:_MOST_STAKES]:
+        say(
+            f"{phrases.name_of(row.commit)} {stake.message}" if row.commit else stake.message,
+            stream,
+        )
+        for step in phrases.next_steps(stake):
+            print(_UNDER_THE_TEXT + visible(step), file=stream)
+    if others := stakes[_MOST_STAKES:]:
+        more = counted(len(others), "more fix", "more fixes")
+        print(f"{_UNDER_THE_TEXT}and {more}: `jitguard explain` lists all", file=stream)

@@ -15,7 +15,7 @@ from jitguard.report.quoting import WARNING, data
 from jitguard.settings import Settings
 
 _MOST_ROWS, _MOST_HOTSPOTS = 10, 5
-_LONGEST_SUBJECT = 100
+_LONGEST_SUBJECT, _LONGEST_COMMAND = 100, 1000
 
 
 def error_line(error: Exception) -> str:
@@ -61,12 +61,18 @@ def _change(change: Assessment, report: FullReport, settings: Settings) -> Itera
     ]
     nothing = "No findings." if change.is_clear else "No findings so far: not all was checked."
     yield from _listed("Findings:", findings) or [nothing]
+    stakes = [
+        f"{_place(each.path, each.line)}: {data(each.message)}{_steps(phrases.next_steps(each))}"
+        for each in change.at_stake
+    ]
+    yield from _listed("At stake, so check that each of these fixes survives:", stakes)
     name = "the uncommitted change"
     if change.commit:
         name = f"{phrases.name_of(change.commit)} {data(change.subject, _LONGEST_SUBJECT)}"
     yield f"Risk of {name} ({phrases.size_of(change)} lines): {_risk(change, report)}."
     places = [
-        f"{_place(place.path, place.line)}: {data('; '.join(place.reasons))}"
+        _place(place.path, place.line)
+        + (f": {data('; '.join(place.reasons))}" if place.reasons else "")
         for place in change.places
     ]
     yield from _listed("Look first at:", places)
@@ -89,6 +95,11 @@ def _listed(title: str, items: Iterable[str], most: int = _MOST_ROWS) -> list[st
     if len(rows) > most:
         rows[most:] = [f"- and {len(rows) - most:,} more"]
     return [title, *rows] if rows else []
+
+
+def _steps(steps: list[str]) -> str:
+    parts = (step.partition(" ") for step in steps)
+    return "".join(f"; {label} {data(rest, _LONGEST_COMMAND)}" for label, _, rest in parts)
 
 
 def _place(path: str, line: int) -> str:

@@ -3,11 +3,14 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from jitguard.assess.result import Assessment, Report
+from jitguard.assess.result import Assessment, Place, Report
 from jitguard.features.metrics import Metrics
 from jitguard.findings.unchecked import SCORE
 from jitguard.git.change import MERGE
 from jitguard.git.process import Unreadable
+from jitguard.stakes.stake import Stake
+
+AT_STAKE = "at-stake"  # where a format wants the name of a rule
 
 _SHORT_ID = 8
 _AFTER_REASON = {
@@ -64,6 +67,21 @@ def peers(report: Report) -> str:
     if report.ranked_among:
         return f"the last {report.ranked_among} changes here"
     return "the model's reference changes"
+
+
+def next_steps(stake: Stake) -> list[str]:
+    """How to run the fix's tests, or their names where no runner is known."""
+    if stake.tests and not stake.commands:
+        return [f"tests: {', '.join(stake.tests)}"]
+    return [f"run: {command}" for command in stake.commands]
+
+
+def stake_in_full(stake: Stake) -> str:
+    return "; ".join([stake.message, *next_steps(stake)])
+
+
+def with_reasons(opening: str, place: Place) -> str:
+    return f"{opening}: {'; '.join(place.reasons)}" if place.reasons else opening
 
 
 def unusual_phrases(change: Assessment) -> Iterator[str]:

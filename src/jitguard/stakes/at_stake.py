@@ -1,7 +1,7 @@
 """The fixes whose code a change rewrites or removes, with the tests that came with them.
 
-    inquiry = checker.inquiry(change)
-    stakes = at_stake(inquiry, checker.check(inquiry).findings)
+inquiry = checker.inquiry(change)
+stakes = at_stake(inquiry, checker.check(inquiry).findings)
 """
 
 from collections.abc import Iterable
@@ -18,6 +18,7 @@ from jitguard.stakes.stake import Stake
 from jitguard.testing.runners import Address, commands
 
 _MOST = 0.5  # of a fix's code
+_MOST_TO_RUN = 5  # tests; a fix that touched more only adapted most of them
 
 
 def at_stake(inquiry: Inquiry, findings: Iterable[Finding]) -> list[Stake]:
@@ -58,7 +59,7 @@ def _stake(fix: Citation, loss: Loss, tests: list[Address]) -> Stake:
         function=holder.qualified_name if holder else None,
         tests=[test.id for test in tests],
         message=_message(fix, loss, holder),
-        commands=commands(tests),
+        commands=commands(tests[:_MOST_TO_RUN]),
     )
 
 

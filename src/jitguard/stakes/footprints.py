@@ -45,7 +45,9 @@ class Ground:
             for passage, written in zip(file.passages, file.written, strict=True)
             for place in self._places_of(passage, written)
         }
-        return [Footprint(self._lines[n], self._tokens[n], self._phrases[n]) for n in sorted(places)]
+        return [
+            Footprint(self._lines[n], self._tokens[n], self._phrases[n]) for n in sorted(places)
+        ]
 
     def _places_of(self, passage: Passage, written: bytes) -> list[int]:
         phrases = phrases_in_order(passage.after)

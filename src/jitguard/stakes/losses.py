@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from jitguard.findings.finding import Inquiry
-from jitguard.findings.precedents import MOST_LINES
 from jitguard.history.fix import FixRecord
 from jitguard.history.fix_code import is_product
 from jitguard.source.file_diff import FileDiff, diff_of
@@ -34,7 +33,7 @@ def losses_in(inquiry: Inquiry) -> list[Loss]:
     diffs = _code_of(inquiry)
     greatest: dict[FixRecord, Loss] = {}
     for number, diff in diffs.items():
-        if diff.file.lines_deleted and diff.file.status != "D":
+        if diff.file.lines_deleted and diff.file.status != "D" and not inquiry.budget.is_spent:
             for loss in _losses(diff, inquiry.precedents.fixes_of(number), list(diffs.values())):
                 if len(loss.lost) > len(greatest.setdefault(loss.fix, loss).lost):
                     greatest[loss.fix] = loss
@@ -43,18 +42,13 @@ def losses_in(inquiry: Inquiry) -> list[Loss]:
 
 def _code_of(inquiry: Inquiry) -> dict[int, FileDiff]:
     """By file number. Most fixes of settings only raise a version, so those files are left out."""
-    sizes = {
-        number: file.lines_added + file.lines_deleted
+    return {
+        number: diff_of(file)
         for number, file in enumerate(inquiry.change.files)
         if file.patch
         and is_product(file.path, file.is_test)
         and kind_of(file.path, file.is_test) is Kind.CODE
     }
-    diffs, lines = {}, 0
-    for number in sorted(sizes, key=sizes.__getitem__):
-        if (lines := lines + sizes[number]) <= MOST_LINES:
-            diffs[number] = diff_of(inquiry.change.files[number])
-    return diffs
 
 
 def _losses(diff: FileDiff, fixes: list[FixRecord], change: list[FileDiff]) -> Iterator[Loss]:

@@ -15,4 +15,4 @@ class Stake(NamedTuple):
     function: str | None  # None outside any
     tests: list[str]  # the ids of those that came with the fix and are still there
     message: str  # what the change does to the fix, without the place and without a full stop
-    commands: list[str]  # for a shell at the repository's root, which run `tests`
+    commands: list[str]  # for a shell at the repository's root, which run the first few `tests`

@@ -1,5 +1,6 @@
 """One change in full, for a terminal."""
 
+import textwrap
 from collections.abc import Iterator
 from typing import TextIO
 
@@ -10,6 +11,7 @@ from rich.text import Text
 
 from jitguard.assess.excerpts import CodeLine, Excerpt
 from jitguard.assess.explanation import Explanation
+from jitguard.assess.result import Assessment
 from jitguard.assess.usual import Usual
 from jitguard.report import phrases, terminal
 from jitguard.report.explain.code import readable
@@ -42,6 +44,7 @@ _LONGEST_SUBJECT = 140  # a branch has all its commits' subjects in a row
 def write_explanation(explanation: Explanation, stream: TextIO) -> None:
     change, console = explanation.assessment, terminal.console(stream)
     print_findings([change], console)
+    _print_stakes(change, console)
     sections = [_verdict(explanation)]
     if not change.is_merge:
         sections.append(_places(explanation, console))
@@ -53,6 +56,17 @@ def write_explanation(explanation: Explanation, stream: TextIO) -> None:
             console.print()
         for part in section:
             console.print(part)
+
+
+def _print_stakes(change: Assessment, console: Console) -> None:
+    for stake in change.at_stake:
+        heading = Text.assemble(("at stake", table.STAKE_STYLE), "  ")
+        console.print(heading + text(f"{stake.path}:{stake.line}", "cyan"), soft_wrap=True)
+        message = textwrap.wrap(visible(stake.message), console.width - 2, break_on_hyphens=False)
+        for line in (*message, *phrases.next_steps(stake)):  # a command stays whole, to be pasted
+            console.print(text(f"  {line}"), soft_wrap=True)
+    if change.at_stake:
+        console.print()
 
 
 def _verdict(explanation: Explanation) -> Iterator[RenderableType]:
@@ -85,7 +99,7 @@ def _places(explanation: Explanation, console: Console) -> Iterator[RenderableTy
     for place, excerpt in zip(change.places, explanation.excerpts, strict=True):
         yield ""
         yield _path(f"{place.path}:{place.line}", console)
-        yield text(f"{percent(place.share)} of the risk: {'; '.join(place.reasons)}")
+        yield text(phrases.with_reasons(f"{percent(place.share)} of the risk", place))
         if excerpt:
             yield from _code(place.path, excerpt, console)
     if others := change.hunks[len(change.places) :]:

@@ -34,15 +34,6 @@ def verdict_of(report: Report, change: Assessment) -> Iterator[str]:
         yield _where_levels_begin(report, report.scale.usual)
 
 
-def legend(report: Report) -> Iterator[str]:
-    yield f"Rank: riskier than this share of {peers(report)}."
-    if report.scale.usual is None:
-        yield "Score: the network's output, not a calibrated chance."
-    else:
-        yield "Chance: that a later fix changes these lines."
-        yield _where_levels_begin(report, report.scale.usual)
-
-
 def rounded(probability: float, scale: Scale) -> str:
     """Next to where a level begins it rounds away from there, so no two levels share a figure."""
     bounds = scale.elevated_above, scale.high_above

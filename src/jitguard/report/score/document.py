@@ -61,7 +61,7 @@ def change_as_json(change: Assessment) -> dict[str, object]:
 def write_report_csv(report: Report, stream: TextIO) -> None:
     verdict = ("probability", "density", "percentile", "level", "subject")
     write_csv(
-        ("commit", "date", *Metrics._fields, *verdict, "findings", "unchecked"),
+        ("commit", "date", *Metrics._fields, *verdict, "findings", "unchecked", "at_stake"),
         (
             (
                 change.commit,
@@ -70,6 +70,7 @@ def write_report_csv(report: Report, stream: TextIO) -> None:
                 *(getattr(change, name) for name in verdict),
                 " | ".join(f"{f.path}:{f.line}: {f.rule}: {f.message}" for f in change.findings),
                 " | ".join(gap.what for gap in change.unchecked),
+                " | ".join(f"{s.path}:{s.line}: {s.message}" for s in change.at_stake),
             )
             for change in report.changes
         ),

@@ -1,4 +1,4 @@
-"""A line for each finding and place, as compilers print them, for editors and reviewdog."""
+"""A line for each finding, stake and place, as compilers print them, for editors and reviewdog."""
 
 from typing import TextIO
 
@@ -21,7 +21,12 @@ def write_lines(report: Report, stream: TextIO) -> None:
 def _entries(change: Assessment) -> list[tuple[str, int, str, str]]:
     level = "warning" if change.level == "high" else "note"
     findings = [(f.path, f.line, "warning", f"{f.message} [{f.rule}]") for f in change.findings]
-    return findings + [
-        (place.path, place.line, level, f"{change.level} risk: {'; '.join(place.reasons)}")
+    stakes = [
+        (stake.path, stake.line, "note", f"{phrases.stake_in_full(stake)} [{phrases.AT_STAKE}]")
+        for stake in change.at_stake
+    ]
+    places = [
+        (place.path, place.line, level, phrases.with_reasons(f"{change.level} risk", place))
         for place in change.places
     ]
+    return findings + stakes + places

@@ -12,11 +12,13 @@ from jitguard.report import markdown, phrases
 from jitguard.report.markdown import code, prose
 from jitguard.report.score import chances
 from jitguard.settings import LEVELS
+from jitguard.stakes.stake import Stake
 from jitguard.wording import counted, percent
 
 MOST_ROWS = 100
 MOST_CLASSES = 3  # of one change
 SIZE_LIMIT = 60_000  # bytes of rows and details; a GitHub comment holds 65,536 characters
+_LONGEST_COMMAND = 2000
 _UNSCORED = {"unread": "not assessed", "no logic": "no logic to score", "merge": "a merge"}
 
 
@@ -29,15 +31,18 @@ class _Entry(NamedTuple):
 def write_markdown(report: Report, stream: TextIO, with_metrics: bool = False) -> None:
     levels: Counter[str] = Counter()
     findings: list[str] = []
+    stakes: list[str] = []
 
     def tallied() -> Iterator[tuple[int, Assessment]]:
         for position, change in enumerate(report.changes):
             levels[phrases.level_of(change)] += 1
             findings.extend(_finding(finding, change) for finding in change.findings)
+            stakes.extend(_stake(stake, change) for stake in change.at_stake)
             yield position, change
 
     riskiest = heapq.nlargest(MOST_ROWS, tallied(), lambda pair: pair[1].probability)
-    first_blocks = _findings(findings)
+    first_blocks = _fitting(findings, "finding", SIZE_LIMIT // 2)
+    first_blocks += _fitting(stakes, "stake", SIZE_LIMIT // 4)
     entries, room = [], SIZE_LIMIT - len("".join(first_blocks).encode())
     for position, change in riskiest:
         entry = _Entry(position, _cells(report, change), _details(change, with_metrics))
@@ -48,6 +53,7 @@ def write_markdown(report: Report, stream: TextIO, with_metrics: bool = False) -
     entries.sort()
 
     found = f"{counted(len(findings), 'finding')}; " if findings else ""
+    found += f"{counted(len(stakes), 'fix', 'fixes')} at stake; " if stakes else ""
     blocks = [f"### jitguard: {found}{_verdict(levels)}", *first_blocks]
     if entries:
         figures = "Rank", chances.heading(report), "Lines"
@@ -60,8 +66,6 @@ def write_markdown(report: Report, stream: TextIO, with_metrics: bool = False) -
             f"{len(entries)} riskiest. `--format json` has them all."
         )
     blocks += markdown.notes(phrases.caveats(report))
-    if entries:
-        blocks.append(markdown.small_print(" ".join(chances.legend(report))))
     markdown.write_blocks(blocks, stream)
 
 
@@ -71,13 +75,21 @@ def _finding(finding: Finding, change: Assessment) -> str:
     return f"- **{finding.rule}** at {place}{origin}: {prose(finding.message)}"
 
 
-def _findings(items: list[str]) -> list[str]:
-    """As many as fit in half of a comment."""
+def _stake(stake: Stake, change: Assessment) -> str:
+    origin = f" in {phrases.name_of(change.commit)}" if change.commit else ""
+    place = code(f"{stake.path}:{stake.line}")
+    steps = (step.partition(" ") for step in phrases.next_steps(stake))
+    below = "".join(f"\n  - {label} {code(rest, _LONGEST_COMMAND)}" for label, _, rest in steps)
+    return f"- **At stake** at {place}{origin}: {prose(stake.message)}{below}"
+
+
+def _fitting(items: list[str], noun: str, room: int) -> list[str]:
+    """As many as fit in `room` bytes."""
     sizes = accumulate(len(item.encode()) + 1 for item in items)
-    fitting = sum(size <= SIZE_LIMIT // 2 for size in sizes)
+    fitting = sum(size <= room for size in sizes)
     blocks = ["\n".join(items[:fitting])] if fitting else []
     if rest := len(items) - fitting:
-        blocks.append(f"Left out {counted(rest, 'finding')}: `--format json` has them all.")
+        blocks.append(f"Left out {counted(rest, noun)}: `--format json` has them all.")
     return blocks
 
 
@@ -104,7 +116,8 @@ def _cells(report: Report, change: Assessment) -> tuple[str, ...]:
 
 def _details(change: Assessment, with_metrics: bool) -> str:
     items = [
-        f"{code(f'{place.path}:{place.line}')}: {'; '.join(map(prose, place.reasons))}"
+        code(f"{place.path}:{place.line}")
+        + (f": {'; '.join(map(prose, place.reasons))}" if place.reasons else "")
         for place in change.places
     ]
     items += map(prose, phrases.remarks(change))

@@ -27,6 +27,11 @@ _RISKY_CHANGE_TEXTS = (  # a summary, a description and advice
     "Review these lines first, and check that a test covers them. This is a prediction from "
     "the diff and the history: no defect has been found.",
 )
+_AT_STAKE_TEXTS = (
+    "The change rewrites code that a fix wrote",
+    "It rewrites or removes lines that an earlier fix wrote. The fix may well survive that.",
+    "Read the fix, and run the tests that came with it.",
+)
 
 
 class _Result(NamedTuple):
@@ -77,12 +82,13 @@ def _most_important(report: Report) -> tuple[list[_Result], list[str]]:
     return kept, [*notes, *phrases.caveats(report)]
 
 
-def _importance(result: _Result) -> tuple[bool, float]:
-    return result.rule != _RISKY_CHANGE, result.change.probability
+def _importance(result: _Result) -> tuple[int, float]:
+    """Findings, then stakes, then places."""
+    return {_RISKY_CHANGE: 0, phrases.AT_STAKE: 1}.get(result.rule, 2), result.change.probability
 
 
 def _rules() -> list[dict[str, object]]:
-    texts = {_RISKY_CHANGE: _RISKY_CHANGE_TEXTS}
+    texts = {_RISKY_CHANGE: _RISKY_CHANGE_TEXTS, phrases.AT_STAKE: _AT_STAKE_TEXTS}
     texts |= {rule.name: (rule.summary, rule.description, rule.advice) for rule in RULES}
     return [
         {
@@ -101,7 +107,7 @@ def _results(report: Report, change: Assessment) -> Iterator[_Result]:
     level = "warning" if change.level == "high" else "note"
     for place in change.places:
         message = (
-            f"{change.level.capitalize()} risk: {prose('; '.join(place.reasons))}. "
+            f"{prose(phrases.with_reasons(f'{change.level.capitalize()} risk', place))}. "
             f"The change is riskier than {change.percentile}% of {phrases.peers(report)}."
         )
         yield _Result(_RISKY_CHANGE, level, message, place, change, [])
@@ -110,6 +116,9 @@ def _results(report: Report, change: Assessment) -> Iterator[_Result]:
         level = "warning" if finding.commits else "note"
         place = change.place_of(finding)
         yield _Result(finding.rule, level, message, place, change, finding.commits)
+    for stake in change.at_stake:
+        message, place = f"{prose(phrases.stake_in_full(stake))}.", change.place_of(stake)
+        yield _Result(phrases.AT_STAKE, "note", message, place, change, [stake.commit])
 
 
 def _as_json(result: _Result) -> dict[str, object]:

@@ -21,6 +21,7 @@ LEVEL_STYLES = {
     "elevated": Style(color="yellow", bold=True),
     "high": Style(color="red", bold=True),
 }
+STAKE_STYLE = Style(color="blue", bold=True)
 _BOLD, _DIM, _PATH = Style(bold=True), Style(dim=True), Style(color="cyan")
 _INDENT = "  "
 _LONGEST_SUBJECT = 500
@@ -60,8 +61,6 @@ class _RiskTable:
                 lines += self._details(change, with_metrics)
             self._print(lines)
             has_begun = True
-        if has_begun:
-            self._print(self._footer(report))
 
     def _print(self, lines: Iterable[Segment]) -> None:
         self._console.print(Segments(lines), crop=False)
@@ -70,11 +69,6 @@ class _RiskTable:
         chance = chances.heading(report)
         yield from self._cells("Change", "Level", "Rank", chance, "Lines", "Subject", _BOLD, _BOLD)
         yield self._rule
-
-    def _footer(self, report: Report) -> Iterator[Segment]:
-        yield self._rule
-        for sentence in chances.legend(report):
-            yield from self._wrapped(sentence, "", _DIM)
 
     def _row(self, report: Report, change: Assessment) -> Iterator[Segment]:
         return self._cells(
@@ -108,12 +102,18 @@ class _RiskTable:
         yield Segment((numbers + subject).rstrip() + "\n", style)
 
     def _details(self, change: Assessment, with_metrics: bool) -> Iterator[Segment]:
+        for stake in change.at_stake:
+            yield Segment(_INDENT + "at stake  ", STAKE_STYLE)
+            yield Segment(f"{visible(stake.path)}:{stake.line}\n", _PATH)
+            yield from self._wrapped(stake.message, 2 * _INDENT)
+            for step in phrases.next_steps(stake):  # whole, to be pasted
+                yield Segment(f"{2 * _INDENT}{visible(step)}\n")
         for place in change.places:
             where = shortened(f"{visible(place.path)}:{place.line}", self._console)
             why = visible("; ".join(place.reasons))
             yield Segment(_INDENT + where, _PATH)
             if cell_len(f"{_INDENT}{where}  {why}") <= self._width:
-                yield Segment(f"  {why}\n")
+                yield Segment(f"  {why}".rstrip() + "\n")
             else:
                 yield Segment.line()
                 for reason in place.reasons:
