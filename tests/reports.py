@@ -22,12 +22,13 @@ def change(number=0, subject="Change", path="pool.py", **fields):
         "probability": 0.5,
         "percentile": 99,
         "level": "high",
-        "hunks": [Place(path, 3, 4, 3, 1.0, ["2 new branches"])],
+        "hunks": [Place(path, 3, 4, 3, 1.0, ["file fixed 2 times"])],
         "findings": [],
         "checks": ["score"],
         "unchecked": [],
         "set_aside": [],
         "is_scored": True,
+        "place_count": 1,
     }
     return Assessment(**usual | fields)
 

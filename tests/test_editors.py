@@ -30,7 +30,7 @@ def expected(repo):
     [finding], [place] = change["findings"], change["hunks"]
     return [
         (PATH, finding["line"], "warning", f"{finding['message']} [watched-path]"),
-        (PATH, place["line"], "note", f"elevated risk: {'; '.join(place['reasons'])}"),
+        (PATH, place["line"], "note", "elevated risk"),
     ]
 
 

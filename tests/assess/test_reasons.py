@@ -28,28 +28,18 @@ def reasons_of_a_model_that_minds(prediction, column, weight):
     return reasons.reasons_for(SimpleNamespace(run_hunks=run), prediction, 0, [], [])
 
 
-@pytest.mark.parametrize(
-    ("column", "weight", "statement"),
-    [
-        ("file_fixes_year", 1, "file fixed 3 times in the past year"),
-        ("file_own_commits", -1, "your first change to this file"),
-        ("new_lines", 1, "32 new lines of logic and no test touched"),
-    ],
-)
-def test_the_first_reason_is_true_and_is_what_moved_the_score(
-    prediction, column, weight, statement
-):
-    assert reasons_of_a_model_that_minds(prediction, column, weight)[0] == statement
+def test_a_reason_is_true_and_is_what_moved_the_score(prediction):
+    found = reasons_of_a_model_that_minds(prediction, "file_fixes_year", 1)
+    assert found == ["file fixed 3 times in the past year"]
 
 
 def test_a_true_fact_that_lowers_the_score_is_no_reason(prediction):
-    found = reasons_of_a_model_that_minds(prediction, "file_own_commits", 1)
-    assert found == ["32 new lines of logic and no test touched"]
+    assert reasons_of_a_model_that_minds(prediction, "file_fixes_year", -1) == []
 
 
-def test_a_change_with_a_test_is_not_said_to_lack_one(repo):
-    assert "no test touched" in str(assess_staged(repo, {"pool.c": logic(200)}).hunks)
-    assert "no test" not in str(assess_staged(repo, {"tests/pool.c": logic(1, "check")}).hunks)
+@pytest.mark.parametrize(("column", "weight"), [("file_own_commits", -1), ("new_lines", 1)])
+def test_no_reason_describes_the_author_or_restates_the_diff(prediction, column, weight):
+    assert reasons_of_a_model_that_minds(prediction, column, weight) == []
 
 
 POOL = """def take(pool):
@@ -80,14 +70,15 @@ def test_reasons_say_first_what_the_diff_cannot(repo, monkeypatch):
     )
     repo.commit(pool(last=wake), "Fix a hang")
     fix = repo.commit(pool(guard, wake), "Fix a double free")
-    [place] = assess_staged(
-        repo, pool(guard.replace("not in pool.used", "in pool.idle"), wake)
-    ).places
+    beside = pool(guard, wake)["pool.py"].replace("used.remove", "used.discard")
+    [place] = assess_staged(repo, {"pool.py": beside}).places
     assert place.reasons == [
         f'`release` was fixed twice in the past year, last by {fix[:7]} "Fix a double free"',
-        "rewrites a line from that fix",
         "tests that usually change with this: tests/test_pool.py",
     ]
+    change = assess_staged(repo, pool(guard.replace("not in pool.used", "in pool.idle"), wake))
+    assert fix in str([change.findings, change.at_stake])
+    assert change.places[0].reasons[0] == "`release` was fixed twice in the past year"
     elsewhere = {"pool.py": pool(guard, wake)["pool.py"].replace("pop()", "pop(0)")}
     [place] = assess_staged(repo, elsewhere | {"tests/test_pool.py": "check(9)\n"}).places
     assert not any("release" in each or "tests" in each or "from" in each for each in place.reasons)

@@ -22,7 +22,7 @@ def test_a_staged_change_in_full(repo):
     repo.stage({"src/pool.c": PLAIN + logic(3)})
     repo.write({"src/pool.c": "unstaged\n"})
     shown = repo.jitguard("explain", "-m", "Fix a crash").stdout
-    assert "src/pool.c:11\n100% of the risk: " in shown
+    assert "src/pool.c:11\n100% of the risk" in shown
     assert "  10   int v10 = 10;\n  11 + int f(void) {\n" in shown
     assert re.search(r"LA +lines added +5 +10 ", shown)
     assert re.search(r"FIX .* yes +0% yes", shown)
@@ -43,7 +43,7 @@ def test_json_is_that_of_score_and_more(repo):
     assert all(change[key] == short[key] for key in short if key != "hunks")
     assert change["usual"]["la"] == {"middle": 4, "high": 32}
     [hunk] = change["hunks"]
-    assert hunk["reasons"]
+    assert hunk["reasons"] == []
     assert [line["text"] for line in hunk["code"]] == logic(2).splitlines()
 
 

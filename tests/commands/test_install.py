@@ -38,7 +38,7 @@ def test_the_suggested_line_runs_and_leaves_the_other_hook_working(repo, stage):
     refs = f"refs/heads/main {first} refs/heads/main {'0' * 40}" * (stage == "pre-push")
     result = run(["sh", script], repo.path, input=refs)
     assert result.returncode == 1
-    verdict = "low risk" if stage == "pre-push" else "nothing to score"
+    verdict = "1 commit: no finding" if stage == "pre-push" else "nothing to score"
     assert result.stdout.startswith(f"jitguard: {verdict}")
     assert result.stdout.endswith(f"theirs {refs}".strip() + "\n")
 

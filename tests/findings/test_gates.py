@@ -106,4 +106,4 @@ def test_partial_history_fails_only_the_rules_that_need_it(repo, tmp_path, optio
 def test_a_finding_does_not_make_the_hook_call_unread_code_low(watched):
     watched.stage({"big.c": "f();\n" * (1 << 20)})
     shown = watched.jitguard("hook", "pre-commit").stdout
-    assert "apart from that, low risk in what was read" in shown
+    assert " of 100 in what was read" in shown and "no finding" not in shown

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from jitguard.assess.levels import Scale
 from jitguard.report.score.chances import rounded, verdict_of
-from tests.reports import report
+from tests.reports import change, report
 
 
 @pytest.mark.parametrize(
@@ -34,5 +34,5 @@ def test_a_figure_is_never_more_than_one_per_cent_off(numbers):
         (Scale(0.138, 0.138, 0.138), "usually 13%; high from 14%."),
     ],
 )
-def test_the_legend_gives_the_first_figure_of_each_level(scale, sentence):
-    assert list(legend(report([], scale=scale)))[-1] == f"Here it is {sentence}"
+def test_the_verdict_gives_the_first_figure_of_each_level(scale, sentence):
+    assert list(verdict_of(report([], scale=scale), change()))[-1] == f"Here it is {sentence}"

@@ -101,7 +101,7 @@ def test_the_command_names_places_and_gates(repo):
     result = repo.jitguard("score", "HEAD", "--format", "markdown", "--fail-at", "high")
     assert result.returncode == 1
     assert result.stdout.startswith("### jitguard: high risk\n")
-    for words in ("`Ask @ada about #12`", "- `pool.py:1`: ", "LA 90"):
+    for words in ("`Ask @ada about #12`", "- `pool.py:1`\n", "LA 90"):
         assert words in result.stdout
 
 

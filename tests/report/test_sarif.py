@@ -89,7 +89,9 @@ def test_a_deletion_at_the_top_is_at_line_one(run_of):
 
 def test_a_missing_partner_is_a_note_at_any_level_and_stays_text(run_of):
     partner = finding("@ada/[x](1){0}")
-    low = change(level="low", hunks=[Place("pool.py", 7, 8, 7, 1.0, [])], findings=[partner])
+    low = change(
+        level="low", place_count=0, hunks=[Place("pool.py", 7, 8, 7, 1.0, [])], findings=[partner]
+    )
     [result] = run_of([low])["results"]
     assert (result["ruleId"], result["level"]) == ("missing-partner", "note")
     assert result["message"]["text"].startswith(r"`@ada/\[x\](1){{0}}` changed with `pool.py`")

@@ -6,6 +6,7 @@ from typing import NamedTuple, TextIO
 
 from jitguard.assess.gate import Gate
 from jitguard.assess.result import Assessment, FullReport
+from jitguard.findings import watched_path
 from jitguard.findings.unchecked import SCORE
 from jitguard.git.change import MERGE
 from jitguard.report import phrases
@@ -110,7 +111,8 @@ class Advice(NamedTuple):
         count = sum(not row.is_merge for row in rows)
         scope = f"{counted(count, 'commit')}: " if rows[0].commit else ""
         rules = [rule for rule in rows[0].checked if all(rule in row.checked for row in rows)]
-        rules = [rule for rule in rules if rule != SCORE]
+        idle = [SCORE] if self.settings.watch else [SCORE, watched_path.RULE.name]
+        rules = [rule for rule in rules if rule not in idle]
         if not rules or any(row.findings or row.at_stake for row in rows):
             return scope + rank
         return f"{scope}no finding from {', '.join(rules)} ({rank})"
