@@ -15,6 +15,7 @@ from jitguard.git.pathspecs import from_root
 from jitguard.git.repository import Repository
 from jitguard.settings import BUNDLED_MODELS, Options, load_settings
 from jitguard.store.last_values import LastValues
+from jitguard.testing.result import TOP, TestsToRun
 
 if TYPE_CHECKING:
     from jitguard.assess.explanation import Explanation
@@ -80,6 +81,13 @@ class Repo:
             cause = report.skipped[0].reason if report.skipped else empty
             raise JitguardError(f"nothing to explain: {cause}")
         return explanation
+
+    def tests(self, revision: str | None = None, *, top: int = TOP) -> TestsToRun:
+        """As `jitguard tests`: for all that is not committed, a commit or a branch."""
+        if top < 1:
+            raise JitguardError("top must be 1 or more")
+        with self.pipeline() as pipeline:
+            return pipeline.tests(pipeline.select_one(revision, revision is None, None), top)
 
     def hotspots(
         self,

@@ -12,6 +12,7 @@ from jitguard.assess import selection
 from jitguard.assess.reference import Reference, reference_listing
 from jitguard.assess.selection import Request, Selection
 from jitguard.budget import UNLIMITED, BackgroundJob, Budget
+from jitguard.errors import JitguardError
 from jitguard.git import revisions
 from jitguard.git.change import Change
 from jitguard.git.diffs import COMMIT_FORMAT
@@ -28,6 +29,7 @@ from jitguard.git.repository import (
 from jitguard.model.folder import Model, load_model
 from jitguard.settings import Settings
 from jitguard.source.reader import ChangeReader
+from jitguard.testing.result import TOP, TestsToRun
 
 if TYPE_CHECKING:
     from jitguard.assess.assessor import Assessor
@@ -101,6 +103,24 @@ class Pipeline:
             explanation = explain(assessor, changes[0])
             return explanation.report, explanation
         return assessor.report(changes).read_whole(), None
+
+    def tests(self, selected: Selection, top: int = TOP) -> TestsToRun:
+        """For the one change of `select_one`."""
+        match next(iter(selected.changes), None):
+            case Change() as change:
+                return self.tests_for(change, top)
+            case None:
+                return TestsToRun(
+                    [], [], [], ["nothing has changed, so there are no tests to rank"]
+                )
+            case skipped:
+                raise JitguardError(f"cannot rank tests for this change: {skipped.reason}")
+
+    def tests_for(self, change: Change, top: int = TOP) -> TestsToRun:
+        from jitguard.testing.ranking import rank_tests
+
+        history = self.history([change.parent] if change.parent else [])
+        return rank_tests(self.repository, self.settings, history, change, top, self.budget.track)
 
     def warm_up(self, with_fixes: bool = False) -> None:
         """Fill the cache, so that hooks find what they need."""

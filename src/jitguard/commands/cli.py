@@ -12,6 +12,7 @@ from jitguard.errors import JitguardError
 _SUMMARIES = {
     "score": "Score the staged change, or commits.",
     "explain": "Show the staged change, a commit or a branch in full.",
+    "tests": "List the tests most likely to fail on a change.",
     "hotspots": "Show which files and functions keep being fixed.",
     "install": "Install native git hooks, and read the history once.",
     "uninstall": "Remove the hooks that `install` wrote.",

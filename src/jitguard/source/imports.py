@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from jitguard.git.process import decode
 from jitguard.source.lines import Lines
-from jitguard.source.modules import EVERYTHING, Import, Project
+from jitguard.source.modules import EVERYTHING, Import, Modules, Project
 
 
 class Link(NamedTuple):
@@ -35,17 +35,16 @@ def imports_of(lines: Lines) -> list[tuple[Import, int]]:
 
 def links_of(path: str, lines: Lines, project: Project) -> list[Link]:
     """One for each of `imports_of`."""
-    modules, links = lines.syntax.modules, []
-    for each, line in imports_of(lines):
-        assert modules
-        inner = f"{each.module.removesuffix(modules.joint)}{modules.joint}{each.name}"
-        may_be_module = modules.joint and each.name not in ("", EVERYTHING)
-        if may_be_module and (files := modules.files(inner, path, project)):
-            links.append(Link(files, "", each.alias, line))
-        else:
-            files = modules.files(each.module, path, project)
-            links.append(Link(files, each.name, each.alias, line))
-    return links
+    modules = lines.syntax.modules
+    return [link_of(path, *each, modules, project) for each in imports_of(lines) if modules]
+
+
+def link_of(path: str, each: Import, line: int, modules: Modules, project: Project) -> Link:
+    inner = f"{each.module.removesuffix(modules.joint)}{modules.joint}{each.name}"
+    may_be_module = modules.joint and each.name not in ("", EVERYTHING)
+    if may_be_module and (files := modules.files(inner, path, project)):
+        return Link(files, "", each.alias, line)
+    return Link(modules.files(each.module, path, project), each.name, each.alias, line)
 
 
 def without_imports(lines: Lines) -> Lines:

@@ -1,0 +1,160 @@
+"""The files around a change, and which of their symbols use which.
+
+A use is a name in the code. Where several symbols have that name, the user's own file, its imports
+and the other names in it say which one is meant, and how surely.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cache
+from typing import NamedTuple
+
+from jitguard.budget import Track
+from jitguard.git.repository import Repository
+from jitguard.git.tree import Tree
+from jitguard.history.fix_code import may_hold_tests
+from jitguard.settings import Settings
+from jitguard.source.detection import syntax_of
+from jitguard.source.file_version import version_of
+from jitguard.source.imports import link_of
+from jitguard.source.kinds import is_source, why_left_out
+from jitguard.source.languages import CODE_EXTENSIONS
+from jitguard.source.modules import Import, Project
+from jitguard.testing.summary import Summary, stem_of, summary_of
+
+_MOST_FILES = 200  # of tests, and as many of the product; a larger repository is read in part
+_LARGEST_FILE = 1 << 20
+
+# How surely a name means a symbol, before its namesakes take their share.
+_IN_SIGHT, _IMPORTED, _ELSEWHERE = 1.0, 0.5, 0.1
+_OTHERS = 0.05  # the claim of libraries and local variables on any name
+
+
+class Unit(NamedTuple):
+    """A symbol, together with all that is local to it."""
+
+    path: str
+    number: int  # in its file's summary; -1 for what is in none
+    kind: str
+    name: str
+    qualified_name: str
+    top: int = 0
+    start: int = 0
+    end: int = 0
+    parent: int = -1
+
+    @property
+    def owner(self) -> str:
+        """The name of its type, if it has one."""
+        return self.qualified_name.removesuffix(self.name).rstrip(".:").rpartition(".")[2]
+
+
+def nearest_files(
+    tree: Tree, settings: Settings, changed: Iterable[str], partners: Counter[str]
+) -> tuple[list[str], bool]:
+    """The files to read, and whether they are all. `partners` changed with these in the past."""
+    changed = set(changed)
+    folders = {name for path in changed for name in path.split("/")[:-1]}
+    stems = {stem_of(path).lower() for path in changed}
+
+    @cache
+    def distance(folder: str) -> float:
+        own = set(folder.split("/"))
+        return -len(own & folders) / len(own | folders)
+
+    def order(path: str) -> tuple[bool, bool, int, float]:
+        folder, _, name = path.rpartition("/")
+        is_namesake = any(map(name.lower().__contains__, stems))
+        return path not in changed, not is_namesake, -partners[path], distance(folder)
+
+    kept: dict[bool, list[str]] = {True: [], False: []}
+    code = (path for path in tree.blobs if path.rpartition(".")[2] in CODE_EXTENSIONS)
+    for path in sorted(code, key=order):
+        is_test = settings.calls_test(path)
+        if tree.blobs[path] and is_source(path, is_test) and not why_left_out(path):
+            kept[may_hold_tests(path, is_test)].append(path)
+            if min(map(len, kept.values())) > _MOST_FILES:
+                break
+    is_all = max(map(len, kept.values())) <= _MOST_FILES
+    return kept[True][:_MOST_FILES] + kept[False][:_MOST_FILES], is_all
+
+
+def summaries_of(
+    repository: Repository, settings: Settings, blobs: Mapping[str, str], track: Track
+) -> dict[str, Summary]:
+    """By path. A file that the clone lacks has none."""
+    table = repository.store.table("summaries for tests", settings.tests)
+    keys = {path: f"{blob} {path}" for path, blob in blobs.items()}
+    stored = table.get_many(keys.values())
+    unread = [path for path, key in keys.items() if key not in stored]
+    contents = repository.objects([blobs[path] for path in unread])
+    for path, content in track(zip(unread, contents, strict=True), "Reading tests", len(unread)):
+        if content is not None and len(content) <= _LARGEST_FILE:
+            has_tests = may_hold_tests(path, settings.calls_test(path))
+            stored[keys[path]] = tuple(summary_of(version_of(path, content), has_tests))
+            table.put(keys[path], stored[keys[path]])
+    return {path: Summary(*stored[key]) for path, key in keys.items() if key in stored}
+
+
+class Neighbourhood:
+    def __init__(self, summaries: dict[str, Summary], tree: Tree) -> None:
+        self.summaries, self._project = summaries, Project(tree.blobs, tree.content)
+        self._namesakes: dict[str, list[tuple[str, int]]] = defaultdict(list)
+        for path, summary in summaries.items():
+            for number, (kind, name, *_) in enumerate(summary.symbols):
+                if kind != "test":
+                    self._namesakes[name].append((path, number))
+        self.units, self.users = cache(self._units), cache(self._users)
+        self._imported = cache(self._imported_by)
+
+    def named(self, name: str) -> list[Unit]:
+        return [self.units(path)[number] for path, number in self._namesakes.get(name, ())]
+
+    def is_test(self, unit: Unit) -> bool:
+        return unit.number >= 0 and unit.number in self.summaries[unit.path].tests
+
+    def _units(self, path: str) -> list[Unit]:
+        rows = self.summaries[path].symbols if path in self.summaries else []
+        return [Unit(path, number, *row) for number, row in enumerate(rows)]
+
+    def _users(self, unit: Unit) -> dict[Unit, float]:
+        """Each with how sure it is that its mention means this one."""
+        namesakes = {(each.path, each.owner): each for each in self.named(unit.name)}
+        rivals = [each for key, each in namesakes.items() if key != (unit.path, unit.owner)]
+        found: dict[Unit, float] = {}
+        for path, numbers in self._mentioning(unit):
+            claim = self._claim(unit, path)
+            share = claim / (claim + _OTHERS + sum(self._claim(each, path) for each in rivals))
+            naming_owner = self._numbers(unit.owner, path)
+            for number in numbers:
+                found[self.units(path)[number]] = 1.0 if number in naming_owner else share
+        return found
+
+    def _mentioning(self, unit: Unit) -> Iterator[tuple[str, list[int]]]:
+        """A member is called or follows a dot, so a variable of its name is not taken for it."""
+        is_member = bool(unit.owner) and unit.kind == "function"
+        member, bare = f".{unit.name}", "" if is_member else unit.name
+        for path, summary in self.summaries.items():
+            if member in summary.mentions or bare in summary.mentions:
+                yield path, summary.mentions.get(member, []) + summary.mentions.get(bare, [])
+
+    def _numbers(self, name: str, path: str) -> set[int]:
+        mentions = self.summaries[path].mentions
+        return {*mentions.get(name, ()), *mentions.get(f".{name}", ())}
+
+    def _claim(self, unit: Unit, path: str) -> float:
+        mentions, owner = self.summaries[path].mentions, unit.owner
+        if unit.path == path:
+            return _IN_SIGHT
+        if owner in mentions or f".{owner}" in mentions:
+            return _IMPORTED
+        if unit.path in self._imported(path):
+            return _ELSEWHERE * 2 if owner else _IN_SIGHT
+        is_among_tests = bool(self.summaries.get(unit.path, self.summaries[path]).tests)
+        return _ELSEWHERE / 10 if is_among_tests else _ELSEWHERE
+
+    def _imported_by(self, path: str) -> set[str]:
+        modules = syntax_of(path).modules
+        imports = map(Import._make, self.summaries[path].imports)
+        links = (link_of(path, each, 0, modules, self._project) for each in imports if modules)
+        return {file for link in links for file in link.files}

@@ -1,0 +1,61 @@
+"""Follows a changed symbol out to the tests: through its users, their users, and so on.
+
+Each step makes it less likely that the test gets there, and the likeliest way is its reason.
+"""
+
+import heapq
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from jitguard.testing.neighbourhood import Neighbourhood, Unit
+
+_CALL = 0.6
+_ROUND_TYPE = 0.15  # a test that uses a type may get to any of its methods
+_BY_LANGUAGE = 0.6  # and more likely to one that nobody has to name, such as a constructor
+_SET_UP = 0.5  # what a group does outside its tests may be for any of them
+_FAINTEST = 0.002
+_MOST_STEPS = 400
+
+
+class Way(NamedTuple):
+    chance: float
+    units: tuple[Unit, ...]  # from the changed one on
+
+
+def ways_from(start: Unit, code: Neighbourhood) -> dict[Unit, Way]:
+    ways = {start: Way(1.0, (start,))}
+    waiting = [(-1.0, start)]
+    for _ in range(_MOST_STEPS):
+        if not waiting:
+            break
+        unit = heapq.heappop(waiting)[1]
+        way = ways[unit]
+        for user, chance in _steps(unit, code):
+            chance *= way.chance
+            if chance > (ways[user].chance if user in ways else _FAINTEST):
+                ways[user] = Way(chance, (*way.units, user))
+                if user.kind != "test":
+                    heapq.heappush(waiting, (-chance, user))
+    return ways
+
+
+def _steps(unit: Unit, code: Neighbourhood) -> Iterator[tuple[Unit, float]]:
+    if unit.kind == "test":
+        return
+    if unit.kind == "group":
+        inside = (each for each in code.units(unit.path) if each.parent == unit.number >= 0)
+        yield from ((each, _SET_UP) for each in inside if each.kind in ("test", "group"))
+        return
+    users = code.users(unit)
+    yield from ((user, _CALL * sureness) for user, sureness in users.items())
+    is_implied = not users or unit.name.startswith("__") or unit.name in ("constructor", unit.owner)
+    for holder in _holders(unit, code):
+        yield holder, _BY_LANGUAGE if is_implied else _ROUND_TYPE
+
+
+def _holders(unit: Unit, code: Neighbourhood) -> list[Unit]:
+    """Go and C++ declare a method outside its type."""
+    if unit.parent >= 0:
+        return [code.units(unit.path)[unit.parent]]
+    folder = unit.path.rpartition("/")[0]
+    return [each for each in code.named(unit.owner) if each.path.rpartition("/")[0] == folder]

@@ -1,0 +1,100 @@
+"""What the ranking needs to know of one file. It depends on that file alone, and is stored."""
+
+import re
+from collections import defaultdict
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from jitguard.git.process import decode
+from jitguard.source.file_version import FileVersion
+from jitguard.source.heads import SymbolKind
+from jitguard.source.imports import imports_of
+from jitguard.source.lines import MARK
+from jitguard.source.outline import Symbol
+
+_MENTION = re.compile(r"(\.|::|->)?([^\W\d]\w*+)(?=(\()?)")
+_WORD = re.compile(r"[A-Z]?[a-z]{2,}+|[A-Z]{2,}(?![a-z])|\d{3}")
+_ENDING = re.compile(r"(?<=...)(?:ing|e[sd]?|(?<!s)s)$")
+_NEVER_RUNS = re.compile(
+    r"(?:.*\.)?(?:skip|todo|Disabled|Ignore|ignore|abstract|xit|xtest|xdescribe|xcontext)"
+)
+
+
+class Summary(NamedTuple):
+    """Numbers are places in `symbols`."""
+
+    symbols: list[tuple[str, str, str, int, int, int, int]]  # as `Unit` has them
+    tests: dict[int, tuple[str, ...]]  # the names of those that a runner would run
+    mentions: dict[str, list[int]]  # by name; with a dot in front where it is called or a member
+    words: dict[str, list[int]]  # of the tests' code and strings
+    title_words: dict[str, list[int]]  # of the tests' names, and of their groups'
+    imports: list[tuple[Any, ...]]  # each an `Import`
+
+
+def summary_of(version: FileVersion, may_hold_tests: bool) -> Summary:
+    symbols = [symbol for symbol in version.outline.symbols if _stands_alone(symbol)]
+    numbers = {symbol: number for number, symbol in enumerate(symbols)}
+    rows, holders = [], {}
+    for number, symbol in enumerate(symbols):
+        parent = next((numbers[each] for each in symbol.nesting[-2::-1] if each in numbers), -1)
+        span = symbol.top, symbol.start, symbol.end
+        rows.append((symbol.kind.value, symbol.name, symbol.qualified_name, *span, parent))
+        holders.update(dict.fromkeys(range(symbol.top, symbol.end + 1), number))
+    own_lines = defaultdict(list)
+    for line, text in enumerate(version.marked, 1):
+        if line in holders:
+            own_lines[holders[line]].append(text)
+
+    tests, mentions, words, title_words = {}, *(defaultdict[str, list[int]](list) for _ in "123")
+    for number, symbol in enumerate(symbols):
+        text = b"\n".join(own_lines[number])
+        for name in _mentions(text, symbol):
+            mentions[name].append(number)
+        if may_hold_tests and _runs(symbol, version):
+            tests[number] = tuple(each.name for each in symbol.nesting if _is_in_id(each))
+            for word in words_in(decode(text)):
+                words[word].append(number)
+            for word in words_in(" ".join(tests[number])):
+                title_words[word].append(number)
+    imports = [tuple(each) for each, _ in imports_of(version.reading.lines)]
+    return Summary(rows, tests, dict(mentions), dict(words), dict(title_words), imports)
+
+
+def stem_of(path: str) -> str:
+    return path.rpartition("/")[2].partition(".")[0]
+
+
+def words_in(text: str) -> list[str]:
+    """Each once, so that `maxRetries` and "max retry" come close."""
+    return list(dict.fromkeys(map(_without_ending, _WORD.findall(text))))
+
+
+@lru_cache(1 << 16)
+def _without_ending(word: str) -> str:
+    return _ENDING.sub("", word.lower().replace("ies", "y"))
+
+
+def _mentions(text: bytes, symbol: Symbol) -> set[str]:
+    code = decode(b" ".join(text.split(MARK)[::2])).replace(symbol.name or "\0", "", 1)
+    return {f".{name}" if dot or call else name for dot, name, call in _MENTION.findall(code)}
+
+
+def _stands_alone(symbol: Symbol) -> bool:
+    """What is local counts as part of its function, unless it is a group of tests or in one."""
+    if any(each.kind is SymbolKind.TEST for each in symbol.nesting[:-1]):
+        return False
+    in_group = symbol.parent is not None and symbol.parent.kind is SymbolKind.GROUP
+    return not symbol.is_local or in_group or symbol.kind is SymbolKind.GROUP
+
+
+def _is_in_id(symbol: Symbol) -> bool:
+    return symbol.kind in (SymbolKind.GROUP, SymbolKind.TEST)
+
+
+def _runs(symbol: Symbol, version: FileVersion) -> bool:
+    """Not a skipped test, nor one that only the heirs of its class run."""
+    marks = (mark.name for each in symbol.nesting for mark in each.marks)
+    if symbol.kind is not SymbolKind.TEST or any(map(_NEVER_RUNS.fullmatch, marks)):
+        return False
+    head = version.code[symbol.parent.start - 1] if symbol.parent else b""
+    return not re.match(rb"class (?!Test)\w++:", head)

@@ -1,0 +1,193 @@
+import pytest
+
+import jitguard
+
+POOL = """\
+def _clamp(size):
+    return max(size, 1)
+
+
+def grow(size):
+    return _clamp(size * 2)
+
+
+def forgotten():
+    return 0
+
+
+class Pool:
+    def take(self):
+        return 1
+
+
+class Queue:
+    def take(self):
+        return 2
+"""
+TESTS = """\
+import pytest
+from pool import Pool, Queue, grow
+
+
+@pytest.fixture
+def big():
+    return grow(9)
+
+
+def test_a():
+    assert Queue().take()
+
+
+def test_b():
+    assert Pool().take()
+
+
+def test_c():
+    assert grow(1)
+
+
+def test_d(big):
+    assert big
+
+
+@pytest.mark.skip
+def test_e():
+    assert grow(2)
+
+
+class Mixin:
+    def test_f(self):
+        assert grow(3)
+"""
+
+
+@pytest.fixture
+def project(repo):
+    repo.commit({"tests/test_all.py": TESTS})
+    repo.commit({"pool.py": POOL})
+    return repo
+
+
+def ranked(repo, files, **options):
+    repo.write(files)
+    return jitguard.open(repo.path).tests(**options)
+
+
+def names(found):
+    return [test.id.rpartition("::")[2] for test in found.tests]
+
+
+def test_it_follows_callers_and_fixtures_to_tests_that_run(project):
+    found = ranked(project, {"pool.py": POOL.replace("size, 1", "size, 0")})
+    assert names(found) == ["test_c", "test_d"]
+    assert found.tests[0].reason.startswith("may reach _clamp through grow")
+    assert found.tests[1].reason.startswith("may reach _clamp through big, then grow")
+    assert found.commands == ["pytest tests/test_all.py::test_c tests/test_all.py::test_d"]
+    assert found.unreached == found.notes == []
+
+
+@pytest.mark.parametrize(("line", "first"), [("return 1", "test_b"), ("return 2", "test_a")])
+def test_methods_of_one_name_are_told_apart(project, line, first):
+    assert names(ranked(project, {"pool.py": POOL.replace(line, "return 7")}))[0] == first
+
+
+def test_each_edited_function_gets_a_turn(project):
+    edited = POOL.replace("size * 2", "size").replace("return 2", "return 7")
+    assert sorted(names(ranked(project, {"pool.py": edited}, top=2))) == ["test_a", "test_c"]
+
+
+def test_a_deleted_function_leads_to_the_tests_that_still_name_it(project):
+    without = POOL.replace("def grow(size):\n    return _clamp(size * 2)\n", "")
+    assert names(ranked(project, {"pool.py": without}))[0] == "test_c"
+
+
+def test_it_says_which_function_no_test_reaches(project):
+    project.write({"pool.py": POOL.replace("return 0", "return 5")})
+    result = project.jitguard("tests")
+    assert (result.returncode, result.stdout) == (0, "")
+    assert "no test seems to reach forgotten (pool.py:9)" in result.stderr
+
+
+def test_the_test_that_came_with_a_line_is_found_by_history_alone(project):
+    fixed = POOL.replace("return 0", "return abs(-40) - 40")
+    added = TESTS + "\n\ndef test_g():\n    assert run_program()\n"
+    commit = project.commit({"pool.py": fixed, "tests/test_all.py": added})
+    [test] = ranked(project, {"pool.py": POOL}).tests
+    assert test.reason == f"came with an edited line, in {commit[:7]}"
+
+
+def test_a_new_untracked_test_comes_first(project):
+    files = {"pool.py": POOL.replace("size * 2", "size"), "test_new.py": "def test_n():\n  1\n"}
+    assert names(ranked(project, files))[:2] == ["test_n", "test_c"]
+
+
+def test_a_commit_and_its_range_get_the_answer_of_the_edit(project):
+    before = ranked(project, {"pool.py": POOL.replace("size * 2", "size")})
+    commit = project.commit({})
+    project.commit({"tests/test_all.py": None})
+    opened = jitguard.open(project.path)
+    assert opened.tests(commit) == opened.tests(f"{commit}~..{commit}") == before
+    assert project.json("tests", commit)["tests"] == [test._asdict() for test in before.tests]
+
+
+@pytest.mark.parametrize(
+    ("path", "code", "tests", "first"),
+    [
+        (
+            "pool.go",
+            "package p\n\nfunc Grow() int {\n\treturn 1\n}\n",
+            {
+                "a_test.go": "package p\n\nfunc TestA(t *T) {\n}\n\n"
+                'func TestB(t *T) {\n\tt.Run("x", func(t *T) { Grow() })\n}\n'
+            },
+            "TestB",
+        ),
+        (
+            "pool.js",
+            "export function grow() {\n  return 1\n}\n",
+            {
+                "a.test.js": "it('a', () => {})\ndescribe('b', () => {\n"
+                "  beforeEach(() => grow())\n  it('c', () => {})\n})\n"
+            },
+            "a.test.js > b > c",
+        ),
+        (
+            "src/lib.rs",
+            "fn grow() -> u8 {\n    return 1;\n}\n#[cfg(test)]\nmod tests {\n"
+            "    #[test]\n    fn a() {}\n    #[test]\n    fn b() { grow(); }\n}\n",
+            {"Cargo.toml": ""},
+            "tests::b",
+        ),
+        (
+            "src/main/java/Pool.java",
+            "class Pool {\n  Pool() {\n    return 1;\n  }\n}\n",
+            {
+                "pom.xml": "<project/>",
+                "src/test/java/ATest.java": "class ATest {\n  @BeforeEach\n"
+                "  void up() { new Pool(); }\n  @Test\n  void b() { }\n}\n",
+            },
+            "ATest#b",
+        ),
+        (
+            "lib/pool.rb",
+            "class Pool\n  def grow\n    return 1\n  end\nend\n",
+            {"spec/a_spec.rb": "describe Pool do\n  it {}\n\n  it { subject.grow }\nend\n"},
+            "./spec/a_spec.rb:4",
+        ),
+    ],
+)
+def test_other_languages(repo, path, code, tests, first):
+    repo.commit(tests)
+    repo.commit({path: code})
+    found = ranked(repo, {path: code.replace("return 1", "return 2")})
+    assert (found.tests[0].id, found.unreached) == (first, [])
+
+
+def test_without_tests_or_a_change_there_is_one_line(repo):
+    repo.write({"pool.py": POOL})
+    assert ranked(repo, {}) == ([], [], [], ["found no tests in this repository"])
+    repo.commit({"tests/test_all.py": TESTS})
+    assert ranked(repo, {}).notes == ["nothing has changed, so there are no tests to rank"]
+    assert ranked(repo, {"pool.py": f"# A pool.\n{POOL}"}).notes == ["no code has changed"]
+    with pytest.raises(jitguard.JitguardError, match="nowhere"):
+        jitguard.open(repo.path).tests("nowhere")
