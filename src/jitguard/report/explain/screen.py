@@ -14,6 +14,7 @@ from jitguard.assess.explanation import Explanation
 from jitguard.assess.result import Assessment
 from jitguard.assess.usual import Usual
 from jitguard.report import phrases, terminal
+from jitguard.report.classes import class_lines
 from jitguard.report.explain.code import readable
 from jitguard.report.plain import abridged, visible
 from jitguard.report.score import chances, table
@@ -80,8 +81,6 @@ def _verdict(explanation: Explanation) -> Iterator[RenderableType]:
 
 
 def _classes(explanation: Explanation, console: Console) -> Iterator[RenderableType]:
-    from jitguard.report.classes import class_lines
-
     rows = explanation.assessment.classes or []
     yield text("Changed classes", "bold")
     yield from map(text, class_lines(rows, console.width, console.encoding, most=len(rows)))
