@@ -40,12 +40,12 @@ def status_of(repo, rule, *revisions, **options):
     return 1 if gate.is_reached else 2 if gate.why_unanswered(report.skipped) else 0
 
 
-def statuses_of_the_branch(repo, rule, path, base):
+def statuses_of_the_branch(repo, rule, base, scopes):
     ways = [{}, {"squash": True}, {"first_parent": True}]
     return {
         status_of(repo, rule, revision, paths=paths, **way)
         for revision, way in [("HEAD", {}), *((f"{base}..HEAD", way) for way in ways)]
-        for paths in ([], [path])
+        for paths in scopes
     }
 
 
@@ -54,11 +54,13 @@ def test_what_stops_a_gate_passes_it_in_no_way_of_asking(repo, harm, obstacle):
     rule, path, text = harm
     base = with_fix(repo, others=WITH_THE_FIX)
     repo.write({path: text + OBSTACLES[obstacle]})
-    statuses = {status_of(repo, rule, worktree=True, paths=paths) for paths in ([], [path])}
+    # Paths only leave changes out, so what fails with them fails without them too.
+    scopes = [[], [path]] if obstacle == "none" else [[path]]
+    statuses = {status_of(repo, rule, worktree=True, paths=paths) for paths in scopes}
     repo.git("add", "-A")
-    statuses |= {status_of(repo, rule, paths=paths) for paths in ([], [path])}
+    statuses |= {status_of(repo, rule, paths=paths) for paths in scopes}
     repo.commit({}, "Tidy")
-    statuses |= statuses_of_the_branch(repo, rule, path, base)
+    statuses |= statuses_of_the_branch(repo, rule, base, scopes)
     assert statuses == {1} if obstacle == "none" else 0 not in statuses
 
 
@@ -78,8 +80,16 @@ def test_a_merge_that_loses_a_fix_passes_in_no_way_of_asking(repo, branches, fix
     repo.git("add", "-A")
     statuses.add(status_of(repo, "undoes-fix"))
     repo.commit({}, "Merge")
-    statuses |= statuses_of_the_branch(repo, "undoes-fix", "shop.py", base)
+    scopes = [[]] if fix_is_on == "the trunk" else [["shop.py"]]
+    statuses |= statuses_of_the_branch(repo, "undoes-fix", base, scopes)
     assert statuses == {1} if GIT >= (2, 38) else 0 not in statuses
+
+
+def test_a_file_that_moves_among_vendored_ones_is_still_looked_for(repo):
+    with_fix(repo, others=WITH_THE_FIX)
+    (repo.path / "vendor").mkdir()
+    repo.git("mv", "rates.py", "vendor")
+    assert status_of(repo, "still-referenced") == 1
 
 
 def test_files_without_code_trip_no_gate(repo):

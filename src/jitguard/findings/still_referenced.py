@@ -56,7 +56,9 @@ class _Search:
         self.gaps: set[str] = set()
 
     def named_files(self) -> Iterator[Finding]:
-        files = [file for file in self._inquiry.change.files if file.status in "DR"]
+        change = self._inquiry.change
+        files = [file for file in change.files if file.status in "DR"]
+        files += [f for f in change.ignored if f.path != f.old_path and self._counts(f.old_path)]
         for file in self._first([f for f in files if not self._is_replaced(f.old_path)], "files"):
             has_twin = self._names_left[posixpath.basename(file.old_path)] > 0
             if places := list(self._namings(GoneFile(file.old_path, self._paths_left, has_twin))):
