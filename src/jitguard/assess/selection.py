@@ -9,7 +9,8 @@ from jitguard.errors import JitguardError
 from jitguard.git import revisions
 from jitguard.git.change import MERGE, Change, Skipped
 from jitguard.git.pathspecs import holds_any, touching
-from jitguard.source.reader import IN_CONFLICT, ChangeReader
+from jitguard.source.obstacles import IN_CONFLICT, unmerged_paths
+from jitguard.source.reader import ChangeReader
 
 MOST_PATHS = 20_000  # of one change in a hook; a rename has two
 _SECONDS_FOR_THE_REST = 1.2  # of a hook, which merges may not use up
@@ -72,7 +73,7 @@ def uncommitted(
         return Selection([Skipped(None, _TOO_MANY)], 1)
     change = reader.staged(request.message)
     if not budget.is_hook and not request.worktree:  # git runs no hook while there are conflicts
-        unstaged = dict.fromkeys(sorted(reader.unmerged_paths()), IN_CONFLICT)
+        unstaged = dict.fromkeys(sorted(unmerged_paths(reader.repository)), IN_CONFLICT)
     if unstaged and not isinstance(change, Skipped):
         change = reader.with_unstaged(change, unstaged, request.message)
     if isinstance(change, Change):

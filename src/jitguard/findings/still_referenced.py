@@ -31,10 +31,10 @@ _LACKING = "files are not in this clone"
 
 
 def _find(inquiry: Inquiry) -> list[Finding]:
-    # A merge's edits are to git's own merge, whose other files are in no commit.
-    if inquiry.change.parent is None or inquiry.change.merged:
+    base = inquiry.change.own_merge or inquiry.change.parent
+    if base is None:
         return []
-    search, findings = _Search(inquiry, inquiry.change.parent), list[Finding]()
+    search, findings = _Search(inquiry, base), list[Finding]()
     try:
         findings += islice(chain(search.named_files(), search.used_definitions()), _MOST_FINDINGS)
     except OutOfTimeError:

@@ -1,6 +1,5 @@
 """Reads changes from git: commits, and what is staged."""
 
-import re
 from collections.abc import Iterator, Sequence
 from time import time as now
 from typing import NamedTuple
@@ -10,30 +9,22 @@ from jitguard.git.change import MERGE, Change, ChangedFile, Skipped
 from jitguard.git.dates import seconds_in
 from jitguard.git.diffs import COMMIT_FORMAT, parse_files, split_commit, split_names
 from jitguard.git.merges import Merger
-from jitguard.git.process import FILE_LIMIT, OVERSIZED, GitError, Unreadable, decode
+from jitguard.git.process import OVERSIZED, GitError, Unreadable, decode
 from jitguard.git.repository import CONTENTS, DIFF_OPTIONS, DIFF_TREE, Repository
 from jitguard.settings import Settings
 from jitguard.source.contents import Contents
-from jitguard.source.detection import needs_first_line
-from jitguard.source.kinds import (
-    UNSPECIFIED,
-    is_media,
-    is_source,
-    kind_of,
-    may_be_script,
-    why_left_out,
-)
-from jitguard.source.notebooks import narrow_to_code
+from jitguard.source.kinds import UNSPECIFIED, is_media, may_be_script, why_left_out
+from jitguard.source.obstacles import find_lines, make_binary, may_be_code
+from jitguard.store.bounded import BoundedCache
 
 UNKNOWN_AUTHOR = " <>"
 SHALLOW_BOUNDARY = "shallow boundary"
-IN_CONFLICT = "a conflict is not resolved yet"
 
 _PATCH_OPTIONS = ("-p", "-U0")
 _AUTHOR = ("var", "GIT_AUTHOR_IDENT")
 _ATTRIBUTES = ("linguist-generated", "linguist-vendored", "diff")
-_CONFLICT_MARKER = re.compile(rb"\n\+(?:<{7,}+|>{7,}+) ")  # on a line that a patch adds
 _REMEMBERED = 100_000  # paths
+_MERGES_REMEMBERED = 1000
 
 
 class _Rule(NamedTuple):
@@ -51,6 +42,7 @@ class ChangeReader:
         self.settings = settings
         self._rules: dict[str, _Rule] = {}  # by path
         self._contents = Contents()
+        self._merges = BoundedCache[str, bytes](_MERGES_REMEMBERED)  # their records, just read
         self.merger = Merger(repository)
 
     def commits(
@@ -67,6 +59,7 @@ class ChangeReader:
             else:
                 parents, author, time, message, diff = split_commit(record)
                 if len(parents) > 1:
+                    self._merges.keep(commit, record)
                     yield Skipped(commit, MERGE)
                 else:
                     parent = parents[0] if parents else None
@@ -106,14 +99,9 @@ class ChangeReader:
             file = ChangedFile("M", path, path, "", "", has_lines=False, why_unread=reason)
             file.is_test = self.settings.calls_test(path)
             has_text = reason != OVERSIZED
-            file.hides_code = bool(reason) and not left_out and _may_be_code(file, has_text)
+            file.hides_code = bool(reason) and not left_out and may_be_code(file, has_text)
             (change.ignored if left_out else change.files).append(file)
         return change
-
-    def unmerged_paths(self) -> set[str]:
-        """No diff of the index shows these."""
-        entries = self.repository.text("ls-files", "-z", "--unmerged").split("\0")[:-1]
-        return {entry.partition("\t")[2] for entry in entries}
 
     def parents_being_merged(self) -> list[str]:
         listing = self.repository.git_dir / "MERGE_HEAD"
@@ -121,7 +109,9 @@ class ChangeReader:
 
     def resolution_of(self, merge: str, until: str | None = None) -> Change | Skipped:
         """What a merge changed against git's own merge of its parents, or all since, `until`."""
-        [(_, record)] = self.repository.diffs([merge], COMMIT_FORMAT)
+        record: bytes | Unreadable | None = self._merges.get(merge)
+        if record is None:
+            [(_, record)] = self.repository.diffs([merge], COMMIT_FORMAT)
         if isinstance(record, Unreadable):
             return Skipped(merge, record.value)
         return self._resolution(until or merge, *split_commit(record)[:4])
@@ -138,10 +128,9 @@ class ChangeReader:
             diff = self.repository.diff(*self._staged_diff(*_PATCH_OPTIONS, base=tree))
         if isinstance(diff, Unreadable):
             return Skipped(commit, diff.value)
-        files = parse_files(diff)
-        return self._finish(
-            Change(commit, parents[0], author, time, message, files, merged=parents[1:])
-        )
+        change = Change(commit, parents[0], author, time, message, parse_files(diff))
+        change.merged, change.own_merge = parents[1:], tree
+        return self._finish(change)
 
     def _message_of_revert(self) -> str | None:
         """Git prepares one that names the commit which is meant to be undone."""
@@ -198,7 +187,10 @@ class ChangeReader:
             if file.why_unread:
                 change.ignored.append(file)
                 continue
-            self._find_lines(file, rule)
+            if rule.is_binary:
+                make_binary(file)
+            else:
+                find_lines(file, change, self.repository)
             if file.has_lines and not self._contents.measure(file):
                 return Skipped(change.commit, Unreadable.MISSING.value)
             if file.has_lines and may_be_script(file.path, file.is_test):
@@ -209,39 +201,6 @@ class ChangeReader:
             else:
                 change.files.append(file)
         return change
-
-    def _find_lines(self, file: ChangedFile, rule: _Rule) -> None:
-        """Settle which lines the file has, or why it has none."""
-        if rule.is_binary:
-            file.has_lines = False
-            file.set_patch(b"")
-        elif file.path.endswith(".ipynb") and file.has_lines:
-            narrow_to_code(file)
-        elif file.is_submodule:
-            file.why_unread = "a submodule"
-        elif not file.patch and self._is_oversized(file):
-            file.has_lines = False
-            if not is_media(file.path) and file.old_blob != file.blob:
-                file.why_unread = OVERSIZED
-                file.hides_code = _may_be_code(file, self._has_text(file))
-        elif not file.has_lines:
-            file.hides_code = _may_be_code(file, self._has_text(file))
-            if file.hides_code or kind_of(file.path, file.is_test).is_product:
-                file.why_unread = "binary, or in an encoding such as UTF-16"
-        elif _CONFLICT_MARKER.search(file.patch):
-            file.why_unread, file.hides_code = IN_CONFLICT, _may_be_code(file, has_text=True)
-
-    def _is_oversized(self, file: ChangedFile) -> bool:
-        sizes = list(self.repository.sizes([file.old_blob, file.blob]))
-        return any(size and size > FILE_LIMIT for size in sizes)
-
-    def _has_text(self, file: ChangedFile) -> bool:
-        """Whether either version is text, or at least begins as a script."""
-        blobs = [file.old_blob, file.blob]
-        sizes = zip(blobs, list(self.repository.sizes(blobs)), strict=True)
-        small = [blob for blob, size in sizes if size and size <= FILE_LIMIT]
-        contents = (self.repository.blob(blob) or b"" for blob in small)
-        return any(each.startswith(b"#!") or b"\0" not in each[:8000] for each in contents)
 
     def _rules_for(self, paths: list[str]) -> list[_Rule]:
         rules, settings = self._rules, self.settings
@@ -258,10 +217,3 @@ class ChangeReader:
                 is_test=settings.calls_test(path),
             )
         return [rules[path] for path in paths]
-
-
-def _may_be_code(file: ChangedFile, has_text: bool) -> bool:
-    """Any unknown name counts as the product's, also that of an archive or of a model's weights."""
-    if kind_of(file.path, file.is_test).is_product:
-        return has_text or not needs_first_line(file.path)
-    return is_source(file.path, file.is_test)
