@@ -1,6 +1,6 @@
 """One change in full: its riskiest code, what is usual here, and who knows its files."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +16,7 @@ from jitguard.history.index import FIX
 from jitguard.history.past import Past
 from jitguard.model.prediction import Prediction
 from jitguard.source.logic import Logic
+from jitguard.testing.result import TestsToRun
 
 _MOST_FILES = 5  # for which people are named
 _MOST_PEOPLE = 5  # for each file
@@ -51,8 +52,8 @@ class Explanation:
         return self.report.changes[0]
 
 
-def explain(assessor: Assessor, change: Change) -> Explanation:
-    report = assessor.report([]).read_whole()
+def explain(assessor: Assessor, change: Change, tests: TestsToRun | None = None) -> Explanation:
+    report = replace(assessor.report([]), tests=tests).read_whole()
     prediction = assessor.predictor.predict(change)
     assessment = assessor.assess(prediction, always_explain=True)
     report.changes.append(assessment)

@@ -4,6 +4,7 @@ The later stages are imported on first use, as git can work while numpy loads.
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 from importlib import import_module
 from typing import TYPE_CHECKING
@@ -29,7 +30,7 @@ from jitguard.git.repository import (
 from jitguard.model.folder import Model, load_model
 from jitguard.settings import Settings
 from jitguard.source.reader import ChangeReader
-from jitguard.testing.result import TOP, TestsToRun
+from jitguard.testing.result import FIRST_FEW, TOP, TestsToRun
 
 if TYPE_CHECKING:
     from jitguard.assess.assessor import Assessor
@@ -95,12 +96,20 @@ class Pipeline:
         assessor = self.assessor(selected)
         return assessor.report_of(assessor.outcomes(selected))
 
+    def score_with_tests(self, selected: Selection) -> "Report":
+        """For a selection of one change."""
+        changes = list(selected.changes)
+        report = self.score(selected._replace(changes=changes))
+        if isinstance(changes[0], Change):
+            return replace(report, tests=self.tests_for(changes[0], FIRST_FEW))
+        return report
+
     def explain(self, selected: Selection) -> "tuple[Report, Explanation | None]":
         from jitguard.assess.explanation import explain
 
         assessor, changes = self.assessor(selected), list(selected.changes)
         if changes and isinstance(changes[0], Change):
-            explanation = explain(assessor, changes[0])
+            explanation = explain(assessor, changes[0], self.tests_for(changes[0], FIRST_FEW))
             return explanation.report, explanation
         return assessor.report(changes).read_whole(), None
 

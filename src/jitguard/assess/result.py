@@ -13,6 +13,7 @@ from jitguard.findings.unchecked import PARTIAL_HISTORY, Unchecked
 from jitguard.git.change import Skipped
 from jitguard.settings import LEVELS
 from jitguard.stakes.stake import Stake
+from jitguard.testing.result import TestsToRun
 
 if TYPE_CHECKING:
     from jitguard.classes.result import ClassRisk
@@ -112,6 +113,7 @@ class Report:
     skipped: list[Skipped]
     notes: list[str] = field(default_factory=list)  # what the rows of classes do not show
     scale: Scale = NO_LEVELS  # beside `usual_rate`, where the levels begin
+    tests: TestsToRun | None = None  # the first few, in some reports of a single change
 
     def read_whole(self) -> "FullReport":
         return FullReport(**vars(replace(self, changes=list(self.changes))))

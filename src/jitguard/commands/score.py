@@ -105,7 +105,10 @@ def score(
 
         # Rows that stream to a terminal show their own progress, and a bar would garble them.
         progress = silent if sort == "time" and sys.stdout.isatty() else track
-        report = sharing.score_on_all_cores(pipeline, selected, output == "sarif", progress)
+        if output == "markdown" and selected.size == 1:
+            report = pipeline.score_with_tests(selected)
+        else:
+            report = sharing.score_on_all_cores(pipeline, selected, output == "sarif", progress)
         gates = gate.Gate(pipeline.settings)
         rows: Iterable[Assessment] = gates.watch(report.changes)
         if sort in _SORT_KEYS:

@@ -144,7 +144,7 @@ class Neighbourhood:
 
     def _claim(self, unit: Unit, path: str) -> float:
         mentions, owner = self.summaries[path].mentions, unit.owner
-        if unit.path == path:
+        if unit.path == path or (not owner and _shares_fixtures(unit.path, path)):
             return _IN_SIGHT
         if owner in mentions or f".{owner}" in mentions:
             return _IMPORTED
@@ -158,3 +158,7 @@ class Neighbourhood:
         imports = map(Import._make, self.summaries[path].imports)
         links = (link_of(path, each, 0, modules, self._project) for each in imports if modules)
         return {file for link in links for file in link.files}
+
+
+def _shares_fixtures(path: str, user: str) -> bool:
+    return path.endswith("conftest.py") and user.startswith(path.removesuffix("conftest.py"))

@@ -22,6 +22,7 @@ from jitguard.testing.runners import Runners, commands
 
 _MOST_PLACES = 40  # those with the most edited lines
 _MOST_FILES = 100
+_WORTH_TELLING = 0.25  # a clue, beside the strongest
 _AFTER_EACH = 0.8  # what is left of a place's claim to the next rank, each time that it gets one
 
 
@@ -65,7 +66,7 @@ def rank_tests(
         names = code.summaries[test.path].tests[test.number]
         address = runners.address(test.path, names, test.start)
         addresses.append(address)
-        reason = "; ".join(clue.text for clue in clues)
+        reason = _reason(clues)
         tests.append(RankedTest(address.id, test.path, test.start, address.runner, reason))
     if not tests:
         notes.append("no test seems to bear on this change" if places else "no code has changed")
@@ -82,3 +83,8 @@ def _in_turns(evidence: list[Leads], top: int) -> Iterator[tuple[Unit, list[Test
     for _, test, clues in sorted(offers):
         chosen.setdefault(test, clues)
     yield from list(chosen.items())[:top]
+
+
+def _reason(clues: list[TestClue]) -> str:
+    enough = _WORTH_TELLING * max(clues).weight
+    return "; ".join(clue.text for clue in clues if clue.weight >= enough)

@@ -46,9 +46,10 @@ def _steps(unit: Unit, code: Neighbourhood) -> Iterator[tuple[Unit, float]]:
         inside = (each for each in code.units(unit.path) if each.parent == unit.number >= 0)
         yield from ((each, _SET_UP) for each in inside if each.kind in ("test", "group"))
         return
-    users = code.users(unit)
+    is_special = unit.name.endswith("__") or unit.name == "constructor"
+    users = {} if is_special else code.users(unit)
     yield from ((user, _CALL * sureness) for user, sureness in users.items())
-    is_implied = not users or unit.name.startswith("__") or unit.name in ("constructor", unit.owner)
+    is_implied = not users or unit.name == unit.owner
     for holder in _holders(unit, code):
         yield holder, _BY_LANGUAGE if is_implied else _ROUND_TYPE
 

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 TOP = 10  # tests, unless another number is asked for
+FIRST_FEW = 5  # in a report that is about more than tests
 
 
 class RankedTest(NamedTuple):
@@ -28,3 +29,8 @@ class TestsToRun(NamedTuple):
     commands: list[str]  # for a shell at the repository's root
     unreached: list[Unreached]
     notes: list[str]  # why there are no tests, or what was not looked at
+
+    @property
+    def is_worth_showing(self) -> bool:
+        """To someone who did not ask for tests."""
+        return bool(self.tests or self.unreached)

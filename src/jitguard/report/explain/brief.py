@@ -6,7 +6,7 @@ from typing import TextIO
 from jitguard.assess.excerpts import CodeLine, Excerpt
 from jitguard.assess.explanation import Explanation
 from jitguard.git.dates import day
-from jitguard.report import phrases
+from jitguard.report import phrases, tests
 from jitguard.report.explain.code import readable
 from jitguard.report.markdown import bullets, code, code_block, notes, write_blocks
 from jitguard.report.score import chances
@@ -25,6 +25,7 @@ def write_brief(explanation: Explanation, stream: TextIO) -> None:
         *_stakes(explanation),
         *_verdict(explanation),
         *_places(explanation),
+        *tests.as_markdown(explanation.report.tests, f"## {tests.HEADING}"),
         *_history(explanation),
     ]
     write_blocks(blocks, stream)

@@ -4,7 +4,7 @@ from typing import TextIO
 
 from jitguard.assess.explanation import Explanation
 from jitguard.assess.result import Report
-from jitguard.report.plain import write_json
+from jitguard.report.plain import as_json, write_json
 from jitguard.report.score.document import change_as_json, report_header
 
 
@@ -21,6 +21,7 @@ def _as_json(explanation: Explanation) -> dict[str, object]:
         hunk["code"] = [line._asdict() for line in excerpt]
     return change_as_json(explanation.assessment) | {
         "hunks": hunks,
+        "tests": explanation.report.tests and as_json(explanation.report.tests),
         "usual": {name: usual._asdict() for name, usual in explanation.usual.items()},
         "usual_among": explanation.usual_among,
         "history": {

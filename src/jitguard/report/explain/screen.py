@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import TextIO
 
 from rich.console import Console, RenderableType
+from rich.padding import Padding
 from rich.syntax import Syntax
 from rich.table import Table
 from rich.text import Text
@@ -13,13 +14,14 @@ from jitguard.assess.excerpts import CodeLine, Excerpt
 from jitguard.assess.explanation import Explanation
 from jitguard.assess.result import Assessment
 from jitguard.assess.usual import Usual
-from jitguard.report import phrases, terminal
+from jitguard.report import phrases, terminal, tests
 from jitguard.report.classes import class_lines
 from jitguard.report.explain.code import readable
 from jitguard.report.plain import abridged, visible
 from jitguard.report.score import chances, table
 from jitguard.report.score.findings import print_findings
 from jitguard.report.terminal import text
+from jitguard.testing.result import TestsToRun
 from jitguard.wording import counted, percent
 
 _MEANINGS = {
@@ -49,6 +51,8 @@ def write_explanation(explanation: Explanation, stream: TextIO) -> None:
     sections = [_verdict(explanation)]
     if not change.is_merge:
         sections.append(_places(explanation, console))
+    if (found := explanation.report.tests) and found.is_worth_showing:
+        sections.append(_tests(found))
     if change.classes:
         sections.append(_classes(explanation, console))
     sections += _metrics(explanation), _people(explanation, console)
@@ -78,6 +82,14 @@ def _verdict(explanation: Explanation) -> Iterator[RenderableType]:
     if change.is_scored:
         first.stylize(table.LEVEL_STYLES[change.level], 0, first.plain.index(":"))
     yield from (first, *others, *map(text, phrases.remarks(change)))
+
+
+def _tests(found: TestsToRun) -> Iterator[RenderableType]:
+    yield text(tests.HEADING, "bold")
+    for test in found.tests:
+        yield text(test.id, "cyan")
+        yield Padding.indent(text(test.reason), 2)
+    yield from (text(f"Note: {remark}.", "dim") for remark in tests.remarks(found))
 
 
 def _classes(explanation: Explanation, console: Console) -> Iterator[RenderableType]:

@@ -8,7 +8,7 @@ from typing import NamedTuple, TextIO
 
 from jitguard.assess.result import Assessment, Report
 from jitguard.findings.finding import Finding
-from jitguard.report import markdown, phrases
+from jitguard.report import markdown, phrases, tests
 from jitguard.report.markdown import code, prose
 from jitguard.report.score import chances
 from jitguard.settings import LEVELS
@@ -43,7 +43,8 @@ def write_markdown(report: Report, stream: TextIO, with_metrics: bool = False) -
     riskiest = heapq.nlargest(MOST_ROWS, tallied(), lambda pair: pair[1].probability)
     first_blocks = _fitting(findings, "finding", SIZE_LIMIT // 2)
     first_blocks += _fitting(stakes, "stake", SIZE_LIMIT // 4)
-    entries, room = [], SIZE_LIMIT - len("".join(first_blocks).encode())
+    to_run = list(tests.as_markdown(report.tests, f"**{tests.HEADING}**"))
+    entries, room = [], SIZE_LIMIT - len("".join(first_blocks + to_run).encode())
     for position, change in riskiest:
         entry = _Entry(position, _cells(report, change), _details(change, with_metrics))
         room -= len(f"{markdown.row(entry.cells)}\n{entry.details}\n\n".encode())
@@ -65,7 +66,7 @@ def write_markdown(report: Report, stream: TextIO, with_metrics: bool = False) -
             f"Left out {counted(unshown, 'change')} to fit a comment: these are the "
             f"{len(entries)} riskiest. `--format json` has them all."
         )
-    blocks += markdown.notes(phrases.caveats(report))
+    blocks += [*to_run, *markdown.notes(phrases.caveats(report))]
     markdown.write_blocks(blocks, stream)
 
 
