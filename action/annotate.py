@@ -10,6 +10,7 @@ import os
 import sys
 from typing import Any
 
+from jitguard.findings.unchecked import SCORE
 from jitguard.git.repository import Repository
 from jitguard.report.plain import visible
 from jitguard.settings import LEVELS, Options, Settings, load_settings, rule_names
@@ -60,9 +61,11 @@ def main() -> int:
         if settings.fail_at and LEVELS.index(level) >= LEVELS.index(settings.fail_at):
             stop = f"stopped by fail-at: this pull request's risk is {level}"
             annotate("error", stop, title="jitguard")
-        if change["unread"] and not change["is_scored"]:  # it was not assessed, and so is not low
-            level = ""
-            failures.append(f"not assessed: {'; '.join(change['unread'])}")
+        hidden = [gap["what"] for gap in change["unchecked"] if SCORE in gap["checks"]]
+        if hidden and not change["is_scored"]:
+            failures.append(f"not assessed: {'; '.join(hidden)}")
+        if level == "low" and (hidden or (change["unread"] and not change["is_scored"])):
+            level = ""  # where a report says "unread"
     if sys.argv[1] == str(_ERROR) and not failures:
         failures.append("a gate could not be checked: the log says why")
     for failure in failures:

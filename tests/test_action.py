@@ -251,6 +251,18 @@ def test_a_pull_request_whose_code_cannot_be_read_has_no_level(repo, tmp_path):
     assert re.match("::error title=jitguard::not assessed: .*pool.py", commands(result)[-1])
 
 
+@pytest.mark.parametrize(
+    "files",
+    [{"model.glb": b"\0\1"}, {"hidden.py": b"a = 2\n\0", "small.py": ""}],
+    ids=["no code", "some unread code"],
+)
+def test_what_is_unread_in_part_is_no_error_and_not_low(repo, tmp_path, files):
+    shared = {"small.py": "import os\n"}
+    pull = PullRequest(repo, tmp_path, own_files={"pool.py": "", **files}, shared_files=shared)
+    result = pull.score()
+    assert (result.returncode, pull.outputs["level"]) == (0, "")
+
+
 def test_a_gate_that_was_not_checked_fails_after_the_report(repo, tmp_path):
     before, after = {"hidden.py": "a = 1\n"}, {"hidden.py": b"a = 2\n\0"}
     pull = PullRequest(repo, tmp_path, own_files=after, shared_files=before)
