@@ -32,6 +32,7 @@ BODY = "    label = carrier.print_label(parcel.address)\n    return carrier.regi
 TEST = "from shop import ship\n\n\ndef test_no_address():\n    assert fails(ship, Parcel(), None)\n"
 SUBJECT = "Fix a crash on parcels without an address"
 NEWS, HOLD, LEFT = "jitguard, about your edits", "still stand", "about what the agent left"
+STAKE, TEST_ID = "check that this fix survives", "test_shop.py::test_no_address"
 PROMPT = "Simplify shop.py"
 
 _ISOLATED = "JITGUARD_ISOLATED"
@@ -107,6 +108,9 @@ def script(driver: Driver, story: str) -> list[tuple[Step, str]]:
         return Step(driver.shell.tool, arguments | {next(iter(arguments)): command})
 
     *reading, edit = driver.edit
+    if story == "rewritten":
+        rewrite = shell("sed -i -e 3d -e '2s/if.*/assert parcel.can_be_sent()/' shop.py")
+        return [(rewrite, NEWS), (shell("echo >> shop.py"), ""), (Step(text="Done."), "")]
     if story == "left":
         failing = shell("sed -i 2,3d shop.py && git commit -qm Simplify shop.py && false")
         return [(failing, NEWS), (Step(text="Done."), HOLD), (Step(text="It is right."), "")]
@@ -191,6 +195,9 @@ def converse(programs: Path, name: str, story: str, scratch: Path) -> list[str]:
         heard = [words for words in (NEWS, HOLD) if after.count(words) > before.count(words)]
         if heard != ([wanted] if wanted else []):
             faults.append(f"after {step}, the model heard {heard}")
+    for words in (STAKE, TEST_ID) if story == "rewritten" else ("undoes-fix", TEST_ID):
+        if words not in requests[-1]:
+            faults.append(f"the model never heard {words}")
     # Codex shows a hook's message in its terminal interface, but `codex exec` does not.
     if (LEFT in shown) != (story == "left" and name != "codex"):
         faults.append(f"the user saw:\n{shown[-2000:]}")
@@ -222,7 +229,7 @@ def main(folder: Path, names: tuple[str, ...], record: Path | None) -> None:
         version = json.loads((package / "package.json").read_text())["version"]
         inputs = {}
         # Copilot reads Claude Code's settings too, so that each event reaches two hooks.
-        for story in ("repaired", "left", "twice") if name == "copilot" else ("repaired", "left"):
+        for story in ["repaired", "left", "rewritten"] + ["twice"] * (name == "copilot"):
             scratch = Path(tempfile.mkdtemp(dir=folder, prefix=f"{name}-{story}-"))
             faults = converse(programs, name, story, scratch)
             print(f"{name} {version}, {story}: {'; '.join(faults) or 'as expected'} ({scratch})")

@@ -8,12 +8,18 @@ from jitguard.agents.clients import Moment, Reply
 from jitguard.agents.hook import reply_to
 from jitguard.budget import UNLIMITED, Budget
 from jitguard.report import conversation as words
-from tests.findings.shop import BUGGY, FIXED, with_fix
+from tests.findings.shop import BUGGY, FIXED, GUARD, SUBJECT, with_fix
+from tests.findings.test_merges import needs_own_merge
 from tests.repos import Repo
 
 QUIET = Reply()
 UNDONE = {"shop.py": BUGGY}
 NOTES = {"notes.txt": "Ship on Mondays\n"}
+REWRITTEN = FIXED.replace(GUARD, "    assert parcel.can_be_sent(), parcel.problem\n")
+SHOP_TEST = "from shop import ship\n\n\ndef test_no_address():\n    assert fails(ship, Parcel())\n"
+TILL = "def change_for(paid, price):\n    return paid - price\n"
+TILL_TEST = "from till import change_for\n\n\ndef test_change():\n    assert change_for(3, 2)\n"
+BO = "Bo <bo@example.org>"
 
 
 class Agent:
@@ -48,7 +54,7 @@ def agent(repo, fix):
 def on_another_branch(repo, files):
     """Someone else's commit, made in a clone and fetched as `theirs`."""
     clone = repo.clone(repo.path.with_name("clone"))
-    clone.commit(files, "Tidy up", author="Bo <bo@example.org>", day=50)
+    clone.commit(files, "Tidy up", author=BO, day=50)
     repo.git("fetch", "-q", clone.path, "main:theirs")
 
 
@@ -65,6 +71,32 @@ def test_a_finding_is_heard_once_holds_once_and_is_then_left_to_the_user(agent, 
 def test_all_is_quiet_after_a_repair(agent):
     assert agent.hears(UNDONE)
     assert (agent.hears({"shop.py": FIXED}), agent.at(Moment.END)) == ("", QUIET)
+
+
+def with_tested_fix(repo):
+    """Someone else's, as a fix of one's own branch is not at stake."""
+    repo.commit({"till.py": TILL, "test_till.py": TILL_TEST}, author=BO)
+    repo.commit({"shop.py": BUGGY}, author=BO)
+    return repo.commit({"shop.py": FIXED, "test_shop.py": SHOP_TEST}, SUBJECT, author=BO)
+
+
+def test_a_stake_and_its_test_are_heard_once_and_hold_nothing(repo):
+    fix, agent = with_tested_fix(repo), Agent(repo).prompted()
+    _, stake, test = agent.hears({"shop.py": REWRITTEN}).splitlines()
+    assert stake.startswith('- check that this fix survives at "shop.py:') and fix[:7] in stake
+    assert test.startswith("- a test to run: ") and "test_no_address" in test
+    assert agent.hears({"shop.py": REWRITTEN.replace("be_sent", "be_shipped")}) == ""
+    assert agent.at(Moment.END) == QUIET
+
+
+def test_tests_are_named_for_the_agents_edits_alone(repo):
+    with_tested_fix(repo)
+    repo.write({"shop.py": REWRITTEN})
+    agent, other = Agent(repo).prompted(), Agent(repo, "two").prompted()
+    assert agent.hears(NOTES) == ""
+    _, test = agent.hears({"till.py": TILL.replace("-", "+")}).splitlines()
+    assert "test_change" in test and other.hears() == ""
+    assert "test_change" in other.hears({"till.py": TILL.replace("-", "*")})
 
 
 @pytest.mark.parametrize("client_says_so", [True, False])
@@ -149,6 +181,7 @@ def test_its_own_commit_counts_through_a_pull_until_it_is_repaired(
     assert agent.is_held() != is_repaired
 
 
+@needs_own_merge
 def test_a_conflict_that_it_resolves_against_a_fix_is_its_edit(repo):
     repo.commit({"shop.py": BUGGY})
     on_another_branch(repo, {"shop.py": FIXED})

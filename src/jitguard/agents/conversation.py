@@ -7,10 +7,11 @@ unknown, or whose state is lost, starts from what stands now.
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from typing import Any
 
 from jitguard.agents.clients import Moment, Reply
 from jitguard.report import conversation as words
-from jitguard.report.conversation import FINDING, GAP, Remark
+from jitguard.report.conversation import EDIT, FINDING, GAP, TEST, Remark
 
 
 @dataclass
@@ -20,7 +21,7 @@ class Conversation:
     mark: str = ""  # the place in the reflog after which commits are judged
     start: str = ""  # HEAD at that time
     fingerprint: str = ""  # of the work tree at the last look
-    standing: list[tuple[str, ...]] = field(default_factory=list)  # remarks, at the last good look
+    standing: list[tuple[Any, ...]] = field(default_factory=list)  # remarks, at the last good look
     failure: str = ""  # why the last look gave no answer
     has_baseline: bool = False  # whether it is known what stood before the agent acted
     missed: str = ""  # why that was not known when it acted in this turn
@@ -38,6 +39,11 @@ class Conversation:
         """The agent's, as long as the user has not seen them."""
         return [each for each in self._own_except(self.shown) if each.kind == FINDING]
 
+    @property
+    def known(self) -> set[str] | None:
+        """None while all that stands will count as the user's."""
+        return self.own | self.foreign if self.has_baseline else None
+
     def notice(self, moment: Moment) -> None:
         """Before the look at the work tree."""
         if moment is Moment.PROMPT:
@@ -52,7 +58,7 @@ class Conversation:
 
     def take_stock(self, others: Iterable["Conversation"]) -> None:
         """Settle whose each remark is, after a look that gave an answer."""
-        keys = {Remark(*each).key for each in self.standing}
+        keys = {each.key for each in map(Remark._make, self.standing) if each.kind != TEST}
         if not self.has_baseline:
             self.own &= keys
             self.foreign, self.has_baseline = keys - self.own, True
@@ -62,7 +68,7 @@ class Conversation:
             other.foreign |= new - other.own
 
     def after_tool(self) -> Reply:
-        news = [each for each in self._own_except(self.heard) if each.kind != GAP]
+        news = [each for each in self._own_except(self.heard) if each.kind not in (GAP, EDIT)]
         text, told = words.after_tool([] if self.failure else news)
         self.heard.update(each.key for each in told)
         return Reply(text)
@@ -88,5 +94,6 @@ class Conversation:
         return Reply(to_user=text)
 
     def _own_except(self, keys: set[str]) -> list[Remark]:
-        wanted = self.own - keys
-        return [each for each in map(Remark._make, self.standing) if each.key in wanted]
+        """A test is named only for an edit of its own."""
+        remarks = (each for each in map(Remark._make, self.standing) if each.key not in keys)
+        return [each for each in remarks if each.key in self.own or each.kind == TEST]

@@ -92,13 +92,14 @@ def _follow(
 
 def _look(
     conversation: Conversation, repository: Repository, status: list[str], budget: Budget
-) -> list[tuple[str, ...]]:
+) -> list[tuple[object, ...]]:
     runs = own_runs(repository, conversation.mark)
     if not (status or runs or (repository.git_dir / "MERGE_HEAD").exists()):
         return []
     from jitguard.agents.judging import Judge
 
-    return list(map(tuple, Judge(repository, status, budget).remarks(runs, conversation.start)))
+    judge = Judge(repository, status, conversation.start, budget)
+    return list(map(tuple, judge.remarks(runs, conversation.known)))
 
 
 def _fingerprint(repository: Repository, status: list[str]) -> str:

@@ -6,7 +6,9 @@ from typing import NamedTuple
 from jitguard.report.plain import abridged, visible
 from jitguard.report.quoting import WARNING, data
 
-FINDING, STAKE, TEST, GAP = "finding", "stake", "test", "gap"
+FINDING, STAKE, TEST = "finding", "stake", "test"
+GAP = "gap"  # something that was not checked
+EDIT = "edit"  # a version of a file; it is never said, but shows which tests are worth naming
 
 _ROOM = 1400  # characters of an answer, before the line that counts what did not fit
 _LONGEST_VALUE = 300
@@ -22,6 +24,7 @@ class Remark(NamedTuple):
     text: str
     place: str = ""
     rule: str = ""
+    tests: tuple[str, ...] = ()  # that came with a fix at stake
 
 
 def after_tool(remarks: list[Remark]) -> tuple[str, list[Remark]]:
@@ -50,7 +53,10 @@ def _listed(
 
 
 def _for_agent(remark: Remark) -> str:
-    return f"{remark.rule} at {_short(remark.place)}: {_short(remark.text)}"
+    if remark.kind == TEST:
+        return f"a test to run: {_short(remark.text)}"
+    label = "check that this fix survives" if remark.kind == STAKE else remark.rule
+    return f"{label} at {_short(remark.place)}: {_short(remark.text)}"
 
 
 def _for_user(remark: Remark) -> str:
