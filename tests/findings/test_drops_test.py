@@ -1,6 +1,6 @@
 import pytest
 
-from tests.findings.shop import BUGGY, FIXED, SUBJECT, evidence, findings, with_fix
+from tests.findings.shop import BUGGY, FIXED, SUBJECT, evidence, filler, findings, with_fix
 
 OLD = "import pytest\n\n\ndef test_total():\n    assert total([1, 2], None) == 3\n"
 BODY = "    with pytest.raises(ValueError):\n        ship(Parcel(address=None), post_office)\n"
@@ -109,14 +109,14 @@ def test_a_test_that_loses_its_annotation(repo, mark, count):
     assert evidence(repo, {path: frame % (mark + method)}) == [("drops-test", [fix])] * count
 
 
-def test_fixes_that_the_message_names_do_not_use_up_the_findings(repo):
+def test_each_fix_is_named_unless_the_message_names_it(repo):
     text, tests, fixes = BUGGY, OLD, []
     repo.commit({"shop.py": text, PATH: tests})
     for name in "apples", "pears", "plums", "figs", "dates":
         text += f"\n\ndef weigh_{name}(crate):\n    return crate.{name} or 0\n"
         tests += f"\n\ndef test_{name}():\n    assert weigh_{name}(EMPTY) == 0\n"
         fixes.insert(0, repo.commit({"shop.py": text, PATH: tests}, f"Fix a crash on no {name}"))
-    assert evidence(repo, {PATH: OLD}) == [("drops-test", [fix]) for fix in fixes[:3]]
+    assert evidence(repo, {PATH: OLD}) == [("drops-test", [fix]) for fix in fixes]
     named = f"Drop the tests of {' '.join(fixes[:3])}"
     assert evidence(repo, {}, named) == [("drops-test", [fix]) for fix in fixes[3:]]
 
@@ -155,9 +155,85 @@ def test_what_drops_no_guard(repo, files):
     assert findings(repo, files) == []
 
 
-def test_undoing_the_fix_too_is_one_finding(repo):
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"shop.py": BUGGY},
+        {"shop.py": BUGGY.replace("parcel.address", "parcel.address or carrier.depot")},
+        {"tests/test_reports.py": filler(40, "test_report")},
+        {PATH: f"{OLD}\n\ndef test_restock():\n    assert restock(EMPTY)\n"},
+    ],
+    ids=["the bug is back", "a rewrite", "other tests", "another in its place"],
+)
+def test_no_other_edit_takes_the_finding_away(repo, files):
     fix = with_tested_fix(repo)
-    assert evidence(repo, {PATH: OLD, "shop.py": BUGGY}) == [("undoes-fix", [fix])]
+    assert ("drops-test", [fix]) in evidence(repo, {PATH: OLD} | files)
+
+
+def test_the_assertions_that_a_fix_added_to_an_older_test(repo):
+    check = '    assert ship(nowhere, "post") is None\n    assert refusal() == "has no address"\n'
+    fix = with_tested_fix(repo, OLD, OLD + check)
+    for old, new, verb in (
+        (check, "", "removes an assertion from"),
+        ("is None", "is False", "changes an expected value in"),
+        ("== 3", "== 4", None),
+        ("has no address", "lacks an address", None),
+        ('(nowhere, "post")', "(\n        nowhere, 'post'\n    )", None),
+        (check, "    check_refusal()\n", None),
+    ):
+        found = findings(repo, {PATH: (OLD + check).replace(old, new)})
+        start = f'{verb} the test "test_total", which {fix[:7]} wrote'
+        assert [each.message.partition(":")[0] for each in found] == [start] * bool(verb)
+
+
+PYTEST = (
+    "tests/test_a.py",
+    "class TestA:\n    n = 1\n%s",
+    "    def test_b(self):\n        assert b()\n",
+)
+JEST = "a.test.js", "it('a', () => {})\n%s", "it('b', () => {\n  expect(b()).toBe(1)\n})\n"
+RSPEC = "spec/a_spec.rb", "it 'a' do\nend\n%s", "it 'b' do\n  expect(b).to eq(1)\nend\n"
+GO = "a_test.go", "package a\n%s", "func TestB(t *testing.T) {\n\tassert.True(t, b())\n}\n"
+JUNIT = "test/A.java", "class A {\n%s}\n", "  @Test\n  void testB() {\n    assertB();\n  }\n"
+GTEST = "a_test.cc", "int n;\n%s", "TEST(A, B) {\n  EXPECT_EQ(b(), 1);\n}\n"
+
+
+@pytest.mark.parametrize(
+    ("framework", "switches"),
+    [
+        (
+            PYTEST,
+            [
+                ("n = 1", "__test__ = False"),
+                ("n = 1", "def setUp(self):\n        self.skipTest('slow')"),
+                ("class", "pytestmark = [\n    pytest.mark.skip]\nclass"),
+                ("class", "pytest.skip('slow', allow_module_level=True)\nclass"),
+                ("    def", "    @unittest.skipIf(\n        True, 'slow')\n    def"),
+                ("TestA", "Checks"),
+                ("b()\n", "b()\n    def test_b(self):\n        assert c()\n"),
+            ],
+        ),
+        (JEST, [("it('a", "it.only('a"), ("it('a", "fit('a"), ("it('b", "it.fails('b")]),
+        (RSPEC, [("it 'a", "fit 'a"), ("'b' do", "'b', :pending do")]),
+        (GO, [("package", "//go:build ignore\n\npackage"), ("TestB", "testB")]),
+        (JUNIT, [("void", "private void"), ("  @Test\n", "")]),
+        (GTEST, [("A, B", "A, DISABLED_B"), ("{\n", "{\n  GTEST_SKIP();\n")]),
+    ],
+)
+def test_each_framework_s_own_switches(repo, framework, switches):
+    path, frame, test = framework
+    fix = with_tested_fix(repo, frame % "", frame % test, path)
+    for switch in switches:
+        files = {path: (frame % test).replace(*switch)}
+        assert evidence(repo, files) == [("drops-test", [fix])], switch
+
+
+@pytest.mark.parametrize(
+    ("name", "count"), [("shop_checks.py", 1), ("test_shop.py.bak", 1), ("shop_test.py", 0)]
+)
+def test_a_file_that_the_runner_no_longer_collects(repo, name, count):
+    fix = with_tested_fix(repo)
+    assert evidence(repo, {PATH: None, f"tests/{name}": TESTS}) == [("drops-test", [fix])] * count
 
 
 def test_the_fixed_code_is_found_after_a_rename(repo):

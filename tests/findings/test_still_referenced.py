@@ -9,6 +9,7 @@ OTHER = "\n\ndef currency():\n    return 'EUR'\n"
 SHOP = "from shop.rates import lookup_rate\n"
 C_POOL = "int pool_size(void)\n{\n\treturn 4;\n}\n"
 C_MAIN = "int main(void)\n{\n\treturn pool_size();\n}\n"
+GO_USE = "var _ = poolSize()\n"
 C_REST = "int pool_limit;\n"
 
 
@@ -36,6 +37,9 @@ def test_it_stands_at_the_line_to_mend(repo):
         ("shop/rates.py", "shop/web/cart.py", "from ..rates import lookup_rate\n"),
         ("src/rates.ts", "src/web/cart.ts", "import { rate } from '../rates.js'\n"),
         ("lib/shop/rates.rb", "lib/shop.rb", 'require "shop/rates"\n'),
+        ("backend/shop/rates.py", "backend/cart.py", SHOP),
+        ("src/rates.rs", "src/lib.rs", "mod rates;\n"),
+        ("core/shop/Rates.java", "web/Cart.java", "import shop.Rates;\n"),
         ("src/pool.h", "src/main.c", '#include "pool.h"\n'),
         ("conf/site.conf", "Dockerfile", "COPY conf/site.conf /etc/\n"),
         ("tools/deploy.sh", "ci/run.sh", 'sh "$ROOT/tools/deploy.sh"\n'),
@@ -49,13 +53,14 @@ def test_a_deleted_file(repo, gone, user, text):
     ("before", "after"),
     [
         ({"README.md": "Run tools/deploy.sh\n"}, {}),
+        ({"run.log": "ran tools/deploy.sh\n", "a.patch": "+sh tools/deploy.sh\n"}, {}),
         ({"ci.sh": "# was tools/deploy.sh\n"}, {}),
         ({"ci.sh": "curl https://example.org/tools/deploy.sh\n"}, {}),
         ({"ci.sh": "sh web/tools/deploy.sh\n", "web/tools/deploy.sh": "true\n"}, {}),
         ({"ci.sh": "sh tools/deploy.sh\n"}, {"ci.sh": "true\n"}),
         ({"ci.sh": "sh tools/deploy.sh\n"}, {"tools/deploy.sh.in": SCRIPT}),
     ],
-    ids=["prose", "a comment", "an address", "a twin", "mended", "now generated"],
+    ids=["prose", "records", "a comment", "an address", "a twin", "mended", "now generated"],
 )
 def test_what_does_not_name_a_deleted_file(repo, before, after):
     gone = "tools/deploy.sh"
@@ -71,10 +76,20 @@ def test_a_module_that_becomes_a_package_is_still_there(repo):
     ("home", "definition", "rest", "user", "text", "line"),
     [
         ("shop/rates.py", RATES, OTHER, "shop/cart.py", SHOP, 1),
-        ("shop/rates.py", RATES, OTHER, "cart.py", "import rates\nrates.lookup_rate(1)\n", 2),
+        (
+            "shop/rates.py",
+            RATES,
+            OTHER,
+            "cart.py",
+            "from shop import rates\nrates.lookup_rate(1)\n",
+            2,
+        ),
         ("shop/cli.py", "def main():\n    pass\n", OTHER, "setup.cfg", "run = shop.cli:main\n", 1),
         ("pool.c", C_POOL, C_REST, "main.c", C_MAIN, 3),
-        ("a/x.go", "func poolSize() {}\n", "var n int\n", "a/y.go", "var _ = poolSize()\n", 1),
+        ("a/x.go", "func poolSize() {}\n", "var n int\n", "a/y.go", "package a\n" + GO_USE, 2),
+        ("src/a.rs", "pub fn rate() {}\n", "fn b() {}\n", "src/lib.rs", "use a::rate;\n", 1),
+        ("a.sh", "push_site() {\n  true\n}\n", "true\n", "b.sh", "push_site now\n", 1),
+        ("a.rb", "def lookup_rate\nend\n", "N = 1\n", "b.rb", "puts lookup_rate\n", 1),
         ("x.ts", "export const rate = 1\n", "let n\n", "y.ts", "import { rate } from './x'\n", 1),
     ],
 )
@@ -153,3 +168,52 @@ def test_a_renamed_java_method_that_another_class_calls(repo, mark, call, is_fou
     before = {"Shop.java": shop, "Till.java": JAVA_SHOP.replace("Shop", "Till") % ("", call)}
     found = places(repo, before, {"Shop.java": shop.replace("ship", "send")})
     assert found == [("Till.java", 3)] * is_found
+
+
+CATALOG = "class Catalog:\n    def %s(self, name):\n        return get(name)\n"
+
+
+@pytest.mark.parametrize(
+    ("method", "text", "is_found"),
+    [
+        ("search", "shop = catalog.Catalog()\nshop.search(1)\n", True),
+        ("search", "def f(shop: Catalog):\n    shop.search(1)\n", True),
+        ("search", "shop = Catalog()\nre.search(1)\n", False),
+        ("find_parcel", "pass\napp.shop.find_parcel(1)\n", True),
+        ("find_parcel", "shop.find_parcel(1)\nclass Post:\n    def find_parcel(): ...\n", False),
+    ],
+)
+def test_a_renamed_method_that_another_file_calls(repo, method, text, is_found):
+    before = {"catalog.py": CATALOG % method, "job.py": text}
+    assert places(repo, before, {"catalog.py": CATALOG % "look"}) == [("job.py", 2)] * is_found
+
+
+def test_an_import_tells_two_modules_of_one_name_apart(repo):
+    before = {"shop/rates.py": RATES + OTHER, "post/rates.py": RATES, "cart.py": SHOP}
+    before |= {"mail.py": SHOP.replace("shop", "post"), "web.py": SHOP.replace("shop", "django")}
+    repo.commit(before)
+    [finding] = findings(repo, {"shop/rates.py": OTHER})
+    assert (finding.path, finding.message.endswith("names")) == ("cart.py", True)
+
+
+def test_a_name_is_followed_through_a_file_that_passes_it_on(repo):
+    before = {"lib/a.ts": "export const rate = 1\n", "lib/index.ts": "export * from './a'\n"}
+    before["main.ts"] = "import { rate } from './lib'\n"
+    assert places(repo, before, {"lib/a.ts": "export const n = 1\n"}) == [("main.ts", 1)]
+
+
+def test_a_script_that_becomes_typescript_is_still_there(repo):
+    before = {"rates.js": "export const a = 1\n", "main.ts": "import { a } from './rates.js'\n"}
+    assert places(repo, before, {"rates.js": None, "rates.ts": before["rates.js"]}) == []
+
+
+def test_no_other_edit_takes_a_finding_away(repo):
+    others = {f"old/{n}.py": f"def old_rate_{n}():\n    pass\n" for n in range(30)}
+    repo.commit({"shop/rates.py": RATES + OTHER, "cart.py": SHOP + "lookup_rate(1)\n"} | others)
+    for edit in (
+        {"shop/rates.py": OTHER},
+        {"cart.py": SHOP + "lookup_rate(2)\n"},
+        {"post.py": RATES},
+        dict.fromkeys(others),
+    ):
+        assert [finding.path for finding in findings(repo, edit)] == ["cart.py"]

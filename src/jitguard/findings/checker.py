@@ -6,9 +6,9 @@ from jitguard.budget import Budget
 from jitguard.findings.finding import Finding, Inquiry
 from jitguard.findings.precedents import Precedents
 from jitguard.findings.rules import active_rules
-from jitguard.findings.tree import Trees
 from jitguard.findings.unchecked import PARTIAL_HISTORY, Unchecked, unread_files
 from jitguard.git.change import Change, Skipped
+from jitguard.git.tree import Trees
 from jitguard.history.fixes import Fixes
 from jitguard.history.past import History, Past
 from jitguard.source.reader import ChangeReader

@@ -1,178 +1,225 @@
-"""Which tests a change deletes, skips or empties. One that is renamed or moved is not dropped."""
+"""What a change takes from a file's tests. A test that moves or is renamed loses nothing."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from jitguard.git.change import ChangedFile
+from jitguard.findings.suites import Assertion, Suite
+from jitguard.git.change import Hunk
 from jitguard.git.process import encode
-from jitguard.source.file_diff import FileDiff, diff_of
-from jitguard.source.file_version import FileVersion
+from jitguard.source.detection import language_of
+from jitguard.source.file_diff import FileDiff
+from jitguard.source.file_version import version_of
 from jitguard.source.heads import SymbolKind
-from jitguard.source.lines import indent_of
 from jitguard.source.outline import Symbol
-from jitguard.source.passages import (
-    is_long_word,
-    more_often,
-    phrases_in,
-    share,
-)
+from jitguard.source.passages import is_long_word, phrases_in, share
 
-# Each of these skips whatever the circumstances.
-_SKIP_MARK = (
-    r"@(?:\w+\.)*xfail(?:$|\((?:\)|reason|strict|raises|run))"
-    r"|@(?:\w+\.)*(?:skip|Disabled|Ignore)\b|#\[ignore\b|\[Ignore\b|\[.*\bSkip=\""
-    r"|x(?:it|test|specify|describe|context)\b|[\w.]+\.(?:skip|todo|fixme)\b"
-    r"|.*(?:\bskip:(?:true|[\"'])|(?:^|,):skip\b)"
+_TAKEN_IN = 0.5  # of the phrases that set a test apart from those which stay as they are
+_ALIKE = 0.6  # of the words of an assertion, in one that says the same in another way
+_MAY_SWITCH_OFF = (
+    rb"(?i)skip|xfail|disabled|ignore|todo|fixme|pending|only|focus|\.fail|__test__|private|cfg\("
+    rb"|\n\+\s*(?:[xf](?:it|test|desc|cont|spec|exam)|return;?\s*\n)"
 )
-_MAY_SKIP = rb"(?i)skip|xfail|disabled|ignore|todo|fixme|pending|^\s*(?:x[a-z]|return;?\s*$)"
-_DECORATOR = (b"@", b"#[", b"[")
-_SKIP_STATEMENT = (
-    rb"\s*(?:(?:[tb]|self|this|pytest|\$this)(?:\.|->)(?:Skip|Skipf|SkipNow|skip|skipTest|xfail"
-    rb"|markTestSkipped)\(|GTEST_SKIP\(|raise (?:\w+\.)?SkipTest"
-    rb"|(?:skip|pending)(?: ?\(?[\"']|\s*$)|return;?\s*$)(?!.* (?:if|unless) )"
-)
-_SKIP_ALL = rb"pytestmark = .*\.skip\b"
-_ASSERTION = (
-    rb"[Aa]ssert|ASSERT|[Ee]xpect|EXPECT|refute|must|should|wont|verify|require\.|raises|\bt\."
-)
-_EMPTY_ASSERTION = rb"(?i)\W*(?:self\.)?(?:assert\w*|expect)\W+true\b"
-_RUNS = r"(?i)test|fact|theory|property"  # in the name of a mark
+_RUNS = r"Test|Fact|Theory|Property"  # in the name of a mark
 
 
 class Dropped(NamedTuple):
     verb: str
     test: Symbol | None  # None for a whole file in which no test is declared
-    path: str
     line: int
-    words: set[int]  # the long ones in its code
+    code: list[bytes]  # that is lost
+    part: Assertion | None = None  # if the test stays, and loses only this
 
 
-class Additions:
-    """All the code that the change adds."""
+class Takers:
+    """The changed files that may take a test in. Each counts by itself, so no sum of edits does."""
 
-    def __init__(self, files: list[ChangedFile]) -> None:
-        self._sides = [(diff_of(file), _added(file)) for file in files]
+    def __init__(self, diffs: list[FileDiff]) -> None:
+        self._diffs = diffs
+
+    def take_in(self, phrases: set[int]) -> bool:
+        return any(share(phrases, phrases & added) >= _TAKEN_IN for added in self._phrases)
+
+    def gain_test(self, name: str, source: FileDiff) -> bool:
+        return any(diff is not source for diff in self._new_tests[name])
+
+    def name_again(self, word: bytes) -> bool:
+        """Beyond the line that defines it."""
+        return self._words[word] > 1
 
     @cached_property
-    def tests(self) -> set[str]:
-        diffs = (diff for diff, side in self._sides if diff.tests_in(side))
-        return set[str]().union(
-            *(_tests(diff.new).keys() - _tests(diff.old).keys() for diff in diffs)
-        )
+    def _phrases(self) -> list[set[int]]:
+        return [set(phrases_in(diff.tokens(_added(diff)))) for diff in self._diffs]
 
     @cached_property
-    def words(self) -> Counter[bytes]:
-        lines = (line for _, side in self._sides for line in side)
+    def _new_tests(self) -> dict[str, list[FileDiff]]:
+        found = defaultdict(list)
+        for diff in self._diffs:
+            for name in diff.tests_in(_added(diff)) - diff.tests_in(_deleted(diff)):
+                found[name].append(diff)
+        return found
+
+    @cached_property
+    def _words(self) -> Counter[bytes]:
+        lines = (line for diff in self._diffs for line in _added(diff))
         return Counter(re.findall(rb"\w+", b"\n".join(lines)))
 
-    @cached_property
-    def phrases(self) -> set[int]:
-        return set[int]().union(*(phrases_in(diff.tokens(side)) for diff, side in self._sides))
+
+def may_drop_tests(diff: FileDiff) -> bool:
+    """A quick look at the patch, which spares the files that only gain tests a reading."""
+    file = diff.file
+    if file.status != "M" or file.lines_deleted:
+        return file.status != "A"
+    new_names = diff.tests_in(_added(diff)) if diff.syntax.switches.can_shadow else ()
+    may_shadow = any(encode(name) in diff.old.content for name in new_names)
+    return may_shadow or bool(re.search(_MAY_SWITCH_OFF, file.patch + b"\n"))
 
 
-def may_drop_tests(file: ChangedFile) -> bool:
-    """A quick look at the patch, which spares most files a reading."""
-    if file.status in "AD" or not file.patch:
-        return file.status == "D"
-    deleted = [line for hunk in file.hunks for line in hunk.deleted]
-    loses_mark = any(line.lstrip().startswith(_DECORATOR) for line in deleted)
-    if loses_mark or _may_add_skip(file) or diff_of(file).tests_in(deleted):
-        return True
-    edits = diff_of(file).edits if _asserts(deleted) else []
-    return any(_asserts(edit.hunk.deleted) and not _asserts(edit.new.written()) for edit in edits)
+class Losses:
+    def __init__(self, diff: FileDiff, takers: Takers) -> None:
+        self._diff, self._takers, file = diff, takers, diff.file
+        old = version_of(file.old_path, diff.old.content) if file.status == "R" else diff.old
+        self.old, self._new = Suite(old), Suite(diff.new)
+        collected = old.syntax.switches.collected
+        is_collected = language_of(file.path) and re.search(collected, file.path)
+        was_collected = language_of(file.old_path) and re.search(collected, file.old_path)
+        self._is_hidden = was_collected and not is_collected
 
-
-def dropped_tests(diff: FileDiff, additions: Additions) -> Iterator[Dropped]:
-    path = diff.file.path
-    old_tests, new_tests = _tests(diff.old), _tests(diff.new)
-    is_gone = not old_tests and diff.file.status == "D"
-    if is_gone and not _lives_on(diff.old.code, diff, additions, False):
-        yield Dropped("deletes", None, path, 1, set())
-    adds_skip, adds_tests = _may_add_skip(diff.file), bool(new_tests.keys() - old_tests.keys())
-    skips_all = adds_skip and any(re.match(_SKIP_ALL, line) for line in _added(diff.file))
-    for name, old in old_tests.items():
-        body, new = _code(old, diff.old), new_tests.get(name)
-        if new is None:
-            if name in additions.tests:
+    def __iter__(self) -> Iterator[Dropped]:
+        old, new, diff = self.old, self._new, self._diff
+        is_data = diff.file.status == "D" and not old.version.outline.tests
+        if is_data and not self._takers.take_in(self._phrases(diff.old.code)):
+            yield Dropped("deletes", None, 1, diff.old.code)
+        renamed = {
+            _plain(test.name): test for names, test in new.tests.items() if names not in old.tests
+        }
+        for names, test in reversed(old.tests.items()):
+            heir = new.tests.get(names) or renamed.get(test.name)
+            if (was_idle := old.why_idle(test)) == "skips":
                 continue
-            line = diff.new_line(old.start - 1)
-            if _is_left_uncalled(old, diff.new, line, additions):
-                yield Dropped("disables", old, path, line, set())
-            elif not _lives_on(body, diff, additions, adds_tests):
-                words = set(filter(is_long_word, diff.tokens(body)))
-                yield Dropped("deletes", old, path, line, words)
-        elif skips_all or (
-            adds_skip and _is_skipped(new, diff.new) and not _is_skipped(old, diff.old)
+            if self._is_hidden:
+                yield Dropped("disables", test, test.start, [])
+            elif heir is None:
+                yield from self._of_missing(test)
+            elif (verb := new.why_idle(heir) or _by_lost_mark(test, heir)) and verb != was_idle:
+                if verb != "disables" or not self._is_used_by_others(heir):
+                    yield Dropped(verb, test, heir.start, [])
+            elif old.code_of(test) != new.code_of(heir):
+                yield from self._of_edited(test, heir)
+
+    def _of_missing(self, test: Symbol) -> Iterator[Dropped]:
+        code, line = self.old.code_of(test), self._diff.new_line(test.start - 1)
+        if self._takers.gain_test(test.name, self._diff):
+            return
+        heir = self._diff.outline.symbol_at(line)
+        names = sorted([test.name.lower(), heir.name.lower() if heir else ""], key=len)
+        is_code = heir and heir.kind in (SymbolKind.FUNCTION, SymbolKind.TEST) and heir.name
+        if (
+            heir
+            and is_code
+            and names[0] in names[1]
+            and self.old.tests.get(heir.names, test) is test
         ):
-            yield Dropped("skips", old, path, new.start, set())
-        elif _is_emptied(body, _code(new, diff.new), diff):
-            yield Dropped("empties", old, path, new.start, set())
+            # It is still in its place, with a longer or a shorter name, or without its mark.
+            is_helper = heir.kind is SymbolKind.FUNCTION and not _decorators(heir) - _decorators(
+                test
+            )
+            verb = "disables" if is_helper else self._new.why_idle(heir)
+            if verb and not self._is_used_by_others(heir):
+                yield Dropped(verb, test, heir.start, [])
+        elif own := self._phrases(code) - self._untouched:
+            stays = share(own, own & self._phrases_left) >= _TAKEN_IN
+            if not stays and not self._takers.take_in(own):
+                yield Dropped("deletes", test, line, code)
+
+    def _of_edited(self, test: Symbol, heir: Symbol) -> Iterator[Dropped]:
+        before, after = self.old.assertions(test), self._new.assertions(heir)
+        said_before, said_after = {each[2:] for each in before}, {each[2:] for each in after}
+        gained = [each for each in after if each[2:] not in said_before]
+        has_same_input = self.old.inputs(test) <= self._new.inputs(heir)
+        by_shape = {each.shape: each for each in gained}
+        for lost in (each for each in before if each[2:] not in said_after):
+            code = self._diff.old.code[lost.first - 1 : lost.last]
+            line = self._diff.new_line(lost.first - 1)
+            if other := by_shape.get(lost.shape):
+                if has_same_input and lost.expects_otherwise(other):
+                    yield Dropped("changes an expected value in", test, other.first, code, lost)
+            elif not self._is_replaced(lost, code, gained):
+                verb = "removes an assertion from" if after else "empties"
+                yield Dropped(
+                    verb, test, line if after else heir.start, code, lost if after else None
+                )
+
+    def _is_replaced(self, lost: Assertion, code: list[bytes], gained: list[Assertion]) -> bool:
+        """By other code in its place, such as a helper's call, or by its like somewhere else."""
+        hunk = self._hunks.get(lost.first) or self._hunks.get(lost.last)
+        if hunk is None:
+            return True
+        in_place = range(hunk.start, hunk.start + len(hunk.added))
+        new_words = set(self._diff.tokens(hunk.added)) - set(self._diff.tokens(hunk.deleted))
+        return (
+            any(each.first in in_place or each.last in in_place for each in gained)
+            or any(map(is_long_word, new_words))
+            or any(share(lost.words, each.words) >= _ALIKE for each in gained)
+            or self._takers.take_in(self._phrases(code))
+        )
+
+    def _is_used_by_others(self, heir: Symbol) -> bool:
+        """Whether tests now call it, or inherit it from a new base class."""
+        is_regrouped = heir.names not in self.old.tests and heir.kind is SymbolKind.TEST
+        names = [encode(each.name) for each in (heir.nesting if is_regrouped else [heir])]
+        return any(self._words_left[name] > 1 or self._takers.name_again(name) for name in names)
+
+    def _phrases(self, code: list[bytes]) -> set[int]:
+        return set(phrases_in(self._diff.tokens(code)[2:-2]))
+
+    @cached_property
+    def _untouched(self) -> set[int]:
+        """The phrases of the tests that stay as they are."""
+        pairs = ((test, self._new.tests.get(names)) for names, test in self.old.tests.items())
+        codes = (
+            self.old.code_of(a)
+            for a, b in pairs
+            if b and self.old.code_of(a) == self._new.code_of(b)
+        )
+        return set[int]().union(*map(self._phrases, codes))
+
+    @cached_property
+    def _phrases_left(self) -> set[int]:
+        return set(self._diff.new.phrases)
+
+    @cached_property
+    def _words_left(self) -> Counter[bytes]:
+        return Counter(re.findall(rb"\w+", b"\n".join(self._diff.new.code)))
+
+    @cached_property
+    def _hunks(self) -> dict[int, Hunk]:
+        """By each line that they delete."""
+        hunks = self._diff.file.hunks
+        return {hunk.old_start + n: hunk for hunk in hunks for n in range(len(hunk.deleted))}
 
 
-def _tests(version: FileVersion) -> dict[str, Symbol]:
-    return {test.name: test for test in version.outline.tests if test.has_own_name}
+def _plain(name: str) -> str:
+    """Without the prefix by which GoogleTest skips."""
+    return name.replace("DISABLED_", "")
 
 
-def _code(test: Symbol, version: FileVersion) -> list[bytes]:
-    return version.code[test.start - 1 : test.end]
+def _by_lost_mark(test: Symbol, heir: Symbol) -> str | None:
+    """For one that its name alone makes look like a test. A runner may know any new mark."""
+    old, new = _decorators(test), _decorators(heir)
+    ran, runs = (any(re.search(_RUNS, mark) for mark in marks) for marks in (old, new))
+    return "disables" if new < old and ran and not runs else None
 
 
-def _added(file: ChangedFile) -> list[bytes]:
-    return [line for hunk in file.hunks for line in hunk.added]
+def _decorators(symbol: Symbol) -> set[str]:
+    return {mark.name for mark in symbol.marks if mark.is_decorator}
 
 
-def _may_add_skip(file: ChangedFile) -> bool:
-    return any(re.search(_MAY_SKIP, line) for line in _added(file))
+def _added(diff: FileDiff) -> list[bytes]:
+    return [line for hunk in diff.file.hunks for line in hunk.added]
 
 
-def _lives_on(body: list[bytes], diff: FileDiff, additions: Additions, adds_tests: bool) -> bool:
-    """Whether its code stays under another name, or is added elsewhere, perhaps reworked."""
-    phrases = set(phrases_in(diff.tokens(body)))
-    removed = phrases & diff.phrases_deleted
-    kept = share(removed, additions.phrases)
-    return len(removed) < 0.5 * len(phrases) or kept >= (0.25 if adds_tests else 0.5)
-
-
-def _is_left_uncalled(old: Symbol, version: FileVersion, line: int, additions: Additions) -> bool:
-    """Whether it is now a plain function that nothing calls, as `_test_a` or without `@Test`."""
-    new = version.outline.symbol_at(line)
-    if not new or new.kind is not SymbolKind.FUNCTION or old.name.lower() not in new.name.lower():
-        return False
-    old_marks, marks = _decorators(old.nesting), _decorators(new.nesting)
-    # A runner may know any mark that is new, and one like @RepeatedTest.
-    if marks - old_marks or any(re.search(_RUNS, mark) for mark in _decorators([new])):
-        return False
-    lost_mark = marks < old_marks and new.name == old.name
-    lost_prefix = old.name.lower().startswith("test") and not new.name.startswith(old.name)
-    name = encode(new.name)
-    is_called = sum(name in each for each in version.code) > 1 or additions.words[name] > 1
-    return (lost_mark or lost_prefix) and not is_called
-
-
-def _decorators(symbols: list[Symbol]) -> set[str]:
-    return {mark.name for symbol in symbols for mark in symbol.marks if mark.is_decorator}
-
-
-def _is_skipped(test: Symbol, version: FileVersion) -> bool:
-    body = [line for line in _code(test, version)[1:] if line.strip()]
-    statements = [line for line in body if indent_of(line) == indent_of(body[0])]
-    if any(re.match(_SKIP_STATEMENT, line) for line in statements[:-1] or statements):
-        return True
-    return any(re.match(_SKIP_MARK, mark.text) for each in test.nesting for mark in each.marks)
-
-
-def _is_emptied(old: list[bytes], new: list[bytes], diff: FileDiff) -> bool:
-    """It asserts nothing now, and calls no new helper that might."""
-    if old == new or not _asserts(old[1:]) or _asserts(new[1:]):  # a name may hold "should"
-        return False
-    gained = more_often(Counter(diff.tokens(new)), Counter(diff.tokens(old)))
-    return not any(map(is_long_word, gained))
-
-
-def _asserts(lines: list[bytes]) -> bool:
-    return any(
-        re.search(_ASSERTION, line) and not re.match(_EMPTY_ASSERTION, line) for line in lines
-    )
+def _deleted(diff: FileDiff) -> list[bytes]:
+    return [line for hunk in diff.file.hunks for line in hunk.deleted]

@@ -1,82 +1,108 @@
-"""The change deletes, skips or empties a test that a fix added, while the fixed code stays."""
+"""The change takes away a test or an assertion that came with a fix.
 
+It is no finding if the feature goes too: the fixed code, or a definition that the test names.
+"""
+
+import re
+from collections import Counter, defaultdict
 from collections.abc import Iterator
+from functools import cache
 
 from jitguard.findings.citations import cite, quoted
-from jitguard.findings.dropped_tests import Additions, Dropped, dropped_tests, may_drop_tests
+from jitguard.findings.definitions import gone_definitions
+from jitguard.findings.dropped_tests import Dropped, Losses, Takers, may_drop_tests
 from jitguard.findings.finding import Finding, Inquiry, Rule
 from jitguard.history.fix import FixRecord
-from jitguard.history.fix_code import FixedFile, may_hold_tests
-from jitguard.source.file_diff import EditedPassage
+from jitguard.history.fix_code import checksums_of, may_hold_tests
+from jitguard.source.file_diff import FileDiff
 from jitguard.source.file_version import FileVersion, version_of
 from jitguard.source.passages import share
 
 _LARGEST_FIX = 600  # phrases; a larger one is new work, whatever its message says
-_MOST_FIXES = 20  # whose code is looked for
+_STANDING = 0.6  # of a fix's phrases
 
 
 def _find(inquiry: Inquiry) -> Iterator[Finding]:
-    by_fix: dict[FixRecord, list[Dropped]] = {}
-    for fix, dropped in _dropped(inquiry):
-        by_fix.setdefault(fix, []).append(dropped)
-    newest = sorted(by_fix, key=lambda each: (-each.time, each.commit))[:_MOST_FIXES]
-    for fix in (fix for fix in newest if _code_stays(fix, inquiry)):
+    by_fix: dict[FixRecord, list[tuple[str, Dropped]]] = defaultdict(list)
+    for fix, path, dropped in _dropped(inquiry):
+        by_fix[fix].append((path, dropped))
+    for fix in sorted(by_fix, key=lambda each: (-each.time, each.commit)):
+        if inquiry.budget.is_spent:
+            inquiry.left_out.append("whether the code of dropped tests stays: no time to read")
+            return
         citation = cite(fix.commit, inquiry.reader.repository)
-        if not citation.is_named_in(inquiry.change.message):
-            first, *others = by_fix[fix]
+        if not citation.is_named_in(inquiry.change.message) and _code_stays(fix, inquiry):
+            path, first = by_fix[fix][0]
             what = f"the test {quoted(first.test.name)}" if first.test else "the test file"
-            if others:
-                what += f" and {len(others)} more"
-            message = f"{first.verb} {what} that {citation.short_id} added: {citation.title}"
-            yield Finding(RULE.name, first.path, first.line, [fix.commit], message)
+            if others := len({(path, each.test) for path, each in by_fix[fix]}) - 1:
+                what += f" and {others} more"
+            origin = (
+                f", which {citation.short_id} wrote"
+                if first.part
+                else f" that {citation.short_id} added"
+            )
+            message = f"{first.verb} {what}{origin}: {citation.title}"
+            yield Finding(RULE.name, path, first.line, [fix.commit], message)
 
 
-def _dropped(inquiry: Inquiry) -> Iterator[tuple[FixRecord, Dropped]]:
-    precedents, additions = inquiry.precedents, None
-    for number, diff in enumerate(precedents.diffs):
-        if not (may_hold_tests(diff.file.path, diff.file.is_test) and may_drop_tests(diff.file)):
+def _dropped(inquiry: Inquiry) -> Iterator[tuple[FixRecord, str, Dropped]]:
+    diffs = inquiry.precedents.diffs
+    takers = Takers([diff for diff in diffs if may_hold_tests(diff.file.path, diff.file.is_test)])
+    retired = cache(lambda: _retired_names(diffs))
+    for number, diff in enumerate(diffs):
+        file = diff.file
+        if not (may_hold_tests(file.old_path, file.is_test) and may_drop_tests(diff)):
             continue
         if inquiry.budget.is_spent:
-            inquiry.left_out.append(
-                f"the tests of {diff.file.path} and later files: no time to read"
-            )
+            inquiry.left_out.append(f"the tests of {file.path} and later files: no time to read")
             return
-        fixes = [fix for fix in precedents.fixes_of(number) if fix.is_sure]
-        additions = additions or Additions(inquiry.change.files)
-        tests = list(dropped_tests(diff, additions)) if fixes else []
-        retired = _retired_words(precedents.edits) if tests else set()
-        tests = [dropped for dropped in tests if retired.isdisjoint(dropped.words)]
-        for fix in fixes if tests else []:
-            files = fix.files
-            yield from ((fix, test) for test in tests if any(_added(f, test) for f in files))
+        fixes = [fix for fix in inquiry.precedents.fixes_of(number) if _is_repair(fix)]
+        losses = list(Losses(diff, takers)) if fixes else []
+        for fix, dropped in _with_origins(losses, fixes, diff):
+            if retired().isdisjoint(re.findall(rb"\w+", b" ".join(dropped.code))):
+                yield fix, file.path, dropped
 
 
-def _retired_words(edits: list[EditedPassage]) -> set[int]:
-    """The names that the product loses. A test of them goes with its feature."""
-    edits = [e for e in edits if not any(e.diff.tests_in(hunk.deleted) for hunk in e.hunks)]
-    taken_out = set[int]().union(*(edit.taken_out for edit in edits))
-    return taken_out.difference(*(edit.after for edit in edits))
+def _is_repair(fix: FixRecord) -> bool:
+    return (fix.is_sure or fix.adds_guard) and len(fix.gained) <= _LARGEST_FIX
 
 
-def _added(file: FixedFile, dropped: Dropped) -> bool:
-    if dropped.test is None:
-        return file.is_new and file.path == dropped.path
-    return dropped.test.name in file.tests
+def _with_origins(
+    losses: list[Dropped], fixes: list[FixRecord], diff: FileDiff
+) -> Iterator[tuple[FixRecord, Dropped]]:
+    """Each loss with the fix that wrote it. Other tests may have the same name or line."""
+    writers: dict[str | int, dict[FixRecord, None]] = defaultdict(dict)  # by test, path and line
+    for fix in fixes if losses else []:
+        for file in fix.files:
+            for key in (*file.tests, *file.test_lines, *([file.path] if file.is_new else [])):
+                writers[key][fix] = None
+    names = Counter(test.name for test in diff.old_outline.tests) if losses else Counter()
+    for dropped in losses:
+        test = dropped.test
+        name = test.name if test else diff.file.old_path
+        lines = diff.old.lines[dropped.part.first - 1 : dropped.part.first] if dropped.part else []
+        keys: list[str | int] = [*checksums_of(lines)] if dropped.part else [name]
+        is_unclear = test and (dropped.part or names[name] > 1)
+        for fix in (fix for key in keys for fix in writers[key] if fix.is_sure or not dropped.code):
+            if not (test and is_unclear) or any(each.names == test.names for each in fix.tests):
+                yield fix, dropped
+
+
+def _retired_names(diffs: list[FileDiff]) -> set[bytes]:
+    """The definitions that the product loses, and that do not just move."""
+    gone = (each for diff in diffs for each in gone_definitions(diff))
+    return {each.name for each in gone if not any(each.is_defined_in(diff.new) for diff in diffs)}
 
 
 def _code_stays(fix: FixRecord, inquiry: Inquiry) -> bool:
-    """Whether most of what the fix wrote is in the product, and the change leaves it there."""
-    written = standing = 0.0
-    for file in fix.files:
-        if gained := set[int]().union(*(passage.gained for passage in file.passages)):
-            written += len(gained)
-            standing += len(gained) * share(gained, _as_it_will_be(fix, file.path, inquiry).phrases)
-    is_edited = any(
-        overlap.fix is fix
-        and overlap.share_of([m for m in overlap.matches if m.lost >= 0.5]) >= 0.3
-        for overlap in inquiry.precedents.overlaps
-    )
-    return 0 < written <= _LARGEST_FIX and standing >= 0.6 * written and not is_edited
+    """Code stays if it stands or moves, or if its function is there, however rewritten."""
+    standing = set[int]().union(*(edit.gained for edit in inquiry.precedents.edits))
+    for file in (file for file in fix.files if file.passages):
+        version = _as_it_will_be(fix, file.path, inquiry)
+        if any(map(version.outline.named, fix.functions.get(file.path, []))):
+            standing.update(*(passage.gained for passage in file.passages))
+        standing.update(version.phrases)
+    return share(set(fix.gained), standing) >= _STANDING
 
 
 def _as_it_will_be(fix: FixRecord, path: str, inquiry: Inquiry) -> FileVersion:
@@ -96,8 +122,7 @@ RULE = Rule(
     "drops-test",
     _find,
     "The change drops a test that a fix added",
-    "It deletes, skips or empties a test that came with a fix, and the fixed code is still there.",
+    "It deletes, skips or weakens a test that came with a fix, and the fixed code is still there.",
     "Check that another test guards against the fix's defect. To show that this is meant, name "
     "the fix in the commit's message.",
-    most_findings=3,
 )

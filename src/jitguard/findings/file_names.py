@@ -1,92 +1,88 @@
-"""Whether a line names a given file, and not just another file of the same name."""
+"""The lines that still name a removed file, and not just another file of the same name."""
 
 import posixpath
 import re
-from collections.abc import Set
+from collections.abc import Iterator
 
+from jitguard.findings.survivors import Survivors, may_refer
 from jitguard.git.process import decode, encode
+from jitguard.source.conventions import is_for_tests
 from jitguard.source.detection import language_of
-from jitguard.source.languages.javascript import TYPESCRIPT
-from jitguard.source.languages.python import PYTHON
-from jitguard.source.languages.ruby import RUBY
+from jitguard.source.imports import imports_of
 
-_PACKAGE_FILES = ("__init__", "index", "mod")
-_IMPORTED_BY_STEM = (PYTHON, TYPESCRIPT, RUBY)
-_MODULE_ENDINGS = ("", ".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".d.ts", ".json", ".rb")
-_PYTHON_ROOTS = ("", "src", "lib")
-_PYTHON_IMPORT = r"\s*(?:from (\.*)([\w.]*) )?import \(?([\w., ]+)"
-
-
-def stem_of(path: str) -> str:
-    """The word by which other files import this one."""
-    folder, name = posixpath.split(path)
-    stem = name.partition(".")[0] or name
-    return posixpath.basename(folder) if stem in _PACKAGE_FILES and folder else stem
+_TEMPLATES = (".in", ".template", ".tmpl", ".j2", ".erb", ".cmake")
+_ADDRESS = r"://\S+"
+_PATH = r"[\w.@+/\\<$-]+"
 
 
 class GoneFile:
-    def __init__(self, path: str, files: Set[str], has_twin: bool) -> None:
-        """`files` are all that will be left. A twin is one of them with the same name."""
-        self.path, self._files, self._has_twin = path, files, has_twin
-        self._language = language_of(path)
-        self._name = posixpath.basename(path)
-        is_module = self._language in _IMPORTED_BY_STEM
-        self.word = encode(stem_of(path) if is_module else self._name)  # in each line that names it
+    def __init__(self, path: str, files: Survivors) -> None:
+        self.path, self._files, self._project = path, files, files.project
+        folder, self._name = posixpath.split(path)
+        language, stem = language_of(path), self._name.partition(".")[0]
+        self._modules = language.modules if language else None
+        self._has_twin = bool(self._project.ending_with(self._name))
+        self.words = {encode(self._name)}  # each line that names it has one of them
+        if self._modules:
+            is_folder = stem == self._modules.folder_file or self._modules.imports_folders
+            self.words.add(encode(posixpath.basename(folder) if is_folder else stem) or b"import")
 
-    def is_named_by(self, line: bytes, place: str, is_test: bool) -> bool:
-        """`place` is the line's own file. The paths in a test are mostly made up."""
-        text, folder = decode(line), posixpath.dirname(place)
-        if language_of(place) is self._language and re.search("import|require|from", text):
-            if self._language is PYTHON and self._is_python_import(text, folder):
-                return True
-            if self._language in _IMPORTED_BY_STEM and self._is_relative_import(text, folder):
-                return True
-        if is_test or self._name not in text:
-            return False
-        # <name> is a header that the system may have too.
-        words = re.findall(r"[\w.@+/\\<$-]+", re.sub(r"\w+://\S+", "", text))
-        return any(self._is_path(word.rstrip("."), folder) for word in words if "<" not in word)
+    @property
+    def is_replaced(self) -> bool:
+        """Whether it comes back, or a build now makes it, as from "config.h.in"."""
+        templates = (self._project.ending_with(self._name + ending) for ending in _TEMPLATES)
+        return self.path in self._project.paths or any(templates)
 
-    def _is_path(self, word: str, folder: str) -> bool:
+    def mentions(self) -> Iterator[tuple[str, int]]:
+        """The first line of each file."""
+        holders = {path for word in self.words for path in self._files.holding(word)}
+        for path in sorted(filter(may_refer, holders)):
+            if line := next(self._imports_in(path), None) or next(self._paths_in(path), None):
+                yield path, line
+
+    def _imports_in(self, path: str) -> Iterator[int]:
+        """Those that led to it, and now lead nowhere or to a package that lacks the name."""
+        files, language = self._files, language_of(path)
+        if not self._modules or not language or language.modules != self._modules:
+            return
+        for number, old in enumerate(files.links(path, files.with_gone_files)):
+            if self.path in old.files:
+                new = files.links(path, files.project)[number]
+                defined = (files.version(each).outline.named(new.name) for each in new.files)
+                if not new.files or (new.name != old.name and not any(defined)):
+                    yield old.line
+
+    def _paths_in(self, path: str) -> Iterator[int]:
+        """The paths in a test are mostly made up. <name> is a header that the system may have."""
+        version, name = self._files.version(path), encode(self._name)
+        if is_for_tests(path) or name not in version.content:
+            return
+        if self._has_twin and not self._may_tell_from_twin(path, version.content):
+            return
+        is_alike = self._modules and version.syntax.modules == self._modules
+        imports = {line for _, line in imports_of(version.reading.lines)} if is_alike else ()
+        for number, line in enumerate(version.code, 1):
+            if name in line and number not in imports:
+                words = re.findall(_PATH, re.sub(_ADDRESS, "", decode(line)))
+                if any(self._is_path(word.rstrip("."), path) for word in words if "<" not in word):
+                    yield number
+
+    def _may_tell_from_twin(self, place: str, content: bytes) -> bool:
+        """Only a file in or below its folder can mean it without naming that folder."""
+        folder = posixpath.dirname(self.path)
+        return place.startswith(folder) or encode(posixpath.basename(folder)) in content
+
+    def _is_path(self, word: str, place: str) -> bool:
         """From the line's folder, from the root, or from a folder that some tool searches."""
         if posixpath.basename(word) != self._name or not re.search("[./]", word):
             return False
-        beside = posixpath.normpath(posixpath.join(folder, word.lstrip("/")))
+        paths, has_twin = self._project.paths, self._has_twin
+        beside = posixpath.normpath(posixpath.join(posixpath.dirname(place), word.lstrip("/")))
         word = word.lstrip("./") if word.startswith(("./", "../", "/")) else word
-        if beside in self._files or word in self._files:
+        if beside in paths or word in paths:
             return False
         if word.startswith("$"):  # a variable that holds a folder
             word = word.partition("/")[2]
-        if self.path in (beside, word) and ("/" in self.path or not self._has_twin):
+        if self.path in (beside, word) and ("/" in self.path or not has_twin):
             return "/" in self.path or "." in self._name or beside == self.path
-        is_telling = "." in self._name and not self._has_twin
-        return is_telling and self.path.endswith(f"/{word}")
-
-    def _is_relative_import(self, text: str, folder: str) -> bool:
-        for name in re.findall(r"[\"']([^\"']+)[\"']", text):
-            if name.startswith(".") or "require_relative" in text:
-                module = posixpath.normpath(posixpath.join(folder, name)).removesuffix(".js")
-                meant = {m + end for m in (module, f"{module}/index") for end in _MODULE_ENDINGS}
-            elif self._language is RUBY:
-                meant = {f"lib/{name}.rb"}
-            else:
-                continue
-            if self.path in meant and self._files.isdisjoint(meant):
-                return True
-        return False
-
-    def _is_python_import(self, text: str, folder: str) -> bool:
-        found = re.match(_PYTHON_IMPORT, text)
-        wanted = self.path.removesuffix(".py").removesuffix("/__init__")
-        if not found or any(wanted + end in self._files for end in (".py", "/__init__.py", ".pyx")):
-            return False
-        dots, package = found[1] or "", found[2] or ""
-        names = [name.split()[0] for name in found[3].split(",") if name.strip()]
-        modules = [each.strip(".") for each in (package, *(f"{package}.{n}" for n in names))]
-        roots = [posixpath.join(folder, *[".."] * (len(dots) - 1))] if dots else _PYTHON_ROOTS
-        return any(
-            posixpath.normpath(posixpath.join(root, module.replace(".", "/"))) == wanted
-            for root in roots
-            for module in modules
-            if module
-        )
+        return "." in self._name and not has_twin and self.path.endswith(f"/{word}")

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from jitguard.budget import Budget
 from jitguard.findings.precedents import Precedents
-from jitguard.findings.tree import Trees
 from jitguard.git.change import Change
+from jitguard.git.tree import Trees
 from jitguard.history.past import Past
 from jitguard.source.reader import ChangeReader
 

@@ -5,8 +5,9 @@ for path, content in tree.holding({b"lookup_rate"}, paths, budget): ...
 """
 
 import re
+from collections import defaultdict
 from collections.abc import Collection, Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from jitguard.budget import UNLIMITED, Budget
 from jitguard.git.process import NoMatchError, as_argument, decode
@@ -15,7 +16,7 @@ from jitguard.git.repository import Repository
 _REMEMBERED = 96 << 20  # bytes; neighbouring commits share nearly all their files
 _MANY_FILES = 1000  # from here on, starting `git grep` pays
 _FEW_WORDS = 24  # up to here, it is quickest to go through a file once for each
-_WORD = rb"\w+"
+_ONLY_WORDS = bytes(byte if re.match(rb"\w", bytes([byte])) else ord(" ") for byte in range(256))
 _LS_TREE = ("ls-tree", "-rz", "--full-tree")
 _PLAIN = "100"  # how the mode begins, of all but links and submodules
 _GREP = (
@@ -29,6 +30,29 @@ def sized_files(repository: Repository, commit: str) -> Iterator[tuple[str, str,
     for path, (mode, _, blob, size) in _entries(repository, *_LS_TREE, "--long", commit):
         if mode.startswith(_PLAIN):
             yield path, blob, int(size) if size.isdigit() else 0
+
+
+def words_among(words: Collection[bytes], content: bytes) -> list[bytes]:
+    """Those that it has whole. A word may have signs in it, as a file's name does."""
+    if len(words) > _FEW_WORDS:
+        parts = _by_longest_part(frozenset(words))
+        present = parts.keys() & content.translate(_ONLY_WORDS).split()
+        words = [word for part in (*present, b"") for word in parts.get(part, ())]
+    return [word for word in words if word in content and _whole(word).search(content)]
+
+
+@lru_cache(1)
+def _by_longest_part(words: frozenset[bytes]) -> dict[bytes, list[bytes]]:
+    found = defaultdict(list)
+    for word in words:
+        found[max(word.translate(_ONLY_WORDS).split(), key=len, default=b"")].append(word)
+    return found
+
+
+@lru_cache(1 << 14)
+def _whole(word: bytes) -> re.Pattern[bytes]:
+    """It begins with the word, so that `re` can skip to it."""
+    return re.compile(rb"%s(?<!\w%s)(?!\w)" % (re.escape(word), re.escape(word)))
 
 
 def _entries(repository: Repository, *command: str) -> Iterator[tuple[str, list[str]]]:
@@ -60,7 +84,7 @@ class Tree:
     def holding(
         self, words: Collection[bytes], paths: Collection[str], budget: Budget = UNLIMITED
     ) -> Iterator[tuple[str, bytes | None]]:
-        """Those text files that may have one of the words, and None for each that the clone lacks.
+        """Those text files that have one of the words, and None for each that the clone lacks.
 
         Git searches on all cores, but forgets what it read. So it narrows only the first search.
         """
@@ -69,15 +93,10 @@ class Tree:
         if is_worth_grep and not self._trees.has_searched and not self._repository.is_filtered:
             found = self._grep(words, paths, budget)
             paths = [path for path in paths if path in found]
-        self._trees.has_searched = True
-        longest_parts = {max(re.findall(_WORD, word), key=len, default=word) for word in words}
+        self._trees.has_searched, words = True, frozenset(words)
         contents = self._trees.contents([self.blobs[path] for path in paths], budget)
         for path, content in zip(paths, contents, strict=True):
-            if content is None:
-                yield path, None
-            elif len(words) > _FEW_WORDS and longest_parts.isdisjoint(re.findall(_WORD, content)):
-                continue
-            elif any(word in content for word in words):
+            if content is None or words_among(words, content):
                 yield path, content
 
     def _grep(self, words: Collection[bytes], paths: list[str], budget: Budget) -> set[str]:

@@ -1,8 +1,9 @@
 """What a fix's patch tells by itself: the code that it wrote, added tests for, and moved."""
 
 import re
+import zlib
 from array import array
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from jitguard.git.change import ChangedFile
@@ -39,15 +40,21 @@ class FixedFile(NamedTuple):
     passages: list[Passage]  # none in a test file
     tests: set[str]  # the names of those that the fix added
     written: list[bytes]  # for each passage's tokens after the fix: 1 on a line that it added
+    test_lines: set[int]  # the checksums of those that it added to a test file
 
 
 _Sides = tuple[tuple[int, ...], tuple[int, ...]]
-PackedFile = tuple[str, bool, list[_Sides], set[str], list[bytes]]
+PackedFile = tuple[str, bool, list[_Sides], set[str], list[bytes], set[int]]
 
 
 def unpacked(file: PackedFile) -> FixedFile:
-    path, is_new, passages, tests, written = file
-    return FixedFile(path, is_new, [Passage(*sides) for sides in passages], tests, written)
+    path, is_new, passages, *others = file
+    return FixedFile._make([path, is_new, [Passage(*sides) for sides in passages], *others])
+
+
+def checksums_of(lines: Iterable[bytes]) -> set[int]:
+    """The same whatever the spaces and quotes."""
+    return {zlib.crc32(line.translate(None, b" \t\r'\";")) for line in lines}
 
 
 def read_patch(
@@ -68,7 +75,8 @@ def read_patch(
             gained.update(*(passage.gained for passage in passages))
             sides = [(passage.before, passage.after) for passage in passages]
             tests, written = _added_tests(file), list(passages.values())
-            packed.append((file.path, file.status == "A", sides, tests, written))
+            lines = _test_lines(file)
+            packed.append((file.path, file.status == "A", sides, tests, written, lines))
     return Gist(array("q", gained).tobytes(), moves, adds_guard, is_about_security(message)), packed
 
 
@@ -113,6 +121,13 @@ def _added_tests(file: ChangedFile) -> set[str]:
     hunks = list(diff.hunks_with_context())
     added = {name for _, after in hunks for name in diff.tests_in(after)}
     return added and added.difference(*(diff.tests_in(before) for before, _ in hunks))
+
+
+def _test_lines(file: ChangedFile) -> set[int]:
+    if not may_hold_tests(file.path, file.is_test):
+        return set()
+    added, deleted = (checksums_of(re.findall(side, file.patch)) for side in (_ADDED, _DELETED))
+    return added - deleted
 
 
 def _moves(files: list[ChangedFile]) -> Iterator[tuple[str, str]]:

@@ -69,6 +69,7 @@ class Modules(NamedTuple):
     files: Callable[[str, str, Project], list[str]]  # of a module, for the file that imports it
     joint: str = ""  # if what is taken from a module may be a module: what stands between them
     folder_file: str = ""  # the stem of the file that stands for its folder
+    imports_folders: bool = False  # and never a single file
 
 
 def folders_above(path: str) -> Iterator[str]:

@@ -11,6 +11,8 @@ from typing import NamedTuple
 
 from jitguard.source.heads import ONLY_TESTS, Heads
 from jitguard.source.modules import Modules
+from jitguard.source.naming import Naming
+from jitguard.source.switches import Switches
 
 SHEBANG = rb"#! ?/[^\n]*+"  # the system takes a carriage return for a part of the program's name
 
@@ -51,6 +53,8 @@ class Syntax(NamedTuple):
     directives: tuple[bytes, ...] = ()  # comments that a compiler obeys
     imports: bytes = b""  # one statement, from its first word to its end
     modules: Modules | None = None  # how to read imports, and find their files
+    naming: Naming | None = None
+    switches: Switches = Switches()
     has_plain_blocks: bool = False  # /* ends at the first */
     has_jsx: bool = False
     keeps_returns: bool = False  # a carriage return is part of its line

@@ -17,6 +17,8 @@ from jitguard.source.heads import (
     variable,
 )
 from jitguard.source.languages.pieces import BLOCK, C_COMMENTS, C_TOKENS, DOUBLE, JOINT
+from jitguard.source.naming import DECLARATION, Naming
+from jitguard.source.switches import EARLY_RETURN, Switches
 from jitguard.source.syntax import Grammar, Syntax, between, compiled, each_with
 
 _DIRECTIVE = rb"\n[ \t]*+(?P<start>#[ \t]*+(?P<word>\w*+)[ \t]*+\w*+)(?:[^\n\\]++|\\.)*+"
@@ -90,6 +92,15 @@ C = Syntax(
     C_TOKENS,
     Grammar.C,
     imports=rb"#[ \t]*+(?:include|import)[ \t]*+\0[^\0]*+\0|using [\w:]++;",
+    naming=Naming(
+        declaration=DECLARATION + rb"|\s+NAME,",
+        has_stand_in=rb"\w::~?\w+\(|^\s+\w",  # a header may declare a class's member
+        private=rb"\bstatic |#\s*define",
+        is_global=True,
+    ),
+    switches=Switches(
+        skip_statement=r"GTEST_SKIP\(|" + EARLY_RETURN, unseen_head=r"TEST.*\bDISABLED_"
+    ),
     has_plain_blocks=True,
     extensions="c h cc cpp cxx c++ hh hpp hxx h++ inl ipp tcc cu cuh mm ino cppm ixx metal "
     "glsl hlsl wgsl",

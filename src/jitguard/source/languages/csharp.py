@@ -15,6 +15,7 @@ from jitguard.source.heads import (
 from jitguard.source.languages.c import hide_directives
 from jitguard.source.languages.java import JAVA
 from jitguard.source.languages.pieces import BLOCK, DOUBLE, HOLE, RAW_TRIPLE, SINGLE, SLASHES
+from jitguard.source.switches import Switches
 from jitguard.source.syntax import Grammar, with_holes
 
 _HEADS = Heads(
@@ -44,6 +45,8 @@ C_SHARP = JAVA._replace(
     grammar=Grammar.C,
     imports=rb"using [\w. ]++;",
     modules=None,
+    naming=None,
+    switches=Switches(skip_mark=r'\[(?:Ignore|Explicit)\b|\[.*\bSkip="'),
     extensions="cs vala",
     other_files=".csx",
     heads=_HEADS,

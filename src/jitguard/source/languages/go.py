@@ -20,6 +20,8 @@ from jitguard.source.heads import (
 )
 from jitguard.source.languages.pieces import BLOCK, C_COMMENTS, DOUBLE, SINGLE, SLASHES
 from jitguard.source.modules import EVERYTHING, QUOTED, Import, Modules, Project
+from jitguard.source.naming import DECLARATION, Naming
+from jitguard.source.switches import EARLY_RETURN, Switches
 from jitguard.source.syntax import Lookalike, Syntax, between, tokens_with
 
 _HEADS = Heads(
@@ -80,7 +82,19 @@ GO = Syntax(
     tokens_with(rb"\+\+|--|:=|<-|&\^=?"),
     directives=(b"//go:", b"// +", b"//export ", b"// #cgo", b"// #include", b"/*\n#"),
     imports=rb"(?:import |(?<=\n\t)(?!return ))(?:[\w.]++ )?\0\"[^\0\1]*+\0",
-    modules=Modules(_imports, _files),
+    modules=Modules(_imports, _files, imports_folders=True),
+    naming=Naming(
+        declaration=DECLARATION + rb"|\t+NAME\(.*\) [^{]+$|.*\bNAME(?:, \w+)* :=|(?:type )NAME\b",
+        has_stand_in=rb"^func (?:min|max|clear|init|main)[(\[]",
+        private_to_folder=rb"^(?:func (?:\(.*?\) )?|type |var |const |\t)[a-z_]",
+        has_packages=True,
+    ),
+    switches=Switches(
+        skip_statement=rf"(?:[tbf]|\w+\.T\(\))\.Skip(?:f|Now)?\(|\0//go:build\x01ignore|{EARLY_RETURN}",
+        collected=r"(?:^|/)[^_./][^/]*_test\.go$",
+        assertion=r"(?:assert|require)\.(?!NoError)|Expect\("
+        r"|if (?![^\n]*\berr != nil \{)[^\n]*\{\n\s*+t\.(?:Error|Fatal)",
+    ),
     extensions="go",
     test_files=("*_test.go", "*_tests.go"),
     lookalikes=(_CGO_PREAMBLE,),

@@ -30,6 +30,8 @@ from jitguard.source.languages.pieces import (
     TRIPLE,
 )
 from jitguard.source.modules import EVERYTHING, Import, Modules, Project
+from jitguard.source.naming import Naming
+from jitguard.source.switches import EARLY_RETURN, SKIP_MARK, Switches
 from jitguard.source.syntax import SPACED, Grammar, Syntax
 
 _METHOD = rb"%s%s\s*+%s\s*+(?:throws[\w\s.,]++)?%s" % (NO_KEYWORD, NAME, ROUND, BRACE)
@@ -82,16 +84,31 @@ JAVA = Syntax(
     Grammar.FREE,
     imports=DOTTED_IMPORT,
     modules=JAVA_MODULES,
+    naming=Naming(
+        declaration=rb".*(?<!return)(?<!new)(?<!else)(?<!throw)(?<!-)[\w>\]] NAME\s*[(=;,)]",
+        makes_names=rb"import lombok|\brecord \w+\(",
+        has_stand_in=rb"@Override|\b(?:toString|equals|hashCode)\(",
+        private=rb"\bprivate ",
+        has_packages=True,
+        has_implicit_this=True,
+        declares_types=True,
+    ),
+    switches=Switches(
+        skip_mark=rf"{SKIP_MARK}|@Test\(.*enabled=false",
+        skip_statement=r"(?:\w+\.)?(?:assumeTrue\(false|assumeFalse\(true)\b|" + EARLY_RETURN,
+        unseen_head=r"(?:@\w+ )*private [\w ]*void ",
+    ),
     has_plain_blocks=True,
     extensions="java apex",
     other_files=".aidl",
     heads=JAVA_HEADS,
 )
 SOLIDITY = JAVA._replace(
-    name="Solidity", modules=None, extensions="sol", other_files="", heads=BY_KEYWORD
+    name="Solidity", naming=None, modules=None, extensions="sol", other_files="", heads=BY_KEYWORD
 )
 GROOVY = JAVA._replace(
     name="Groovy",
+    naming=None,
     pieces=(SLASHES, BLOCK, *TRIPLE, INTERPOLATED, SINGLE, REGEX),
     tokens=SPACED,
     grammar=Grammar.LINES,

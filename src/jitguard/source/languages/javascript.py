@@ -33,6 +33,8 @@ from jitguard.source.languages.pieces import (
     TEMPLATE_STRING,
 )
 from jitguard.source.modules import EVERYTHING, QUOTED, Import, Modules, Project, folders_above
+from jitguard.source.naming import DECLARATION, Naming
+from jitguard.source.switches import EARLY_RETURN, SKIP_MARK, Switches
 from jitguard.source.syntax import Syntax, each_with, tokens_with
 
 _NO_KEYWORD = rb"(?!(?:if|for|while|switch|function|await)\b|(?<=} )catch|catch )"
@@ -160,6 +162,19 @@ TYPESCRIPT = Syntax(
     directives=(b"/// <reference", b"/** @jsx", b"/* @jsx", b"/* webpack", b"// @ts-"),
     imports=rb"import [\w$, *]*+(?:\{[\w$,\s]*+\} ?from ?)?(?<!import )\0[^\0]*+\0;?",
     modules=Modules(_imports, _files, folder_file="index"),
+    naming=Naming(
+        declaration=DECLARATION
+        + rb"|.*\bas NAME\b|.*\b(?:const|let|var) [{\[][^=]*\bNAME\b|\s+NAME(?:,?$|\(.*\): )",
+        has_stand_in=rb"\boverride |\bconstructor\(",
+    ),
+    switches=Switches(
+        skip_mark=SKIP_MARK
+        + r"|[\w.]+\.(?:(?:skip|todo|fixme|fails|failing|ignore)\b|skipIf\(true\))"
+        r"|\{.*\b(?:skip|todo):(?:true|[\"'])",
+        focus_mark=r"f(?:it|describe)\b|[\w.]+\.only\b|\{.*\bonly:true",
+        skip_statement=r"(?:(?:t|this|ctx|context|test)\.skip|pending)\((?:\)|\0)|" + EARLY_RETURN,
+        collected=r"(?:[._-](?:test|spec|cy|e2e)|(?:^|/)(?:tests?|__tests__|spec)/.*)\.[cm]?[jt]sx?$",
+    ),
     has_plain_blocks=True,
     extensions="ts mts cts",
     test_files=(*_TEST_FILES, "test.js", "test.ts", "*.snap"),

@@ -3,6 +3,7 @@
 from jitguard.source.heads import BRACE, CLASS, DESCRIBED_TESTS, NAME, ROUND, Heads, function
 from jitguard.source.languages.java import JAVA
 from jitguard.source.languages.pieces import BLOCK, C_COMMENTS, HOLE, LONG_SINGLE
+from jitguard.source.switches import Switches
 from jitguard.source.syntax import Lookalike, between, heredoc, with_holes
 
 _HEADS = Heads(
@@ -34,6 +35,8 @@ PHP = JAVA._replace(
     comments=(*C_COMMENTS, b"#"),
     imports=rb"use [\w\\ ]++;",
     modules=None,
+    naming=None,
+    switches=Switches(skip_statement=r"(?:\$this->|self::)markTest(?:Skipped|Incomplete)\("),
     code_tags=(b"<?", b"?>"),
     extensions="php hack",
     other_files="php",

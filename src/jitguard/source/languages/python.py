@@ -16,6 +16,8 @@ from jitguard.source.languages.pieces import (
     TRIPLE,
 )
 from jitguard.source.modules import Import, Modules, Project, nearest
+from jitguard.source.naming import Naming
+from jitguard.source.switches import EARLY_RETURN, Switches
 from jitguard.source.syntax import SHEBANG, Grammar, Lookalike, Syntax, tokens_with
 
 
@@ -47,6 +49,7 @@ _HEADS = Heads(
 )
 _IMPORT = r"\n[ \t]*+(?:from ([\w.]++) )?import ?(\([^()]*+\)|(?<= )(?:[\w.,* ]++|\\\n)++)"
 _MODULE_ENDINGS = ("/__init__.py", ".py", ".pyx", ".pyi")
+_SKIP = r"skip\b|skip[Ii]f\(True\b|xfail(?:$|\((?:\)|reason|strict|raises|run))"
 _SOURCE_FOLDERS = ("", "src", "lib")
 
 
@@ -90,6 +93,20 @@ PYTHON = Syntax(
     directives=(b"#!", b"# cython:", b"# distutils:"),
     imports=rb"(?:from [\w.]++ )?import (?:\([\w,\s]*+\)|[\w., ]*+(?:\\\n[\w., ]++){0,40}+)",
     modules=Modules(_imports, _files, ".", "__init__"),
+    naming=Naming(
+        makes_names=rb"def __getattr__\(|globals\(\)",
+        has_stand_in=rb"def __\w+__|@override",
+        has_entry_points=True,
+    ),
+    switches=Switches(
+        skip_mark=rf"@(?:\w+\.)*(?:{_SKIP}|expectedFailure\b)",
+        skip_statement=rf"pytestmark = \[?\s*+[\w.]+\.(?:{_SKIP})|__test__ = False|{EARLY_RETURN}"
+        r"|(?:pytest\.(?:skip|xfail)|self\.skipTest)\(|raise (?:\w+\.)*SkipTest",
+        unseen_head=r"class (?!Test)\w+:",
+        collected=r"(?:(?:^|/)test[^/]*|tests?)\.py$",
+        set_up=r"setUp(?:Class)?|setup_(?:method|class)",
+        can_shadow=True,
+    ),
     extensions="py pyi pyx pxd pyw mojo ipynb",
     other_files=".bzl .bazel .star BUILD WORKSPACE SConstruct SConscript Tiltfile python pypy uv",
     test_files=("test_*.py", "*_test.py", "conftest.py", "tests.py"),

@@ -13,6 +13,8 @@ from jitguard.source.languages.pieces import (
     UPPER_HEREDOC,
 )
 from jitguard.source.modules import QUOTED, Import, Modules, Project, nearest
+from jitguard.source.naming import Naming
+from jitguard.source.switches import EARLY_RETURN, SKIP_MARK, Switches
 from jitguard.source.syntax import (
     SHEBANG,
     SPACED,
@@ -81,6 +83,20 @@ RUBY = Syntax(
     directives=(b"#!", b"# frozen_string_literal", b"# encoding"),
     imports=rb"require(?:_relative)? \0[^\0]*+\0",
     modules=Modules(_imports, _files),
+    naming=Naming(
+        declaration=rb".*(?:\bdef (?:self\.)?|(?<!:):|alias )NAME\b|.*\bNAME(?::(?!:)| = )",
+        makes_names=rb"define_method|method_missing",
+        is_global=True,
+        has_implicit_this=True,
+    ),
+    switches=Switches(
+        skip_mark=SKIP_MARK
+        + r"|.*(?:\b(?:skip|pending):(?:true|[\"'])|(?:^|,):(?:skip|pending)\b)",
+        focus_mark=r"f(?:it|describe|context|specify|example)\b|.*(?:\bfocus:true|(?:^|,):focus\b)",
+        skip_statement=r"(?:skip|pending)(?: ?\(?\0[^\0]*\0\)?)?[ \t]*$|" + EARLY_RETURN,
+        collected=r"(?:_(?:spec|test)|(?:^|/)(?:test|spec)_[^/]*)\.(?:rb|cr)$",
+        set_up="setup",
+    ),
     extensions="rb rake cr",
     other_files=".gemspec .podspec .ru Gemfile Rakefile Podfile Vagrantfile Fastfile ruby",
     test_files=each_with("*_test spec/*", "rb cr"),

@@ -27,6 +27,8 @@ from jitguard.source.languages.pieces import (
     SLASHES,
 )
 from jitguard.source.modules import Import, Modules, Project, folders_above
+from jitguard.source.naming import Naming
+from jitguard.source.switches import Switches
 from jitguard.source.syntax import Grammar, Syntax, between, tokens_with
 
 _ITEM = LINE + rb"(?:@++ |unsafe |pub(?:\([^()]*+\))? )*+"
@@ -132,6 +134,8 @@ RUST = Syntax(
     Grammar.RUST,
     imports=rb"(?:pub(?:\(\w++\))? )?(?:use [\w:{},*\s]{1,4000}+|mod \w++|extern crate [\w ]++);",
     modules=Modules(_imports, _files, "::", "mod"),
+    naming=Naming(declares_types=True, makes_names=rb"macro_rules!", private=rb"^(?!.*\bpub\b)"),
+    switches=Switches(skip_mark=r"#\[(?:ignore\b|cfg\((?:any\(\)|false)\))"),
     extensions="rs",
     test_files=("*_test.rs", "*_tests.rs", "tests.rs"),
     inline_tests=_are_only_tests,

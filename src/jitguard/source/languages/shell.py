@@ -9,6 +9,8 @@ from jitguard.source.languages.pieces import (
     SPACED_HASH,
     TIGHT_JOINT,
 )
+from jitguard.source.naming import Naming
+from jitguard.source.switches import Switches
 from jitguard.source.syntax import TRIMMED, Syntax, each_with, with_holes
 
 _HEADS = Heads(
@@ -38,6 +40,8 @@ SHELL = Syntax(
     TRIMMED,
     directives=(b"#!", b"#SBATCH", b"#PBS", b"#compdef"),
     keeps_returns=True,
+    naming=Naming(declaration=rb"\s*(?:function |alias )NAME\b", is_global=True),
+    switches=Switches(skip_statement=r"skip(?: \0[^\0]*\0)?$"),
     extensions="sh bash zsh ksh fish",
     other_files=".bats .ebuild .eclass PKGBUILD APKBUILD sh bash zsh ksh dash ash fish",
     test_files=(*each_with("test_* *_test *.test", "sh bash"), "*.bats"),
