@@ -94,15 +94,25 @@ class Repo:
         path: str | os.PathLike[str] = ".",
         line: int | None = None,
         *,
+        end: int | None = None,
+        function: str | None = None,
         fixes: Iterable[str | os.PathLike[str]] | str | os.PathLike[str] = (),
     ) -> "Hotspots":
-        """As `jitguard hotspots`, but `path` starts at the repository's root."""
+        """As `jitguard hotspots`, but `path` starts at the repository's root.
+
+        In a file, it answers for `line`, for the lines from there to `end`, or for `function`.
+        """
         from jitguard.hotspots.search import find_hotspots
 
+        if function is not None and (line, end) != (None, None):
+            raise JitguardError("name a function or lines, and not both")
+        if line is None and end is not None:
+            raise JitguardError("a last line needs a first one")
+        part = function if line is None else str(line) if end is None else f"{line}-{end}"
         listed = [fixes] if isinstance(fixes, str | os.PathLike) else fixes
         with self.pipeline() as pipeline:
             root = pipeline.repository.root
-            return find_hotspots(pipeline, root, os.fspath(path), line, list(map(Path, listed)))
+            return find_hotspots(pipeline, root, os.fspath(path), part, list(map(Path, listed)))
 
     @contextlib.contextmanager
     def pipeline(self, budget: Budget = UNLIMITED) -> Iterator[Pipeline]:

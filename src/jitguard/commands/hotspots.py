@@ -18,7 +18,9 @@ _USUAL_ROWS = 10
 
 
 @click.command()
-@click.argument("path", required=False, type=click.Path(readable=False), metavar="[PATH[:LINE]]")
+@click.argument(
+    "path", required=False, type=click.Path(readable=False), metavar="[PATH[:FUNCTION|:LINE|:A-B]]"
+)
 @click.option(
     "--top",
     type=click.IntRange(1),
@@ -41,14 +43,15 @@ def hotspots(
 ) -> None:
     """Show which files and functions keep being fixed.
 
-    A folder narrows the answer. For a file or a line, it lists the fixes whose lines still stand
-    there.
+    A folder narrows the answer. For a file, a function or some lines, it says what to keep: each
+    fix that still stands there, why it was made, and its tests.
 
     \b
     Examples:
       jitguard hotspots
       jitguard hotspots src --html hotspots.html
-      jitguard hotspots src/pool.c:212
+      jitguard hotspots src/pool.c:pool_release
+      jitguard hotspots src/pool.c:200-220
       jitguard hotspots --classes
     """
     if output not in ("json", "csv"):

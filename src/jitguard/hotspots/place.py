@@ -1,8 +1,9 @@
-"""The folder, file or line that is asked about."""
+"""The folder, file, function or lines that is asked about."""
 
 import os
 import re
 from collections.abc import Iterable
+from difflib import get_close_matches
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,44 +12,49 @@ from jitguard.git.pathspecs import from_root
 from jitguard.git.process import FILE_LIMIT
 from jitguard.git.repository import Repository
 from jitguard.hotspots.tree import TreeFile
-from jitguard.hotspots.uncommitted import edited_content, is_binary, lines_of, numbers_in_head
+from jitguard.hotspots.uncommitted import edited_content, is_binary, numbers_in_head
+from jitguard.source.file_version import FileVersion, version_of
+from jitguard.source.outline import Outline, Symbol
 from jitguard.wording import counted
 
-_WITH_LINE = re.compile(r"(.+?):(-?[0-9]{1,18})(?::[0-9]+)?:?", re.DOTALL)  # as compilers write it
-
-
-class PresentLine(NamedTuple):
-    text: bytes
-    number_in_head: int | None  # None if it is not committed yet
+_NUMBER = "[0-9]{1,18}"
+_LINE = re.compile(rf"(-?{_NUMBER})(?::[0-9]+)?:?")  # as compilers write it
+_LINES = re.compile(rf"({_NUMBER})-({_NUMBER})")
+_MOST_NAMESAKES = 5
 
 
 class AskedPlace(NamedTuple):
     path: str  # from the root, which is ""
     files: list[TreeFile]
-    lines: list[PresentLine] | None = None  # of a file, as it is on disk; None for a folder
-    line: int | None = None
+    version: FileVersion | None = None  # of a file, as it is on disk; None for a folder
+    span: range | None = None  # its lines, unless all are meant
+    function: str | None = None
+    is_new: bool = False  # none of `span` is committed yet
 
 
 def find_place(
-    repository: Repository, files: dict[str, TreeFile], named: str, line: int | None, start: Path
+    repository: Repository, files: dict[str, TreeFile], named: str, part: str | None, start: Path
 ) -> AskedPlace:
-    """`named` is a path from the folder `start`, and may end in ":LINE"."""
+    """`named` is a path from the folder `start`. `part` is a line, lines as A-B, or a function.
+
+    Without `part`, the path may end in a colon and one.
+    """
     path = from_root(repository.root, named, start)
     if path == ".":
         path = ""
-    folder = f"{path}/" if path else ""
-    inside = [file for file in files.values() if file.path.startswith(folder)]
     if path in files:
-        return _in_file(repository, files[path], named, line)
-    if inside or not path:
-        if line is not None:
-            raise JitguardError(f"'{named}' is a folder, which has no line {line}: name a file")
+        return _in_file(repository, files[path], named, part)
+    folder = f"{path}/" if path else ""
+    if (inside := [file for file in files.values() if file.path.startswith(folder)]) or not path:
+        if part is not None:
+            what = f"line {part}" if _LINE.fullmatch(part) else f"'{part}'"
+            raise JitguardError(f"'{named}' is a folder, which has no {what}: name a file")
         return AskedPlace(path, inside)
-    if line is None and (parts := _WITH_LINE.fullmatch(named)):
-        return find_place(repository, files, parts[1], int(parts[2]), start)
-    file, colon, rest = path.rpartition(":")
-    if line is None and colon and file in files:
-        raise JitguardError(f"'{rest}' is not a line number: name one line, or the file alone")
+    if part is None and (colons := [at for at, sign in enumerate(named) if at and sign == ":"]):
+        # A file's name may hold a colon, and so may a function's.
+        is_file = (at for at in colons if from_root(repository.root, named[:at], start) in files)
+        at = max(is_file, default=colons[0])
+        return find_place(repository, files, named[:at], named[at + 1 :] or None, start)
     advice = _did_you_mean(repository.root, files, named, start)
     raise JitguardError(f"HEAD has no file or folder '{path}'{advice}")
 
@@ -61,7 +67,7 @@ def _did_you_mean(root: Path, files: Iterable[str], named: str, start: Path) -> 
     return f"; did you mean '{Path(os.path.relpath(root / meant[0], start)).as_posix()}'?"
 
 
-def _in_file(repository: Repository, file: TreeFile, named: str, line: int | None) -> AskedPlace:
+def _in_file(repository: Repository, file: TreeFile, named: str, part: str | None) -> AskedPlace:
     if file.size > FILE_LIMIT:
         raise JitguardError(f"'{named}' is over the limit of {FILE_LIMIT >> 20} MiB")
     content = repository.blob(file.blob)
@@ -69,10 +75,44 @@ def _in_file(repository: Repository, file: TreeFile, named: str, line: int | Non
         raise JitguardError(f"this clone lacks the content of '{named}'")
     if is_binary(content):
         raise JitguardError(f"'{named}' is binary, so it has no lines to trace")
-    if (edited := edited_content(repository, file)) is None:
-        lines = [PresentLine(text, number) for number, text in enumerate(lines_of(content), 1)]
-    else:
-        lines = list(map(PresentLine, lines_of(edited), numbers_in_head(repository, file, edited)))
-    if line is not None and not 1 <= line <= len(lines):
-        raise JitguardError(f"'{named}' has no line {line}: it has {counted(len(lines), 'line')}")
-    return AskedPlace(file.path, [file], lines, line)
+    edited = edited_content(repository, file)
+    version = version_of(file.path, content if edited is None else edited)
+    if part is None:
+        return AskedPlace(file.path, [file], version)
+    span, function = _span_of(part, version, named)
+    in_head = span if edited is None else numbers_in_head(repository, file, edited)[span[0] - 1 :]
+    return AskedPlace(file.path, [file], version, span, function, not any(in_head[: len(span)]))
+
+
+def _span_of(part: str, version: FileVersion, named: str) -> tuple[range, str | None]:
+    """The lines, and the function's full name if it is one."""
+    if not (numbers := _LINE.fullmatch(part) or _LINES.fullmatch(part)):
+        symbol = _symbol(part, version.outline, named)
+        return range(symbol.top, symbol.end + 1), symbol.qualified_name
+    first, last, count = int(numbers[1]), int(numbers.groups()[-1]), len(version.lines)
+    if first > last:
+        raise JitguardError(f"the lines {part} end before they start: write {last}-{first}")
+    for line in first, last:
+        if not 1 <= line <= count:
+            raise JitguardError(f"'{named}' has no line {line}: it has {counted(count, 'line')}")
+    return range(first, last + 1), None
+
+
+def _symbol(name: str, outline: Outline, named: str) -> Symbol:
+    """A function, or else a type or a variable."""
+    symbols = outline.named(name)
+    symbols = [each for each in symbols if each in outline.functions] or symbols
+    if not symbols:
+        names = {n for each in outline.functions for n in (each.name, each.qualified_name)}
+        alike = get_close_matches(name, sorted(names), 1)
+        advice = f"did you mean '{alike[0]}'?" if alike else "name one, a line, or lines as 10-20"
+        raise JitguardError(f"'{named}' has no function '{name}'; {advice}")
+    if len(symbols) > 1:
+        full_names = [each.qualified_name for each in symbols]
+        ways = [
+            full if full != name and full_names.count(full) == 1 else f"{each.top}-{each.end}"
+            for each, full in zip(symbols[:_MOST_NAMESAKES], full_names, strict=False)
+        ]
+        choices = " or ".join(f"{named}:{way}" for way in ways)
+        raise JitguardError(f"'{named}' defines '{name}' {len(symbols)} times: ask for {choices}")
+    return symbols[0]

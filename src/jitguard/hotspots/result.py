@@ -30,6 +30,10 @@ class StandingFix(NamedTuple):
     time: int
     subject: str
     lines: list[int]  # those that it wrote, as the file on disk numbers them
+    is_security: bool
+    why: str | None  # the sentence of its message that says so
+    tests: list[str]  # the ids of those that came with it and are still there
+    commands: list[str]  # which run the first few of them
 
 
 @dataclass(frozen=True)
@@ -37,11 +41,13 @@ class Hotspots:
     commit: str  # HEAD
     time: int  # when HEAD was committed, which is where the two years end
     path: str  # the file or folder that was asked about; "" for all
-    line: int | None
+    line: int | None  # the first that was asked about
     files: list[Hotspot]  # the most fixed first
     functions: list[Hotspot]
     standing: list[StandingFix] | None  # newest first; None for a folder
     notes: list[str]
+    end: int | None = None  # the last line that was asked about
+    function: str | None = None  # if those lines were asked for by its name
 
     @property
     def fixes(self) -> list[Fix]:

@@ -11,22 +11,21 @@ from jitguard.hotspots import tree
 from jitguard.hotspots.place import find_place
 from jitguard.hotspots.ranking import WINDOW, rank
 from jitguard.hotspots.result import Hotspots
-from jitguard.hotspots.surviving_fixes import standing_fixes
+from jitguard.hotspots.standing import standing_fixes
 from jitguard.hotspots.timeline import Timeline
 from jitguard.hotspots.tree import Starts, TreeFile
 from jitguard.hotspots.uncommitted import edited_content
 from jitguard.labels.fixes import find_fixes
-from jitguard.source.file_version import version_of
 from jitguard.wording import counted
 
 
 def find_hotspots(
-    pipeline: Pipeline, start: Path, named: str, line: int | None, fixes_files: Sequence[Path]
+    pipeline: Pipeline, start: Path, named: str, part: str | None, fixes_files: Sequence[Path]
 ) -> Hotspots:
-    """For the path `named`, as seen from the folder `start`."""
+    """For the path `named`, as seen from the folder `start`, and a `part` of that file."""
     repository, settings = pipeline.repository, pipeline.settings
     head = _head_of_whole_clone(repository)
-    place = find_place(repository, tree.files_of(repository, head), named, line, start)
+    place = find_place(repository, tree.files_of(repository, head), named, part, start)
     found = find_fixes(repository, settings, fixes_files) if fixes_files else None
     notes = [] if found is None else [found.summary]
 
@@ -39,19 +38,24 @@ def find_hotspots(
 
     fixed = [file for file in place.files if file.path in repaired]
     files, functions = rank(timeline, repaired, _present_functions(pipeline, fixed))
-    if place.lines is not None and place.line is not None:
-        content = b"\n".join(line.text for line in place.lines)
-        holder = version_of(place.path, content).outline.function_at(place.line)
-        functions = [s for s in functions if holder and s.function == holder.qualified_name]
+    if place.version and place.span:
+        holders = filter(None, map(place.version.outline.function_at, place.span))
+        names = {holder.qualified_name for holder in holders}
+        functions = [spot for spot in functions if spot.function in names]
 
     standing = None
-    if place.lines is not None:
-        standing, is_complete = standing_fixes(pipeline, timeline, place, fixes)
-        if not is_complete:
-            notes.append("some lines were not traced: git cannot show an earlier version")
-        if place.line is not None and place.lines[place.line - 1].number_in_head is None:
-            notes.append(f"line {place.line} is new: it was added or changed since the last commit")
-    return Hotspots(head, timeline.now, place.path, place.line, files, functions, standing, notes)
+    if place.version:
+        listed = None if found is None else fixes
+        standing, unread = standing_fixes(pipeline, timeline, place, listed)
+        if unread:
+            notes.append(f"did not look for {counted(unread, 'fix', 'fixes')} that git cannot show")
+    line, end = (place.span[0], place.span[-1]) if place.span else (None, None)
+    if place.is_new and not standing:
+        what = f"line {line} is new: it was" if line == end else "those lines are new: they were"
+        notes.append(f"{what} added or changed since the last commit")
+    return Hotspots(
+        head, timeline.now, place.path, line, files, functions, standing, notes, end, place.function
+    )
 
 
 def _head_of_whole_clone(repository: Repository) -> str:

@@ -21,11 +21,11 @@ class Timeline:
     """Commits are positions in the index. Nothing here depends on the order of those positions."""
 
     def __init__(self, repository: Repository, history: History, head: str) -> None:
-        self.history, self.index = history, history.index
+        self.history, self.index, self.head = history, history.index, head
         # Its author date may be far older, and the clock would give each day another answer.
         self.now = seconds_in(repository.text("rev-list", "-1", "--format=%ct", head).split()[-1])
-        self._bounds = history.ancestry(head)
-        self.commits = within(np.arange(len(self.index)), self._bounds)
+        self.bounds = history.ancestry(head)
+        self.commits = within(np.arange(len(self.index)), self.bounds)
 
     def since(self, commits: np.ndarray, seconds: int) -> np.ndarray:
         """Those of the last `seconds`. A date well ahead of HEAD's is from a wrong clock."""
@@ -40,11 +40,11 @@ class Timeline:
 
     def created(self, path: str) -> int:
         """The time of a present file's first commit."""
-        commits = self.history.lineage.commits(path, self._bounds)
+        commits = self.history.lineage.commits(path, self.bounds)
         return int(self.index.time[commits].min(initial=self.now))
 
     def present_name(self, path: str, commit: int) -> str:
-        return self.history.lineage.later_name(path, commit, self._bounds)
+        return self.history.lineage.later_name(path, commit, self.bounds)
 
     def changes(self, commits: np.ndarray) -> dict[str, set[int]]:
         """By present name, those of the commits that touched each file."""

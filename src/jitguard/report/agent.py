@@ -42,16 +42,30 @@ def write_hotspots(found: Hotspots, stream: TextIO) -> None:
             name = f"{data(spot.function)} at {_place(spot.path, spot.line)}"
         return f"{name}: {words.record_of(spot)}; latest {_fix(spot.fixes[0])}"
 
-    standing = [
-        f"{_fix(fix)}: lines {words.lines_in_brief(fix.lines)}" for fix in found.standing or ()
-    ]
     lines = [
-        *_listed("Fixes whose lines still stand, newest first:", standing),
+        *_standing(found),
         *_listed("Files:", map(record, found.files), _MOST_HOTSPOTS),
         *_listed("Functions:", map(record, found.functions), _MOST_HOTSPOTS),
         *_listed("Notes:", map(data, [*words.why_empty(found), *found.notes])),
     ]
     print(*lines, sep="\n", file=stream)
+
+
+def write_what_to_keep(found: Hotspots, stream: TextIO) -> None:
+    notes = _listed("Notes:", map(data, [*words.why_empty(found), *found.notes]))
+    print(*_standing(found), *notes, sep="\n", file=stream)
+
+
+def _standing(found: Hotspots) -> list[str]:
+    """Every one, as any of them may be the one that an edit would lose."""
+    fixes = [
+        f"{_fix(fix)}: lines {words.lines_in_brief(fix.lines)}"
+        + ("; a security fix" if fix.is_security else "")
+        + (f"; why: {data(fix.why)}" if fix.why else "")
+        + _steps(phrases.next_steps(fix))
+        for fix in found.standing or ()
+    ]
+    return _listed("Fixes whose lines still stand, newest first:", fixes, most=len(fixes))
 
 
 def _change(change: Assessment, report: FullReport, settings: Settings) -> Iterator[str]:

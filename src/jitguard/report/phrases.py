@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
 
 from jitguard.assess.result import Assessment, Place, Report
 from jitguard.features.metrics import Metrics
@@ -9,6 +10,9 @@ from jitguard.findings.unchecked import SCORE
 from jitguard.git.change import MERGE
 from jitguard.git.process import Unreadable
 from jitguard.stakes.stake import Stake
+
+if TYPE_CHECKING:
+    from jitguard.hotspots.result import StandingFix
 
 AT_STAKE = "at-stake"  # where a format wants the name of a rule
 
@@ -69,11 +73,11 @@ def peers(report: Report) -> str:
     return "the model's reference changes"
 
 
-def next_steps(stake: Stake) -> list[str]:
+def next_steps(fix: "Stake | StandingFix") -> list[str]:
     """How to run the fix's tests, or their names where no runner is known."""
-    if stake.tests and not stake.commands:
-        return [f"tests: {', '.join(stake.tests)}"]
-    return [f"run: {command}" for command in stake.commands]
+    if fix.tests and not fix.commands:
+        return [f"tests: {', '.join(fix.tests)}"]
+    return [f"run: {command}" for command in fix.commands]
 
 
 def stake_in_full(stake: Stake) -> str:

@@ -23,7 +23,8 @@ class Call(BaseModel):
 
 class CheckChange(Call):
     """Check a change against this repository's history: whether it undoes an earlier fix, repeats
-    what was reverted, drops a fix's test or removes what is still used, and how risky it is.
+    what was reverted, drops a fix's test or removes what is still used; which fixes it
+    rewrites, with their tests; and how risky it is.
     Call it after editing and before committing. Nothing needs to be staged."""
 
     revision: str = Field(
@@ -44,7 +45,7 @@ class CheckChange(Call):
 
 class ListHotspots(Call):
     """List the files and functions that keep being fixed. For a file or a line, list the fixes
-    whose lines still stand there. Call it before you rewrite or simplify code that looks odd."""
+    whose lines still stand there. Call it to choose what to test or review."""
 
     path: str = Field("", description="A file or folder, absolute or from the repository's root.")
     line: int | None = Field(
@@ -55,7 +56,29 @@ class ListHotspots(Call):
         agent.write_hotspots(repo.hotspots(self.path or ".", self.line), stream)
 
 
-TOOLS: dict[str, type[Call]] = {"check_change": CheckChange, "hotspots": ListHotspots}
+class WhatToKeep(Call):
+    """List each fix that still stands in a function or some lines, why it was made, and its tests.
+    Call it before you rewrite or simplify code, above all code that looks odd."""
+
+    path: str = Field(description="A file, absolute or from the repository's root.")
+    function: str | None = Field(None, description="A function's name, such as Pool.take.")
+    line: int | None = Field(
+        None, ge=1, description="In place of a function, the first line as it is on disk now."
+    )
+    end: int | None = Field(None, ge=1, description="The last line, if it is not the first.")
+
+    def answer(self, repo: Repo, stream: TextIO) -> None:
+        found = repo.hotspots(self.path, self.line, end=self.end, function=self.function or None)
+        if found.standing is None:
+            raise JitguardError(f"'{self.path}' is a folder: name a file")
+        agent.write_what_to_keep(found, stream)
+
+
+TOOLS: dict[str, type[Call]] = {
+    "check_change": CheckChange,
+    "what_to_keep": WhatToKeep,
+    "hotspots": ListHotspots,
+}
 
 
 def read_call(name: str, arguments: dict[str, object]) -> Call:

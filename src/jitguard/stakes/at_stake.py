@@ -11,14 +11,13 @@ from jitguard.findings.finding import Finding, Inquiry
 from jitguard.git.dates import day
 from jitguard.source.outline import Symbol
 from jitguard.source.sides import old_span
-from jitguard.stakes.guards import Guards
+from jitguard.stakes.guards import Guards, commands_for
 from jitguard.stakes.losses import Loss, losses_in
 from jitguard.stakes.own_branch import own_branch
 from jitguard.stakes.stake import Stake
-from jitguard.testing.runners import Address, commands
+from jitguard.testing.runners import Address
 
 _MOST = 0.5  # of a fix's code
-_MOST_TO_RUN = 5  # tests; a fix that touched more only adapted most of them
 
 
 def at_stake(inquiry: Inquiry, findings: Iterable[Finding]) -> list[Stake]:
@@ -59,7 +58,7 @@ def _stake(fix: Citation, loss: Loss, tests: list[Address]) -> Stake:
         function=holder.qualified_name if holder else None,
         tests=[test.id for test in tests],
         message=_message(fix, loss, holder),
-        commands=commands(tests[:_MOST_TO_RUN]),
+        commands=commands_for(tests),
     )
 
 

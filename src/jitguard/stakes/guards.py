@@ -9,7 +9,13 @@ from jitguard.history.repairs import FixTest
 from jitguard.source.file_diff import diff_of
 from jitguard.source.file_version import version_of
 from jitguard.source.outline import Outline
-from jitguard.testing.runners import Address, Runners
+from jitguard.testing.runners import Address, Runners, commands
+
+_MOST_TO_RUN = 5  # tests; a fix that touched more only adapted most of them
+
+
+def commands_for(tests: Sequence[Address]) -> list[str]:
+    return commands(tests[:_MOST_TO_RUN])
 
 
 class Guards:

@@ -11,15 +11,22 @@ from jitguard.report.phrases import name_of
 from jitguard.report.plain import write_diagnostic, write_json
 from jitguard.report.spreadsheet import write_csv
 
+_OF_A_STANDING_FIX = ("lines", "is_security", "why", "tests")
+
 
 def write_document(found: Hotspots, top: int | None, stream: TextIO) -> None:
-    standing = [_fix_fields(fix) | {"lines": fix.lines} for fix in found.standing or []]
+    standing = [
+        _fix_fields(fix) | {name: getattr(fix, name) for name in _OF_A_STANDING_FIX}
+        for fix in found.standing or []
+    ]
     document = {
         "schema": 1,
         "commit": found.commit,
         "date": moment(found.time),
         "path": found.path,
         "line": found.line,
+        "end": found.end,
+        "function": found.function,
         "files": [_spot_fields(spot) for spot in found.files[:top]],
         "functions": [_spot_fields(spot) for spot in found.functions[:top]],
         "standing": None if found.standing is None else standing,
@@ -49,11 +56,13 @@ def write_rows(found: Hotspots, top: int | None, stream: TextIO) -> None:
         header = "path", "function", "line", "fixes", "last_year", "trend", "changes", "commits"
         write_csv(header, map(_spot_row, [*found.files[:top], *found.functions[:top]]), stream)
         return
-    rows = (
-        (found.path, fix.commit, moment(fix.time), fix.subject, " ".join(map(str, fix.lines)))
-        for fix in found.standing
-    )
-    write_csv(("path", "commit", "date", "subject", "lines"), rows, stream)
+    rows = (_standing_row(found.path, fix) for fix in found.standing)
+    write_csv(("path", "commit", "date", "subject", "lines", "why", "tests"), rows, stream)
+
+
+def _standing_row(path: str, fix: StandingFix) -> tuple[str, ...]:
+    lines, tests = " ".join(map(str, fix.lines)), " | ".join(fix.tests)
+    return path, fix.commit, moment(fix.time), fix.subject, lines, fix.why or "", tests
 
 
 def _spot_row(spot: Hotspot) -> tuple[object, ...]:

@@ -13,11 +13,11 @@ _FIGURES = "Fixes", "Last year"
 
 
 def write_markdown(found: Hotspots, top: int | None, stream: TextIO) -> None:
-    place = f"{found.path}:{found.line}" if found.line else found.path
+    place = words.place_of(found)
     blocks = [f"### jitguard: hotspots of {code(place)}" if place else "### jitguard: hotspots"]
     if found.standing:
-        rows = [(words.lines_in_brief(fix.lines), _fix(fix)) for fix in found.standing]
-        blocks += words.standing_summary(found), markdown.table(("Lines", "Fix"), (), rows)
+        table = markdown.table(("Lines", "Fix", "Why", "Tests"), (), map(_kept, found.standing))
+        blocks += markdown.prose(words.standing_summary(found)), table
     elif found.standing is None and found.files:
         blocks.append(words.summary(found))
     for title, spots in ("File", found.files), ("Function", found.functions):
@@ -28,6 +28,11 @@ def write_markdown(found: Hotspots, top: int | None, stream: TextIO) -> None:
     if found.files:
         blocks.append(markdown.small_print(words.LEGEND))
     markdown.write_blocks(blocks, stream)
+
+
+def _kept(fix: StandingFix) -> tuple[str, ...]:
+    tests = ", ".join(map(code_in_cell, fix.tests))
+    return words.lines_in_brief(fix.lines), _fix(fix), code_in_cell(fix.why or ""), tests
 
 
 def _cells(spot: Hotspot) -> tuple[str, ...]:

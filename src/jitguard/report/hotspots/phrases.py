@@ -17,15 +17,28 @@ def summary(found: Hotspots) -> str:
 
 
 def standing_summary(found: Hotspots) -> str:
-    if found.line is not None:
-        return f"Line {found.line} is as a fix wrote it."
-    return f"Lines of {_fixes(len(found.standing or []))} still stand in this file."
+    fixes = _fixes(len(found.standing or []))
+    if found.line is not None and found.line == found.end and not found.function:
+        return f"Line {found.line} holds the work of {fixes}."
+    return f"Lines of {fixes} still stand in {_part(found) if found.line else 'this file'}."
+
+
+def place_of(found: Hotspots) -> str:
+    """As it is asked for."""
+    lines = f"{found.line}-{found.end}" if found.line != found.end else found.line
+    return f"{found.path}:{found.function or lines}" if found.line else found.path
+
+
+def _part(found: Hotspots) -> str:
+    lines = f"line {found.line}" if found.line == found.end else f"lines {found.line}-{found.end}"
+    return f"{found.function}, {lines}" if found.function else lines
 
 
 def why_empty(found: Hotspots) -> Iterator[str]:
     """One line, if there is no answer to what was asked."""
     if found.standing == [] and found.line is not None:
-        yield f"no fix wrote line {found.line} of '{found.path}'"
+        verb = "wrote" if found.line == found.end and not found.function else "stands in"
+        yield f"no fix {verb} {_part(found)} of '{found.path}'"
     elif found.standing == []:
         yield f"no fix wrote any of the present lines of '{found.path}'"
     elif found.standing is None and not found.files and found.path:

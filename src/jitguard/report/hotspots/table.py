@@ -1,5 +1,6 @@
 """Hotspots for a terminal. Subjects are cut to its width, but never a path: it is to be copied."""
 
+import textwrap
 from collections.abc import Iterator, Sequence
 from typing import TextIO
 
@@ -10,10 +11,12 @@ from jitguard.git.dates import day
 from jitguard.hotspots.result import Fix, Hotspot, Hotspots, StandingFix
 from jitguard.report import terminal
 from jitguard.report.hotspots import phrases as words
-from jitguard.report.phrases import name_of
+from jitguard.report.phrases import name_of, next_steps
+from jitguard.report.plain import visible
 
 _LATEST = 2  # fixes shown under a file
-_INDENT = " " * 7
+_INDENT, _UNDER_THE_DATE = " " * 7, " " * 10
+_NARROWEST = 20
 _TREND_STYLES = {"rising": "red", "falling": "green"}
 
 
@@ -22,8 +25,8 @@ def write_table(found: Hotspots, top: int | None, stream: TextIO) -> None:
     is_folder = found.standing is None
     blocks = []
     if found.standing:
-        blocks.append([Text(words.standing_summary(found))])
-        blocks.append(list(_standing(found.standing, found.line is None)))
+        blocks.append([terminal.text(words.standing_summary(found))])
+        blocks.append(list(_standing(found.standing, console.width)))
     elif is_folder and found.files:
         blocks.append([Text(words.summary(found))])
     for title, spots in ("File", found.files), ("Function", found.functions):
@@ -57,12 +60,14 @@ def _ranked(
         yield Text(_INDENT + line, "dim")
 
 
-def _standing(fixes: list[StandingFix], with_lines: bool) -> Iterator[Text]:
+def _standing(fixes: list[StandingFix], width: int) -> Iterator[Text]:
     for fix in fixes:
-        yield _fix(fix)
-        if with_lines:
-            noun = "lines" if fix.lines[1:] else "line"
-            yield Text(f"          {noun} {words.lines_in_brief(fix.lines)}", "cyan")
+        yield _fix(fix).append("  a security fix" if fix.is_security else "", "red")
+        noun = "lines" if fix.lines[1:] else "line"
+        yield Text(f"{_UNDER_THE_DATE}{noun} {words.lines_in_brief(fix.lines)}", "cyan")
+        why = textwrap.wrap(visible(fix.why or ""), max(_NARROWEST, width - len(_UNDER_THE_DATE)))
+        for line in (*why, *next_steps(fix)):
+            yield terminal.text(_UNDER_THE_DATE + line)
 
 
 def _fix(fix: Fix | StandingFix) -> Text:
