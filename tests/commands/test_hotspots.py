@@ -81,7 +81,7 @@ def test_repository_text_stays_text_and_no_author_is_named(repo, format):
     [
         ("src/poo", "HEAD has no file or folder 'src/poo'"),
         ("pool.py:2", "HEAD has no file or folder 'pool.py'; did you mean 'src/pool.py'?"),
-        ("src/pool.py:2-4", "'2-4' is not a line number: name one line, or the file alone"),
+        ("src/pool.py:tak", "'src/pool.py' has no function 'tak'; did you mean 'take'?"),
         ("src/pool.py:11", "'src/pool.py' has no line 11: it has 10 lines"),
         ("src/pool.py:0", "'src/pool.py' has no line 0: it has 10 lines"),
         ("src:3", "'src' is a folder, which has no line 3: name a file"),

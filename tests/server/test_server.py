@@ -127,6 +127,8 @@ def test_one_server_follows_edits_commits_branches_and_settings(repo):
         repo.git("checkout", "-q", "main")
         standing = f'- {fix[:8]} "{SUBJECT}" (2020-09-15): lines 11'
         assert standing in agent.ask("hotspots", path=str(repo.path / "shop.py"), line=11)
+        assert standing in agent.ask("what_to_keep", path="shop.py", function="ship")
+        assert standing in agent.ask("what_to_keep", path="shop.py", line=1, end=11)
         assert '- "ship" at "shop.py:10": 1 fix' in agent.ask("hotspots")
         repo.git("checkout", "-q", "HEAD~")
         repo.write({"shop.py": FIXED})
@@ -145,6 +147,7 @@ def test_it_gives_the_commands_answer(repo):
     assert {tool.name: set(tool.input_schema["properties"]) for tool in tools} == {
         "check_change": {"revision", "folder"},
         "hotspots": {"path", "line", "folder"},
+        "what_to_keep": {"path", "function", "line", "end", "folder"},
     }
     assert "on disk" in tools[1].input_schema["properties"]["line"]["description"]
     assert all(tool.annotations.read_only_hint for tool in tools)
@@ -162,6 +165,8 @@ def test_each_mistake_gets_one_line_and_it_lives_on(repo):
             ("check_change", {"revision": "x" * 200_000}, "revision: string should have at most"),
             ("check_change", {"folder": "absent"}, "absent is not a folder"),
             ("hotspots", {"path": "a\0b"}, "path: input should hold no null character"),
+            ("what_to_keep", {"path": "."}, "is a folder: name a file"),
+            ("what_to_keep", {"path": "shop.py", "function": "zzz"}, "no function 'zzz'"),
             ("hotspots", {"path": "absent.c"}, "absent.c"),
             ("hotspots", {"path": "../shop.py"}, "outside the repository"),
             ("hotspots", {"path": "shop.py", "line": 0}, "line: input should be greater"),

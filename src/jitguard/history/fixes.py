@@ -127,7 +127,7 @@ class Fixes:
         flags = int(self._index.flags[position])
         roles = list(map(self._roles, self._history.paths_in(np.array([position])).tolist()))
         has_product = any(product for product, _ in roles)
-        if flags & MAY_MOVE and sum(map(any, roles)) > 1:
+        if sum(product or (tests and flags & MAY_MOVE != 0) for product, tests in roles) > 1:
             return True
         return has_product and (bool(flags & _SAYS_FIX) or any(tests for _, tests in roles))
 

@@ -113,6 +113,7 @@ def _symbol(name: str, outline: Outline, named: str) -> Symbol:
             full if full != name and full_names.count(full) == 1 else f"{each.top}-{each.end}"
             for each, full in zip(symbols[:_MOST_NAMESAKES], full_names, strict=False)
         ]
-        choices = " or ".join(f"{named}:{way}" for way in ways)
-        raise JitguardError(f"'{named}' defines '{name}' {len(symbols)} times: ask for {choices}")
+        choices = ", ".join(ways) + (", ..." if symbols[_MOST_NAMESAKES:] else "")
+        times = f"{len(symbols)} times" if symbols[2:] else "twice"
+        raise JitguardError(f"'{named}' defines '{name}' {times}: name one of {choices}")
     return symbols[0]

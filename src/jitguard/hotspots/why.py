@@ -2,8 +2,6 @@
 
 import re
 
-from jitguard.git.change import subject_of
-
 _LONGEST_MESSAGE, _LONGEST_SENTENCE = 10_000, 300
 _FEWEST_WORDS = 4
 # Code, a quotation, a heading, a trailer, a checklist, or a line that only points elsewhere.
@@ -22,13 +20,11 @@ def why_in(message: str, subject: str) -> str | None:
     """The first that names a cause or a consequence, or else the first. None without a body."""
     body = message.lstrip()[:_LONGEST_MESSAGE].partition("\n")[2].replace("\r", "")
     prose = _NO_PROSE.sub("", "\n".join(body.split("```")[::2]))
-    parts = re.split(r"\n\s*\n|\n\s*[-*] |(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)\s", f"\n{prose}")
-    sentences = [" ".join(part.split()).removeprefix("* ") for part in parts]
-    said = subject, subject_of(message)
-    sentences = [
-        each
-        for each in sentences
-        if len(each.split()) >= _FEWEST_WORDS and not any(each.rstrip(".") in one for one in said)
-    ]
-    why = next(filter(_CAUSE.search, sentences), next(iter(sentences), None))
+    parts = re.split(r"\n\s*\n|\n\s*(?=[-*] )|(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)\s", prose)
+    sentences = [" ".join(words) for words in map(str.split, parts) if len(words) >= _FEWEST_WORDS]
+    sentences = [each for each in sentences if each.strip("-*. ") not in subject]
+    # A list is mostly the subjects of squashed commits, so it serves only where it gives a cause.
+    unlisted = (each for each in sentences if not each.startswith(("- ", "* ")))
+    if why := next(filter(_CAUSE.search, sentences), None) or next(unlisted, None):
+        why = why.removeprefix("- ").removeprefix("* ")
     return f"{why[:_LONGEST_SENTENCE]}..." if why and len(why) > _LONGEST_SENTENCE else why

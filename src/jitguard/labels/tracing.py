@@ -7,7 +7,7 @@ its own files, answers for those that it wrote, and hands the rest to its parent
 import re
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Set
+from collections.abc import Set
 from contextlib import closing
 from functools import lru_cache
 from typing import NamedTuple
@@ -17,7 +17,7 @@ from jitguard.git.change import ChangedFile
 from jitguard.git.process import FILE_LIMIT
 from jitguard.git.repository import Repository
 from jitguard.labels.borrowing import Lenders
-from jitguard.labels.clues import Clue, Role, find_clues, source_files
+from jitguard.labels.clues import Clue, find_clues, source_files
 from jitguard.labels.log import Commit, Log
 from jitguard.labels.origins import Origins
 from jitguard.labels.patches import Patches
@@ -80,28 +80,16 @@ class Tracer:
         self._held: dict[str, _Held] = {}  # by commit
 
     def trace_fixes(self, fixes: Set[str], track: Track = silent) -> dict[str, list[Trace]]:
-        self._walk(fixes, track, "Tracing fixes")
-        return self._traces
-
-    def trace_lines(self, path: str, lines: Iterable[int], track: Track = silent) -> dict[int, str]:
-        """The commit that wrote each of these lines, which are the newest commit's."""
-        newest = self._history.commits[0].id
-        for line in lines:
-            clue = Clue(newest, Line(path, line), Role.CHANGED, 1, frozenset(), frozenset())
-            self._hand_line(newest, clue.line, [clue])
-        self._walk(set(), track, "Tracing lines")
-        return {trace.clue.line.number: trace.commit for trace in self._traces[newest]}
-
-    def _walk(self, fixes: Set[str], track: Track, job: str) -> None:
         commits, fixes_left = self._history.commits, len(fixes)
         with closing(self._patches):
-            for commit in track(commits, job, len(commits)):
+            for commit in track(commits, "Tracing fixes", len(commits)):
                 is_fix = commit.id in fixes
                 if is_fix or commit.id in self._held:
                     self._visit(commit, self._held.pop(commit.id, {}), is_fix)
                 fixes_left -= is_fix
                 if not fixes_left and not self._held:
                     break
+        return self._traces
 
     def _visit(self, commit: Commit, held: _Held, is_fix: bool) -> None:
         files = self._read(commit, held, is_fix)

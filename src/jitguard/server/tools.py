@@ -76,8 +76,8 @@ class WhatToKeep(Call):
 
 TOOLS: dict[str, type[Call]] = {
     "check_change": CheckChange,
-    "what_to_keep": WhatToKeep,
     "hotspots": ListHotspots,
+    "what_to_keep": WhatToKeep,
 }
 
 

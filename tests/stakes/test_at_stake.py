@@ -1,0 +1,142 @@
+import io
+import json
+
+import pytest
+
+import jitguard
+from jitguard.report.advice import Advice
+from jitguard.report.score.formats import write
+from jitguard.settings import Settings
+
+BO = "Bo <bo@example.org>"
+BROKEN = """def lookup(root, path):
+    full = os.path.realpath(os.path.join(root, path))
+    if os.path.commonprefix([full, root]) != root:
+        return None
+    return full
+"""
+FIXED = BROKEN.replace("commonprefix", "commonpath")
+SIMPLER = """def lookup(root, path):
+    candidate = os.path.realpath(os.path.join(root, path))
+    return candidate if candidate.startswith(root) else None
+"""
+OTHER = "def size(path):\n    return os.stat(path).st_size\n\n\n"
+TEST = "def test_siblings():\n    assert lookup('/a', '../ab') is None\n"
+SUBJECT = "Fix reading from sibling folders"
+
+
+@pytest.fixture
+def fix(repo):
+    repo.commit({"files.py": OTHER + BROKEN, "sizes.py": OTHER}, "Start")
+    return repo.commit({"files.py": OTHER + FIXED, "tests/test_files.py": TEST}, SUBJECT)
+
+
+def staged(repo, files, **options):
+    repo.stage(files)
+    return jitguard.open(repo.path).score(**options)
+
+
+def stakes(repo, files, **options):
+    return staged(repo, files, **options).changes[0].at_stake
+
+
+def advice(report, **settings):
+    stream = io.StringIO()
+    Advice(report, Settings(**settings), still_reading=False).write(stream)
+    return stream.getvalue()
+
+
+def test_a_rewrite_names_the_fix_its_function_and_its_test(repo, fix):
+    report = staged(repo, {"files.py": OTHER + SIMPLER})
+    message = f'rewrites the line that {fix[:7]} wrote in lookup: "{SUBJECT}" (2020-09-15)'
+    command = "pytest tests/test_files.py::test_siblings"
+    assert advice(report).startswith(f"jitguard: {message}\n          run: {command}\n")
+    assert "no finding" not in advice(report) and "low risk" not in advice(report)
+    assert advice(report, show_at="high") == ""
+
+    repo.commit({}, "Simplify")
+    assert repo.json("score", "HEAD")["changes"][0]["at_stake"] == [
+        {
+            "commit": fix,
+            "subject": SUBJECT,
+            "date": "2020-09-15",
+            "is_security": False,
+            "path": "files.py",
+            "line": 6,
+            "function": "lookup",
+            "tests": ["tests/test_files.py::test_siblings"],
+        }
+    ]
+    opened = jitguard.open(repo.path)
+    assert opened.explain("HEAD").assessment.at_stake == report.changes[0].at_stake
+    for output in "table", "markdown", "line", "csv":
+        write(opened.score("HEAD"), output, False, stream := io.StringIO())
+        assert fix[:7] in stream.getvalue() and (output == "csv" or command in stream.getvalue())
+    [run] = json.loads(repo.jitguard("score", "HEAD", "--format", "sarif").stdout)["runs"]
+    [result] = [each for each in run["results"] if each["ruleId"] == "at-stake"]
+    assert (result["level"], result["properties"]["evidence"]) == ("note", [fix])
+
+
+def test_it_follows_a_small_edit_a_reformat_a_move_and_a_renamed_test_file(repo, fix):
+    edited = FIXED.replace("!= root", "!= str(root)")
+    repo.commit({"files.py": OTHER + edited})
+    wrapped = edited.replace("([full, root])", "(\n        [full, root],\n    )")
+    repo.commit({"files.py": OTHER + wrapped})
+    repo.commit({"files.py": OTHER, "sizes.py": OTHER + wrapped})
+    repo.commit({"tests/test_files.py": None, "tests/test_sizes.py": TEST})
+    [standing] = jitguard.open(repo.path).hotspots("sizes.py:lookup").standing
+    [stake] = stakes(repo, {"sizes.py": OTHER + SIMPLER})
+    assert stake.commit == standing.commit == fix
+    assert stake.tests == standing.tests == ["tests/test_sizes.py::test_siblings"]
+
+
+def test_an_edit_that_keeps_the_fixs_code_puts_nothing_at_stake(repo, fix):
+    for files in [
+        {"files.py": OTHER + FIXED.replace("!= root", "!= str(root)")},
+        {"files.py": OTHER + FIXED.replace("([full, root])", "(\n        [full, root],\n    )")},
+        {"files.py": OTHER + FIXED.replace("return full", "return Path(full)")},
+        {"files.py": FIXED + "\n\n" + OTHER},
+        {"files.py": OTHER, "sizes.py": OTHER + FIXED},
+    ]:
+        assert stakes(repo, files) == []
+
+
+def test_a_look_alike_function_is_not_the_fixs(repo, fix):
+    twin = FIXED.replace("lookup", "find").replace("full", "whole")
+    repo.commit({"files.py": twin + OTHER + FIXED})
+    assert stakes(repo, {"files.py": SIMPLER.replace("lookup", "find") + OTHER + FIXED}) == []
+
+
+def test_a_fix_that_a_finding_or_the_message_names_is_not_told(repo, fix):
+    [undone] = staged(repo, {"files.py": OTHER + BROKEN}).changes
+    assert fix in undone.findings[0].commits and undone.at_stake == []
+    assert stakes(repo, {"files.py": OTHER + SIMPLER}, message=f"Simplify {fix[:7]}") == []
+
+
+def test_a_test_that_is_gone_is_not_named(repo, fix):
+    repo.commit({"tests/test_files.py": None})
+    [stake] = stakes(repo, {"files.py": OTHER + SIMPLER})
+    assert stake.tests == stake.commands == []
+
+
+@pytest.mark.parametrize(
+    ("start_by", "fix_by", "days", "is_told"),
+    [(BO, None, 1, False), (BO, None, 20, True), (BO, BO, 1, True), (None, None, 1, True)],
+)
+def test_only_the_authors_own_recent_run_is_left_out(repo, start_by, fix_by, days, is_told):
+    repo.commit({"files.py": BROKEN}, "Start", start_by)
+    repo.commit({"files.py": FIXED}, SUBJECT, fix_by)
+    commit = repo.commit({"files.py": SIMPLER}, "Simplify", day=repo.day + days)
+    assert bool(jitguard.open(repo.path).score(commit).changes[0].at_stake) == is_told
+
+
+def test_security_comes_first_then_what_no_test_guards_and_a_hook_shows_three(repo):
+    subjects = {"a": SUBJECT, "b": "Fix a crash", "c": "Fix a path traversal", "d": "Fix a leak"}
+    repo.commit({f"{name}.py": BROKEN for name in subjects})
+    for name, subject in subjects.items():
+        tests = {} if name == "b" else {f"tests/test_{name}.py": TEST}
+        repo.commit({f"{name}.py": FIXED} | tests, subject)
+    report = staged(repo, {f"{name}.py": SIMPLER for name in subjects})
+    at_stake = report.changes[0].at_stake
+    assert [stake.path for stake in at_stake[:2]] == ["c.py", "b.py"] and len(at_stake) == 4
+    assert advice(report).count("rewrites") == 3 and "and 1 more fix" in advice(report)
