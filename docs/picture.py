@@ -1,8 +1,9 @@
-"""Draws the README's picture: makes two commits of a repository again, through a real hook.
+"""Draws the README's picture: makes commits of a repository again, through a real hook.
 
-python docs/picture.py REPOSITORY LOW_COMMIT RISKY_COMMIT
+python docs/picture.py REPOSITORY COMMIT...
 
-The picture is of Sidekiq: f7d4e437, and a2a750e4 amended so that it also reverses the fix e4b7970.
+The picture is of Starlette: a commit on cb8f84f5 in which `lookup_path` uses `startswith` in place
+of `commonpath`.
 """
 
 import io
@@ -16,12 +17,14 @@ from pathlib import Path
 from rich.console import Console
 from rich.text import Text
 
-ENVIRONMENT = {"FORCE_COLOR": "1", "COLUMNS": "80", "TERM": "xterm-256color"}
+WIDTH = 100
+PATCH_HEADER = 4  # lines before the first hunk
+ENVIRONMENT = {"FORCE_COLOR": "1", "COLUMNS": str(WIDTH), "TERM": "xterm-256color"}
 IDENTITY = {"GIT_COMMITTER_NAME": "Reader", "GIT_COMMITTER_EMAIL": "reader@example.org"}
 
 
 def main(repository: str, *commits: str) -> None:
-    console = Console(record=True, width=80, file=io.StringIO())
+    console = Console(record=True, width=WIDTH, file=io.StringIO())
     with tempfile.TemporaryDirectory() as clone:
 
         def run(*command: str) -> str:
@@ -34,6 +37,10 @@ def main(repository: str, *commits: str) -> None:
             run("git", "reset", "-q", "--hard", commit)
             run("git", "reset", "-q", "--soft", "HEAD~")
             run(sys.executable, "-m", "jitguard", "install")
+            console.print(Text("$ git diff --staged", "bold"))
+            patch = run("git", "diff", "--staged", "-U0", "--color").splitlines()
+            for line in map(Text.from_ansi, patch[PATCH_HEADER:]):
+                console.print(line)
             console.print(Text("$ git commit -q", "bold"))
             console.print(Text.from_ansi(run("git", "commit", "-q", "-C", commit).rstrip()))
     # Without the web font, which a README's picture may not load.
