@@ -15,7 +15,7 @@ def decaying_classes(pipeline: Pipeline, start: Path, named: str) -> Decaying:
     if repository.head is None:
         raise JitguardError("there are no commits yet, and so no classes")
     place = find_place(repository, tree.files_of(repository, repository.head), named, None, start)
-    if place.line is not None:
+    if place.span:
         raise JitguardError("--classes takes a folder or a file, and no line")
     paths = [file.path for file in tree.of_the_product(pipeline.reader, place.files)]
     history = pipeline.history([repository.head])
