@@ -5,10 +5,11 @@ from collections.abc import Iterator
 
 from jitguard.findings.citations import Citation, cite, quoted
 from jitguard.findings.finding import Finding, Inquiry, Rule
-from jitguard.findings.matches import Match
-from jitguard.findings.precedents import Overlap
+from jitguard.findings.overlaps import Overlap
+from jitguard.findings.reversals import Match
 from jitguard.history.ancestry import within
 from jitguard.history.past import Past
+from jitguard.source.passages import HALF
 
 _LONGEST_REASON = 200
 _REVERTED = r"(?i)\breverts\s+commit\s+([0-9a-f]{7,64})\b"
@@ -44,12 +45,8 @@ def _find(inquiry: Inquiry) -> Iterator[Finding]:
 
 def _repeated(overlap: Overlap) -> list[Match]:
     """A second attempt is seldom the same to the letter, so most of the first one is enough."""
-    matches = [
-        match
-        for match in overlap.matches
-        if match.reverses or (match.restored >= 0.6 and match.lost >= 0.3 and not match.only_added)
-    ]
-    return matches if overlap.share_of(matches) >= 0.5 else []
+    matches = [match for match in overlap.matches if match.reverses and not match.is_of_a_copy]
+    return matches if overlap.share_of(matches) >= HALF else []
 
 
 def _is_ancestor(commit: str, revert: Citation, past: Past) -> bool:
@@ -71,5 +68,4 @@ RULE = Rule(
     "It brings back most of what an earlier commit reverted.",
     "Read why it was reverted, and check that the reason no longer holds. To show that this is "
     "meant, name the revert in the commit's message.",
-    most_findings=3,
 )

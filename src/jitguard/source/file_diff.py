@@ -72,7 +72,7 @@ class FileDiff:
     @cached_property
     def passages(self) -> "list[EditedPassage]":
         """Those that change a token."""
-        passages = (EditedPassage(self, hunks) for hunks in _neighbours(self.file.hunks))
+        passages = (EditedPassage(self, hunks) for hunks in neighbours(self.file.hunks))
         return [passage for passage in passages if passage.before != passage.after]
 
     def hunks_with_context(self) -> Iterator[tuple[list[bytes], list[bytes]]]:
@@ -180,7 +180,7 @@ class EditedPassage(Passage):
         return max(1, max(self.hunks, key=overlap).start)
 
 
-def _neighbours(hunks: list[Hunk]) -> Iterator[list[Hunk]]:
+def neighbours(hunks: list[Hunk]) -> Iterator[list[Hunk]]:
     """Grouped as git groups them in a patch with CONTEXT lines."""
     group: list[Hunk] = []
     for hunk in hunks:

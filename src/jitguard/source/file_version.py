@@ -46,8 +46,12 @@ class FileVersion:
         return Lines(joined(self.marked[span]), self.syntax)
 
     @cached_property
+    def tokens(self) -> tuple[int, ...]:
+        return tokens_of(self.reading.lines)
+
+    @cached_property
     def phrases(self) -> Counter[int]:
-        return phrases_in(tokens_of(self.reading.lines))
+        return phrases_in(self.tokens)
 
     @cached_property
     def outline(self) -> Outline:

@@ -7,6 +7,7 @@ gains include those which join it to its neighbours, so they hold both what it w
 import re
 import string
 import zlib
+from array import array
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cached_property
@@ -19,6 +20,8 @@ from jitguard.store.bounded import remembered
 T = TypeVar("T")
 
 CONTEXT = 3  # lines on each side of an edit
+# Shares of a passage. None is all, as a neighbouring line may have changed since it was written.
+SOME, HALF, MOST = 0.25, 0.5, 0.75
 
 # Formatters add and drop braces, round brackets, commas, semicolons and quotes.
 _TOKEN = re.compile(rb"\d[\w.]*|[\w\x80-\xff]+|[-=]>|[=!<>]=+|&&|\|\||[^\s{}();,\\\"'`]")
@@ -48,6 +51,18 @@ def is_word(token: int) -> bool:
     return bool(token & _WORD)
 
 
+CHECKS = frozenset(
+    map(token_of, b"if elif elsif unless && || and or assert except catch rescue guard".split())
+)
+_NO_NAMES = CHECKS.union(
+    map(token_of, b"else return raise throw not is in None nil null NULL self this err".split())
+)
+
+
+def is_name(token: int) -> bool:
+    return is_word(token) and token not in _NO_NAMES
+
+
 def is_long_word(token: int) -> bool:
     return bool(token & _LONG_WORD)
 
@@ -60,11 +75,20 @@ def tokens_of(code: Lines) -> tuple[int, ...]:
 def tokens_with_lines(code: Lines) -> tuple[tuple[int, ...], list[int]]:
     """As `tokens_of`, with the number of each token's line. The edges are on line 0."""
     tokens, numbers = list(_EDGE), list(_EDGE)
-    for number, line in enumerate(without_imports(code).written(), 1):
-        if found := _TOKEN.findall(line):
-            tokens += map(token_of, found)
-            numbers += [number] * len(found)
+    for number, line in enumerate(tokens_by_line(code), 1):
+        tokens += line
+        numbers += [number] * len(line)
     return (*tokens, *_EDGE), [*numbers, *_EDGE]
+
+
+def tokens_by_line(code: Lines) -> list[tuple[int, ...]]:
+    return [tuple(map(token_of, _TOKEN.findall(line))) for line in without_imports(code).written()]
+
+
+def occurrences(part: Sequence[int], tokens: Sequence[int]) -> int:
+    """How often these tokens stand in a row among the others. Edges do not count."""
+    run, whole = (array("I", filter(None, each)).tobytes() for each in (part, tokens))
+    return whole.count(run)
 
 
 def words_and_operators(text: bytes) -> list[bytes]:

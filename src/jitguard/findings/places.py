@@ -1,0 +1,130 @@
+"""A change's edits, each read by itself at its own place, so that no other edit can hide it.
+
+A function that moves is compared with its new copy, as if it had been edited where it stood.
+"""
+
+from collections import Counter
+from collections.abc import Iterator
+from difflib import SequenceMatcher
+from functools import cached_property
+from typing import NamedTuple
+
+from jitguard.git.change import Hunk
+from jitguard.source.file_diff import EditedPassage, FileDiff
+from jitguard.source.outline import Symbol
+from jitguard.source.passages import HALF, MOST, phrases_in, tokens_by_line
+from jitguard.source.sides import new_span, old_span
+
+
+class PlacedEdit(EditedPassage):
+    """Its hunks lead from the old version of `diff` to the new version of `target`."""
+
+    def __init__(self, diff: FileDiff, hunks: list[Hunk], moved_to: FileDiff | None = None) -> None:
+        super().__init__(diff, hunks)
+        self.moved_to, self.target = moved_to, moved_to or diff
+        self.path = self.target.file.path
+
+    @cached_property
+    def deleted(self) -> list[tuple[int, ...]]:
+        """The tokens of each line."""
+        return [
+            t for hunk in self.hunks for t in tokens_by_line(self.diff.old.part(old_span(hunk)))
+        ]
+
+    @cached_property
+    def added(self) -> list[tuple[int, ...]]:
+        return [
+            t for hunk in self.hunks for t in tokens_by_line(self.target.new.part(new_span(hunk)))
+        ]
+
+
+class _Copy(NamedTuple):
+    diff: FileDiff
+    function: Symbol
+
+
+class Places:
+    """`diffs` are the product's files. Each is read when it is first asked about."""
+
+    def __init__(self, diffs: list[FileDiff]) -> None:
+        self._diffs = diffs
+        self._edits: dict[FileDiff, list[PlacedEdit]] = {}
+        self._gone: dict[FileDiff, set[Symbol]] = {}
+
+    def edits_of(self, diff: FileDiff) -> list[PlacedEdit]:
+        """One for each hunk."""
+        if diff not in self._edits:
+            edits = (PlacedEdit(diff, [hunk]) for hunk in diff.file.hunks)
+            self._edits[diff] = [edit for edit in edits if edit.before != edit.after]
+        return self._edits[diff]
+
+    def moved_from(self, diff: FileDiff) -> Iterator[PlacedEdit]:
+        """How each function that leaves its place differs from its new copy."""
+        for function in sorted(self._gone_from(diff), key=lambda each: each.start):
+            for copy in self._new_functions.get(function.name, []):
+                for hunk in _hunks_between(_Copy(diff, function), copy):
+                    yield PlacedEdit(diff, [hunk], copy.diff)
+
+    def goes_whole(self, edit: PlacedEdit, tokens: set[int]) -> bool:
+        """Whether the lines that had these tokens go with their whole function or file."""
+        diff = edit.diff
+        if edit.moved_to or diff.file.status == "D":
+            return not edit.moved_to
+        numbers = (n for hunk in edit.hunks for n in _numbers(old_span(hunk)))
+        lines = zip(numbers, edit.deleted, strict=True)
+        functions = {diff.old.outline.function_at(n) for n, line in lines if tokens & set(line)}
+        return functions <= self._gone_from(diff)
+
+    def is_taken_in(self, edit: PlacedEdit, phrases: set[int]) -> bool:
+        """Whether one edit writes half of these, not counting their joints to the old place."""
+        inner = phrases.intersection(phrases_in([token for line in edit.deleted for token in line]))
+        code = inner or phrases
+        counts = Counter(writer for phrase in code for writer in self._writers.get(phrase, []))
+        return any(count >= HALF * len(code) for count in counts.values())
+
+    @cached_property
+    def _writers(self) -> dict[int, list[PlacedEdit]]:
+        """The edits that write each phrase."""
+        writers: dict[int, list[PlacedEdit]] = {}
+        for edit in (edit for diff in self._diffs for edit in self.edits_of(diff)):
+            for phrase in edit.gained:
+                writers.setdefault(phrase, []).append(edit)
+        return writers
+
+    def _gone_from(self, diff: FileDiff) -> set[Symbol]:
+        if diff not in self._gone:
+            deleted = {n for hunk in diff.file.hunks for n in _numbers(old_span(hunk))}
+            self._gone[diff] = set(_among(diff.old.outline.functions if deleted else [], deleted))
+        return self._gone[diff]
+
+    @cached_property
+    def _new_functions(self) -> dict[str, list[_Copy]]:
+        by_name: dict[str, list[_Copy]] = {}
+        for diff in self._diffs:
+            added = {n for hunk in diff.file.hunks for n in _numbers(new_span(hunk))}
+            for function in _among(diff.new.outline.functions if added else [], added):
+                by_name.setdefault(function.name, []).append(_Copy(diff, function))
+        return by_name
+
+
+def _numbers(span: "slice[int, int, None]") -> range:
+    return range(span.start + 1, span.stop + 1)
+
+
+def _among(functions: list[Symbol], lines: set[int]) -> Iterator[Symbol]:
+    """Git may pair a function's blank lines and braces with those of another."""
+    for function in functions:
+        own = range(function.start, function.end + 1)
+        if function.start in lines and len(lines.intersection(own)) >= MOST * len(own):
+            yield function
+
+
+def _hunks_between(source: _Copy, copy: _Copy) -> Iterator[Hunk]:
+    old = source.diff.old.lines[source.function.start - 1 : source.function.end]
+    new = copy.diff.new.lines[copy.function.start - 1 : copy.function.end]
+    matcher = SequenceMatcher(None, *([line.strip() for line in side] for side in (old, new)))
+    for kind, old_from, old_to, new_from, new_to in matcher.get_opcodes():
+        if kind != "equal":
+            deleted, added = old[old_from:old_to], new[new_from:new_to]
+            old_start = source.function.start + old_from - (not deleted)
+            yield Hunk(old_start, copy.function.start + new_from - (not added), deleted, added)
