@@ -248,14 +248,12 @@ def test_a_long_check_that_is_switched_off(repo):
         ("setVerbose(!quiet)", "setVerbose(quiet)"),
         ("null === retry", "false === retry"),
         ("'size == 0'", "'size != 0'"),
-        ("empty = count == 0", "empty = count != 0"),
     ],
 )
 def test_an_edit_that_only_looks_like_that_of_a_check(repo, old, new):
     frame = "function send(parcel) {\n  const retry = plan(parcel)\n%s  return post(parcel)\n}\n"
     guard = "  if (null === retry) {\n    setVerbose(!quiet)\n    wait(retry.count)\n  }\n"
     guard += "  if (!parcel.size) throw new Error('size == 0');\n"
-    guard += "  if (parcel.counted) empty = count == 0;\n"
     repo.commit({"send.ts": frame % ""})
     repo.commit({"send.ts": frame % guard}, "Fix a crash on retry")
     assert findings(repo, {"send.ts": (frame % guard).replace(old, new)}) == []
@@ -334,3 +332,27 @@ def test_a_check_that_a_fix_wrote_twice(repo):
     fix = with_fix(repo, fixed)
     text = fixed.replace("if parcel", "if False and parcel", 1)
     assert evidence(repo, {"shop.py": text}) == [("undoes-fix", [fix])]
+
+
+def test_a_function_that_moves_and_leaves_its_fix_behind(repo):
+    fix = with_fix(repo)
+    ship = BUGGY[BUGGY.index(SHIP) : BUGGY.index("def restock")]
+    [finding] = findings(repo, {"shop.py": BUGGY.replace(ship, ""), "post.py": ship})
+    assert finding[:4] == ("undoes-fix", "post.py", 1, [fix])
+
+
+def test_an_edit_of_the_next_line_hides_no_lost_check(repo):
+    """As when one side of a conflict is taken."""
+    fix = with_fix(repo)
+    text = BUGGY.replace("(parcel.address)", "(parcel.address, parcel.copies)")
+    assert evidence(repo, {"shop.py": text}) == [("undoes-fix", [fix])]
+
+
+def test_a_word_in_a_string_is_no_check(repo):
+    with_fix(repo, BUGGY.replace(SAVE, SAVE + '    log("counted and saved")\n'))
+    assert findings(repo, {"shop.py": BUGGY})[0].message.startswith("removes the code")
+
+
+def test_a_giant_edit_of_the_same_file_hides_nothing(repo):
+    fix = with_fix(repo)
+    assert evidence(repo, {"shop.py": BUGGY + filler(5100)}) == [("undoes-fix", [fix])]

@@ -47,7 +47,7 @@ def harm_to_check(match: Match) -> Harm | None:
         for old in _checks(edit.diff.old, old_span(hunk)):
             written = _tokens(edit.diff.old, old.row)
             if occurrences(written, fix.after) <= occurrences(written, fix.before):
-                continue
+                continue  # the check is older than the fix
             for new in _checks(edit.target.new, new_span(hunk)):
                 harm = _alteration(old.code, new.code)
                 if harm and _next(edit.diff.old, old.row) == _next(edit.target.new, new.row):

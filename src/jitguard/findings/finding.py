@@ -1,6 +1,7 @@
 """What a rule is given, and what it gives back."""
 
 from collections.abc import Callable, Iterable, Mapping
+from itertools import islice
 from typing import NamedTuple
 
 from jitguard.budget import Budget
@@ -41,3 +42,7 @@ class Rule(NamedTuple):
     is_default: bool = True
     reads_lines: bool = True  # not just paths
     reads_history: bool = True
+    most_findings: int | None = None
+
+    def check(self, inquiry: Inquiry) -> Iterable[Finding]:
+        return islice(self.find(inquiry), self.most_findings)

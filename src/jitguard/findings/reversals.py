@@ -23,10 +23,15 @@ class Match:
         """Whether the fix put code in and took none out."""
         return bool(self.fix.put_in) and not self.fix.taken_out
 
+    @property
+    def lost(self) -> float:
+        """The share of what the fix wrote that the edit loses."""
+        return share(self.fix.gained, self.edit.lost)
+
     @cached_property
     def reverses(self) -> bool:
         fix = self.fix
-        if share(fix.gained, self.edit.lost) < HALF:
+        if self.lost < HALF:
             return False
         edit = self._without_new_lines()
         return (
