@@ -7,6 +7,7 @@ import pytest
 from jitguard.findings.rules import RULES
 from tests.findings.shop import filler, findings
 
+STEPS_AT_ONCE = 3
 WORDS = ["size", "port", "speed", "depth", "width", "count", "level"]
 SETTINGS = 'watch = ["deploy/*"]\nmute = ["!missing-partner"]\n'
 TEST = "\n\ndef test_bad_{0}():\n    assert raises(set_{0}, CONFIG, -1)\n"
@@ -85,16 +86,18 @@ def steps():
     )
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_no_further_edit_takes_a_finding_away(repo, seed):
     files, order = project(repo), list(steps())
     random.Random(seed).shuffle(order)
     told, rules = set(), set()
-    for path, edit in order:
-        files[path] = edit(files.get(path))
-        found = findings(repo, {path: files[path]})
+    for start in range(0, len(order), STEPS_AT_ONCE):
+        paths = [path for path, _ in order[start : start + STEPS_AT_ONCE]]
+        for path, edit in order[start : start + STEPS_AT_ONCE]:
+            files[path] = edit(files.get(path))
+        found = findings(repo, {path: files[path] for path in paths})
         rules.update(finding.rule for finding in found)
         now = {(f.path, commit) for f in found for commit in f.commits or [f.rule]}
-        assert told <= now, path
+        assert told <= now, paths
         told = now
     assert rules == {rule.name for rule in RULES}

@@ -1,6 +1,5 @@
 """A file that nearly always changes with one of these, and did not."""
 
-import heapq
 from collections.abc import Iterator
 
 from jitguard.findings.companions import absent_companions
@@ -8,20 +7,15 @@ from jitguard.findings.finding import Finding, Inquiry, Rule
 from jitguard.source.file_diff import diff_of
 from jitguard.source.kinds import kind_of
 
-_FILES_CHECKED = 5
 _FEWEST = 10  # commits
 _LEAST_SHARE = 0.9
 
 
 def _find(inquiry: Inquiry) -> Iterator[Finding]:
-    files = inquiry.change.files
-    sizes = {
-        number: file.lines_added + file.lines_deleted
-        for number, file in enumerate(files)
-        if file.patch and file.status != "D" and kind_of(file.path, file.is_test).is_product
-    }
-    for number in heapq.nlargest(_FILES_CHECKED, sizes, sizes.__getitem__):
-        file, path = files[number], files[number].path
+    for number, file in enumerate(inquiry.change.files):
+        path = file.path
+        if not file.patch or file.status == "D" or not kind_of(path, file.is_test).is_product:
+            continue
         for partner, together, commits in absent_companions(inquiry, number, _FEWEST, _LEAST_SHARE):
             message = (
                 f"{partner} changed with {path} in {together} of its last {commits} commits, "
@@ -33,7 +27,7 @@ def _find(inquiry: Inquiry) -> Iterator[Finding]:
             if edits:
                 line = max(1, file.line_in_file(edits[0].hunk.start))
                 yield Finding(RULE.name, path, line, [], message, details)
-                return
+                break
 
 
 RULE = Rule(

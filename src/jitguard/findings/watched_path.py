@@ -3,9 +3,7 @@
 from collections.abc import Iterator
 
 from jitguard.findings.finding import Finding, Inquiry, Rule
-from jitguard.wording import counted
 
-_MOST_FINDINGS = 5
 _ACTIONS = {"A": "adds", "D": "deletes", "R": "renames"}
 
 
@@ -16,10 +14,8 @@ def _find(inquiry: Inquiry) -> Iterator[Finding]:
         for file in (*change.files, *change.ignored)
         if settings.watches(file.path) or settings.watches(file.old_path)
     ]
-    for number, file in enumerate(watched[:_MOST_FINDINGS], 1):
+    for file in watched:
         message = f"{_ACTIONS.get(file.status, 'changes')} a watched file"
-        if number == _MOST_FINDINGS < len(watched):
-            message += f", and {counted(len(watched) - number, 'other')}"
         line = file.line_in_file(file.hunks[0].start) if file.hunks else 1
         yield Finding(RULE.name, file.path, max(1, line), [], message)
 
