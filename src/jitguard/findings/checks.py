@@ -26,13 +26,13 @@ _OPPOSITES = [(b"", b"!"), (b"", b"not"), (b"==", b"!="), (b"===", b"!=="), (b"i
 _INVERSIONS = [_spelled(*pair) for pair in _OPPOSITES]
 _JOINTS = set(map(token_of, b"&& || and or".split()))
 _EXITS = set(map(token_of, b"return raise throw continue break goto assert".split()))
-_COLON = token_of(b":")
+_COLON, _ASSIGNS = token_of(b":"), token_of(b"=")
 
 
 class Harm(Enum):
     SWITCHED_OFF = "switches off"
     INVERTED = "inverts"
-    WEAKENED = "weakens"
+    WEAKENED = "drops a condition of"
     REMOVED = "removes"
 
 
@@ -90,21 +90,25 @@ def _goes_on(token: int) -> bool:
 
 
 def _is_removed(check: _Line, hunk: Hunk, match: Match) -> bool:
-    """A guard, which leaves early, goes. What follows it stays, and nothing does its job."""
+    """A guard goes, while the code around it stays and no other line uses the names it tested."""
     old, span = match.edit.diff.old, old_span(hunk)
     indent, end = indent_of(old.marked[check.row]), check.row + 1
     while end < len(old.marked) and (indent_of(old.marked[end]) > indent or not _tokens(old, end)):
         end += 1
-    block = {token for index in range(check.row, end) for token in _tokens(old, index)}
-    rest = [index for index in range(span.start, span.stop) if _tokens(old, index)]
+    body = [token for row in range(check.row + 1, end) for token in _tokens(old, row)]
+    above = [_tokens(old, row) for row in range(span.start, check.row)]
     names = set(filter(is_name, check.code))
     return (
-        not _EXITS.isdisjoint(block)
-        and rest[-1] < end
-        and not any(_tokens(old, index) for index in range(span.stop, end))
-        and all(indent_of(old.marked[index]) >= indent for index in rest)
-        and all(names.isdisjoint(line) for line in match.edit.added)
+        _is_guard(check.code, body)
+        and not any(_tokens(old, row) for row in range(*sorted((end, span.stop))))
+        and all(names.isdisjoint(line) for line in above + match.edit.added)
     )
+
+
+def _is_guard(head: Tokens, body: list[int]) -> bool:
+    """It only tests something by name, and leaves early. `if err != nil` passes an error on."""
+    only_tests = any(map(is_name, head)) and _ASSIGNS not in head and CHECKS.isdisjoint(body)
+    return only_tests and not _EXITS.isdisjoint([*head, *body])
 
 
 def _checks(version: FileVersion, span: "slice[int, int, None]") -> Iterator[_Line]:

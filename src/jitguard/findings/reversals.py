@@ -56,9 +56,9 @@ class Match:
 
     @cached_property
     def _new_lines(self) -> set[tuple[int, ...]]:
-        """Those that hold something new, and begin as no line that the edit deletes."""
+        """Those that hold something new, and are no edit of a line older than the fix."""
         known = {*self.fix.before, *self.edit.before}
-        beginnings = {line[:2] for line in self.edit.deleted}
+        beginnings = {line[:2] for line in self.edit.deleted if occurrences(line, self.fix.before)}
         added = self.edit.added
         return {line for line in added if not known.issuperset(line) and line[:2] not in beginnings}
 
