@@ -122,7 +122,7 @@ def _among(functions: list[Symbol], lines: set[int]) -> Iterator[Symbol]:
 def _hunks_between(source: _Copy, copy: _Copy) -> Iterator[Hunk]:
     old = source.diff.old.lines[source.function.start - 1 : source.function.end]
     new = copy.diff.new.lines[copy.function.start - 1 : copy.function.end]
-    matcher = SequenceMatcher(None, *([line.strip() for line in side] for side in (old, new)))
+    matcher = SequenceMatcher(None, list(map(bytes.strip, old)), list(map(bytes.strip, new)))
     for kind, old_from, old_to, new_from, new_to in matcher.get_opcodes():
         if kind != "equal":
             deleted, added = old[old_from:old_to], new[new_from:new_to]
