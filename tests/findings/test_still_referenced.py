@@ -217,3 +217,29 @@ def test_no_other_edit_takes_a_finding_away(repo):
         dict.fromkeys(others),
     ):
         assert [finding.path for finding in findings(repo, edit)] == ["cart.py"]
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ({"a.c": f"static {C_POOL}{C_MAIN}"}, {"a.c": C_MAIN, "pool.c": C_POOL}),
+        (
+            {"a.h": "#define POOL_SIZE 4\n", "a.c": "int n = POOL_SIZE;\n"},
+            {"a.h": None, "a.h.in": ""},
+        ),
+        (
+            {"a.py": CATALOG % "find_parcel", "b.py": "shop.find_parcel(1)\n"},
+            {"a.py": "class Catalog(library.Catalog):\n    pass\n"},
+        ),
+        (
+            {
+                "E.java": "class E {\n  static int NO_ROOM = 1;\n}\n",
+                "F.java": "int n = E.NO_ROOM;\n",
+            },
+            {"E.java": "enum E {\n  NO_ROOM(1);\n}\n"},
+        ),
+    ],
+    ids=["no longer static", "now generated", "now inherited", "now in an enum"],
+)
+def test_a_name_that_now_comes_from_somewhere_else(repo, before, after):
+    assert places(repo, before, after) == []

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from functools import cached_property
 
-from jitguard.git.process import encode
+from jitguard.git.process import decode, encode
 from jitguard.source.detection import language_of
 from jitguard.source.file_diff import FileDiff
 from jitguard.source.file_version import FileVersion
@@ -21,7 +21,6 @@ _TELLING = rb"(?=.{7}).*(?:[^_]_[^_]|[a-z][A-Z])"  # several words, so seldom a 
 _STRING = rb"\0[^\0]*+\0"
 _BARE = rb"(?<![\w.$:-])(?<!->)%s\b(?![-:]| ?=[^=]| :=)"
 _PROTOTYPE = rb"[^\s=][^=]*\);"  # one that is left over harms nothing
-_BASE = rb"\bclass \w+(?:\(\w| < |.* extends )"
 _DOT = rb"(?:\.|::)"
 
 
@@ -72,33 +71,45 @@ class GoneDefinition:
         self._head = b" ".join(diff.old.code[symbol.top - 1 : symbol.start])
 
     @property
-    def has_stand_in(self) -> bool:
+    def may_be_missed(self) -> bool:
+        is_named = not self.is_private or self.name in self._diff.new.content
+        return is_named and not self._has_stand_in()
+
+    def _has_stand_in(self) -> bool:
         """Whether its name may still mean something that this repository does not define."""
         symbol, code = self._symbol, self._diff.old.code
         body = b"\n".join(code[symbol.start : symbol.end])
         passes_call_on = re.search(rb"\.%s\(" % self._name, body) if self.owner else None
         is_indented = code[symbol.start - 1][:1].isspace()  # so under an `if`, or in an object
         is_loose = is_indented and symbol.kind is SymbolKind.FUNCTION and not self.owner
-        has_base = symbol.parent and re.search(_BASE, code[symbol.parent.start - 1])
+        bases = self._bases(self._diff.new)
         is_conditional = self.naming.is_global and b"#if" in self._diff.file.patch
         return bool(
             passes_call_on
             or is_loose
-            or (has_base and not self.is_telling)
+            or (bases and not (self.is_telling and bases <= self._bases(self._diff.old)))
             or (is_conditional and symbol.has_mark("define"))
             or re.search(self.naming.has_stand_in, self._head)
             or re.search(self.naming.makes_names, self._diff.new.content)
         )
 
+    def _bases(self, version: FileVersion) -> set[bytes]:
+        """Of its type. One may well have a member of a short name, and a new one of any name."""
+        types = version.outline.named(decode(self.owner)) if self.owner else []
+        codes = (b"\n".join(version.code[each.start - 1 : each.end]) for each in types)
+        return {base for code in codes for base in re.findall(self.naming.base, code)}
+
+    @property
+    def is_private(self) -> bool:
+        """Whether only its own file can name it. What a C header has is its includers' too."""
+        is_header = self.home.rpartition(".")[2].startswith("h")
+        return not is_header and bool(re.search(self.naming.private, self._head))
+
     @cached_property
     def scope(self) -> str:
-        """How the paths begin of the files that can name it."""
-        is_header = self.home.rpartition(".")[2].startswith("h")
-        if not is_header and re.search(self.naming.private, self._head):
-            return self.home
-        if re.search(self.naming.private_to_folder, self._head):
-            return self.home.removesuffix(posixpath.basename(self.home))
-        return ""
+        """How the paths begin of the files that matter to it."""
+        is_near = re.search(self.naming.private_to_folder, self._head)
+        return self.home.removesuffix(posixpath.basename(self.home)) if is_near else ""
 
     def is_declared_in(self, version: FileVersion) -> bool:
         """By a line's looks, which is quick."""

@@ -38,10 +38,11 @@ def _find(inquiry: Inquiry) -> Iterator[Finding]:
 def _removals(inquiry: Inquiry, files: Survivors) -> Iterator[tuple[str, list[Mention]]]:
     """One search serves them all."""
     gone_files = dict(_gone_files(inquiry, files))
-    definitions = []
+    definitions, gone_paths = [], {file.path for file in gone_files}
     for diff in inquiry.precedents.diffs:
         inquiry.budget.check()
-        definitions += [gone for gone in gone_definitions(diff) if not gone.has_stand_in]
+        if diff.file.status != "D" or diff.file.path in gone_paths:
+            definitions += [gone for gone in gone_definitions(diff) if gone.may_be_missed]
     words = {gone.name for gone in definitions}.union(*(file.words for file in gone_files))
     if not words:
         return

@@ -39,10 +39,9 @@ def uses_of(gone: GoneDefinition, files: Survivors) -> list[Mention]:
 def _uses_of_unique_name(gone: GoneDefinition, paths: list[str], files: Survivors) -> list[Mention]:
     if any(gone.is_declared_in(files.version(path)) for path in paths):
         return []
+    users = [gone.home] if gone.is_private else filter(may_refer, paths)
     use = gone.use_as_member if gone.owner else gone.bare_use
-    lines = (
-        (path, use(files.version(path), path == gone.home)) for path in filter(may_refer, paths)
-    )
+    lines = ((path, use(files.version(path), path == gone.home)) for path in users)
     uses = [(path, line) for path, line in lines if line]
     return [] if uses and any(gone.is_defined_in(files.version(path)) for path in paths) else uses
 

@@ -2,10 +2,11 @@
 
 from typing import NamedTuple
 
-# What declares a name and is no symbol: a local variable, a field, or a function without a body.
+# Most languages declare a variable, a field, a function or a parameter in one of these ways.
 DECLARATION = (
-    rb"\s*(?:(?:const|let|var|local|self|this|cls|exports)[ .])?NAME"
-    rb"(?:(?:: [^=]+)? :?= | +[\w*\[]|\??: )|.*\b(?:def|fn|func|function) (?:\(.*?\) )?NAME\b"
+    rb"\s*(?:(?:const|let|var|local|for|self|this|cls|exports)[ .])?(?:\w+, )*NAME(?:, \w+)*"
+    rb"(?:(?:: [^=]+)? :?= | +[\w*\[]|\??: )"
+    rb"|.*\b(?:def|fn|func|function) (?:\(.*?\) )?(?:\w+\((?:.*, )?)?NAME\b"
 )
 NOTHING = rb"(?!)"
 
@@ -14,6 +15,7 @@ class Naming(NamedTuple):
     declaration: bytes = DECLARATION  # a line that gives NAME a meaning
     makes_names: bytes = NOTHING  # in a file that may define any name without spelling it
     has_stand_in: bytes = NOTHING  # in the head of what a base class or the system has too
+    base: bytes = rb"\A.*\bclass \w+(?:\(| < |.* extends )([\w.:]+)"  # in the code of a type
     private: bytes = NOTHING  # in the head of what only its own file can name
     private_to_folder: bytes = NOTHING
     is_global: bool = False  # no import is needed

@@ -84,8 +84,9 @@ GO = Syntax(
     imports=rb"(?:import |(?<=\n\t)(?!return ))(?:[\w.]++ )?\0\"[^\0\1]*+\0",
     modules=Modules(_imports, _files, imports_folders=True),
     naming=Naming(
-        declaration=DECLARATION + rb"|\t+NAME\(.*\) [^{]+$|.*\bNAME(?:, \w+)* :=|(?:type )NAME\b",
+        declaration=DECLARATION + rb"|\t+NAME\(.*\) [^{]+$|.*\bNAME(?:, \w+)* :=",
         has_stand_in=rb"^func (?:min|max|clear|init|main)[(\[]",
+        base=rb"\n\t\*?(\w+\.[A-Z]\w*)(?=\n)",  # embedded from another package
         private_to_folder=rb"^(?:func (?:\(.*?\) )?|type |var |const |\t)[a-z_]",
         has_packages=True,
     ),

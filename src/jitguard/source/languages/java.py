@@ -85,7 +85,8 @@ JAVA = Syntax(
     imports=DOTTED_IMPORT,
     modules=JAVA_MODULES,
     naming=Naming(
-        declaration=rb".*(?<!return)(?<!new)(?<!else)(?<!throw)(?<!-)[\w>\]] NAME\s*[(=;,)]",
+        declaration=rb".*(?<!return)(?<!new)(?<!else)(?<!throw)(?<!-)[\w>\]] NAME\s*[(=;,)]"
+        rb"|\s+(?=[A-Z])NAME\s*(?:[(,;]|$)",  # an enum's constant
         makes_names=rb"import lombok|\brecord \w+\(",
         has_stand_in=rb"@Override|\b(?:toString|equals|hashCode)\(",
         private=rb"\bprivate ",

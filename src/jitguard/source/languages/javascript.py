@@ -163,8 +163,8 @@ TYPESCRIPT = Syntax(
     imports=rb"import [\w$, *]*+(?:\{[\w$,\s]*+\} ?from ?)?(?<!import )\0[^\0]*+\0;?",
     modules=Modules(_imports, _files, folder_file="index"),
     naming=Naming(
-        declaration=DECLARATION
-        + rb"|.*\bas NAME\b|.*\b(?:const|let|var) [{\[][^=]*\bNAME\b|\s+NAME(?:,?$|\(.*\): )",
+        declaration=DECLARATION + rb"|.*\bas NAME\b|.*\b(?:const|let|var) [{\[][^=]*\bNAME\b"
+        rb"|\s+(?:\w+: )?NAME(?:,?$|\(.*\): )",
         has_stand_in=rb"\boverride |\bconstructor\(",
     ),
     switches=Switches(

@@ -95,7 +95,7 @@ PYTHON = Syntax(
     modules=Modules(_imports, _files, ".", "__init__"),
     naming=Naming(
         makes_names=rb"def __getattr__\(|globals\(\)",
-        has_stand_in=rb"def __\w+__|@override",
+        has_stand_in=rb"__\w+__|@override",
         has_entry_points=True,
     ),
     switches=Switches(
