@@ -243,3 +243,12 @@ def test_no_other_edit_takes_a_finding_away(repo):
 )
 def test_a_name_that_now_comes_from_somewhere_else(repo, before, after):
     assert places(repo, before, after) == []
+
+
+def test_a_call_on_the_class_itself_is_stale_whatever_other_classes_have(repo):
+    rates = "package %s;\nclass Rates {\n  static int find() {\n    return 1;\n  }\n}\n"
+    user = "import %s.Rates;\nclass A {\n  int n = Rates.find();\n}\n"
+    before = {f"{each}/Rates.java": rates % each for each in ("shop", "post")}
+    before |= {f"{each}_web/A.java": user % each for each in ("shop", "post")}
+    after = {"shop/Rates.java": (rates % "shop").replace("find", "look")}
+    assert places(repo, before, after) == [("shop_web/A.java", 3)]

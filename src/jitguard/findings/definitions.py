@@ -73,7 +73,13 @@ class GoneDefinition:
     @property
     def may_be_missed(self) -> bool:
         is_named = not self.is_private or self.name in self._diff.new.content
-        return is_named and not self._has_stand_in()
+        return is_named and not self.is_declared_in(self._diff.new) and not self._has_stand_in()
+
+    @property
+    def has_one_home(self) -> bool:
+        """Whether it is a member of a class that can get it from nowhere else."""
+        is_in_class = self._symbol.parent and self._symbol.parent.kind is SymbolKind.TYPE
+        return bool(is_in_class) and not self._bases(self._diff.new)
 
     def _has_stand_in(self) -> bool:
         """Whether its name may still mean something that this repository does not define."""

@@ -1,7 +1,7 @@
 """The lines that still use a removed definition, and not just something else of its name.
 
 A use is stale if its import leads to files that had the name and have it no more. A method, and a
-name that needs no import, is stale only if nothing else defines it.
+name that needs no import, is stale if nothing else defines it.
 """
 
 import re
@@ -31,7 +31,7 @@ def uses_of(gone: GoneDefinition, files: Survivors) -> list[Mention]:
     paths = [path for path in files.holding(gone.name) if may_use(path, gone)]
     if gone.owner or gone.naming.is_global:
         paths = [path for path in paths if language_of(path) is language_of(gone.home)]
-        return _uses_of_unique_name(gone, paths, files)
+        return _uses_of_unique_name(gone, paths, files) or list(_on_its_class(gone, paths, files))
     lines = ((path, _use_in(path, gone, files)) for path in paths if may_refer(path))
     return [(path, line) for path, line in lines if line]
 
@@ -44,6 +44,18 @@ def _uses_of_unique_name(gone: GoneDefinition, paths: list[str], files: Survivor
     lines = ((path, use(files.version(path), path == gone.home)) for path in users)
     uses = [(path, line) for path, line in lines if line]
     return [] if uses and any(gone.is_defined_in(files.version(path)) for path in paths) else uses
+
+
+def _on_its_class(gone: GoneDefinition, paths: list[str], files: Survivors) -> Iterator[Mention]:
+    """As in `Rates.find`, where an import shows which class is meant."""
+    owner = decode(gone.owner)
+    for path in filter(may_refer, paths if gone.has_one_home else []):
+        if line := gone.use_through(owner, files.version(path)):
+            links = files.links(path, files.project)
+            meant = [each for each in links if each.alias == owner]
+            meant = meant or [each for each in links if each.name == EVERYTHING]
+            if any(gone.home in link.files for link in meant):
+                yield path, line
 
 
 def _use_in(path: str, gone: GoneDefinition, files: Survivors) -> int | None:

@@ -15,7 +15,8 @@ class Naming(NamedTuple):
     declaration: bytes = DECLARATION  # a line that gives NAME a meaning
     makes_names: bytes = NOTHING  # in a file that may define any name without spelling it
     has_stand_in: bytes = NOTHING  # in the head of what a base class or the system has too
-    base: bytes = rb"\A.*\bclass \w+(?:\(| < |.* extends )([\w.:]+)"  # in the code of a type
+    # In the code of a type.
+    base: bytes = rb"\A.*\bclass \w+(?:\(| < |.* (?:extends|implements) )([\w.:]+)"
     private: bytes = NOTHING  # in the head of what only its own file can name
     private_to_folder: bytes = NOTHING
     is_global: bool = False  # no import is needed
