@@ -178,6 +178,21 @@ def test_an_undone_fix_is_stopped_until_a_commits_body_names_it(pull):
     assert (passed.returncode, commands(passed)) == (0, [])
 
 
+def test_a_fix_at_stake_is_a_notice_that_stops_nothing(pull):
+    origin = pull.origin
+    origin.git("switch", "-q", "main")
+    origin.commit({"wait.py": "def delay(tries):\n    return tries * 10\n"})
+    fix = origin.commit({"wait.py": "def delay(tries):\n    return 2**tries\n"}, "Fix a hang")
+    origin.git("switch", "-qc", "simpler")
+    head = origin.commit({"wait.py": "def delay(tries):\n    return DELAY\n"})
+    result = pull.score(BASE_SHA=fix, HEAD_SHA=head)
+    [notice] = commands(result)
+    assert result.returncode == 0 and "1 fix at stake" in pull.summary
+    assert notice.startswith(
+        f"::notice file=wait.py,line=2,title=jitguard at-stake::changes code that {fix[:7]} wrote"
+    )
+
+
 def test_the_model_and_the_attributes_are_those_of_the_base_branchs_tip(repo, tmp_path):
     bundled = Path(jitguard_models.__file__).parent / "kamei"
     model = {f"ours/{name}": (bundled / name).read_bytes() for name in ("model.json", "model.onnx")}

@@ -36,11 +36,12 @@ def test_lines_are_traced_past_a_merge_a_move_a_rename_and_reformatting(repo):
     assert standing(repo, "c.py") == [(fix, [13])]
 
 
-def test_a_test_has_standing_fixes_but_is_no_hotspot(repo):
-    repo.commit({"tests/test_a.py": module(take=0)})
-    fix = repo.commit({"tests/test_a.py": module(take=0, give=0)}, "Fix a crash")
-    assert standing(repo, "tests/test_a.py") == [(fix, [6, 7, 8])]
-    assert jitguard.open(repo.path).hotspots("tests/test_a.py").files == []
+@pytest.mark.parametrize("path", ["tests/test_a.py", "docs/a.py"])
+def test_a_test_or_a_document_has_standing_fixes_but_is_no_hotspot(repo, path):
+    repo.commit({path: module(take=0)})
+    fix = repo.commit({path: module(take=0, give=0)}, "Fix a crash")
+    assert standing(repo, path) == [(fix, [6, 7, 8])]
+    assert jitguard.open(repo.path).hotspots(path).files == []
 
 
 @pytest.mark.parametrize("line_end", ["\n", "\r\n"])

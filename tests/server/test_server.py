@@ -143,7 +143,7 @@ def test_it_gives_the_commands_answer(repo):
         tools = agent.portal.call(agent.client.list_tools).tools
     [change] = repo.json("score", "--worktree")["changes"]
     assert f"high, riskier than {change['percentile']}% of the last 55 changes" in answer
-    assert re.search(r'Look first at:\n- "pool.c:\d+": ".+"$', answer)
+    assert re.search(r'Look first at:\n- "pool.c:\d+"$', answer)
     assert {tool.name: set(tool.input_schema["properties"]) for tool in tools} == {
         "check_change": {"revision", "folder"},
         "hotspots": {"path", "line", "folder"},

@@ -1,5 +1,6 @@
 import io
 import json
+import random
 
 import pytest
 
@@ -99,6 +100,22 @@ def test_an_edit_that_keeps_the_fixs_code_puts_nothing_at_stake(repo, fix):
         {"files.py": OTHER, "sizes.py": OTHER + FIXED},
     ]:
         assert stakes(repo, files) == []
+
+
+def test_no_unrelated_edit_changes_what_is_at_stake(repo, fix):
+    chance = random.Random(0)
+    others = [OTHER, "LIMIT = os.path.sep\n\n\n", "def root(full):\n    return [full]\n\n\n", "\n"]
+    for _ in range(8):
+        above, below, beside = ("".join(chance.choices(others, k=3)) for _ in range(3))
+        files = {"files.py": f"{above}{SIMPLER}\n\n{below}", "sizes.py": beside}
+        assert [(each.commit, each.function) for each in stakes(repo, files)] == [(fix, "lookup")]
+
+
+def test_a_subject_and_a_tests_path_stay_text(repo):
+    repo.commit({"files.py": BROKEN})
+    repo.commit({"files.py": FIXED, "tests/test_$(id) x.py": TEST}, "Fix a crash \x1b[2J")
+    shown = advice(staged(repo, {"files.py": SIMPLER}))
+    assert "\x1b" not in shown and "pytest 'tests/test_$(id) x.py::test_siblings'" in shown
 
 
 def test_a_look_alike_function_is_not_the_fixs(repo, fix):

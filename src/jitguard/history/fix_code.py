@@ -80,6 +80,12 @@ def read_patch(
     return Gist(array("q", gained).tobytes(), moves, adds_guard, is_about_security(message)), packed
 
 
+def code_written(file: ChangedFile) -> FixedFile:
+    """For a file or a commit of which no record is kept. Its patch has CONTEXT lines."""
+    passages = dict(_passages(file)) if len(file.patch) <= _LARGEST_PATCH else {}
+    return FixedFile(file.path, file.status == "A", [*passages], set(), [*passages.values()], set())
+
+
 def is_product(path: str, is_test: bool | None) -> bool:
     """A notebook's patch is not its code."""
     is_written = not why_left_out(path) and not path.endswith(".ipynb")

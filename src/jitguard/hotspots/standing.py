@@ -2,14 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import replace
 
 import numpy as np
 
 from jitguard.assess.pipeline import Pipeline
 from jitguard.findings.citations import cite
 from jitguard.git.diffs import parse_files
-from jitguard.history.fix_code import FixedFile, is_product, read_patch, unpacked
+from jitguard.history.fix_code import FixedFile, code_written, is_product
 from jitguard.history.fixes import Fixes
 from jitguard.history.purposes import is_about_security
 from jitguard.history.repairs import LONGEST_SUBJECT, RepairReader
@@ -70,16 +69,10 @@ def _written(
     patches = pipeline.repository.diffs(sorted(near & fix_of.keys()), "-p", f"-U{CONTEXT}")
     for commit, patch in patches:
         if isinstance(patch, bytes) and (known := written[fix_of[commit]]) is not None:
-            known += _code_in(patch)
+            known += map(code_written, parse_files(patch))
         else:
             written[fix_of[commit]] = None
     return written, 0
-
-
-def _code_in(patch: bytes) -> Iterator[FixedFile]:
-    """Tests are read as any other code."""
-    files = [replace(file, is_test=False) for file in parse_files(patch)]
-    return map(unpacked, read_patch(files, "", says_fix=True)[1])
 
 
 def _with_their_commits(timeline: Timeline, fixes: np.ndarray) -> Iterator[tuple[str, str]]:

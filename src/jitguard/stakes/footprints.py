@@ -62,12 +62,14 @@ class Ground:
 
     def _laid_over(self, phrases: list[int], own: list[int]) -> Iterator[tuple[int, int]]:
         """Each phrase that is still there, by its number, with its place."""
+        telling = [self._places.get(phrase, []) for phrase in phrases]
+        telling = [places if len(places) <= _COMMONPLACE else [] for places in telling]
         votes: dict[int, float] = defaultdict(float)  # for the place where the passage begins
-        for number, phrase in enumerate(phrases):
-            if len(places := self._places.get(phrase, ())) <= _COMMONPLACE:
-                for place in places:
-                    votes[place - number] += 1 / len(places)
-        starts = {place - n for n in own for place in self._places.get(phrases[n], ())}
+        for number, places in enumerate(telling):
+            for place in places:
+                votes[place - number] += 1 / len(places)
+        if not (starts := {place - number for number in own for place in telling[number]}):
+            return
         start = max(sorted(starts), key=votes.__getitem__)
         slack = _DRIFT + len(phrases) // 2
         first = max(0, start - slack)
