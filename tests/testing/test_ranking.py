@@ -185,7 +185,7 @@ def test_other_languages(repo, path, code, tests, first):
 
 def test_without_tests_or_a_change_there_is_one_line(repo):
     repo.write({"pool.py": POOL})
-    assert ranked(repo, {}) == ([], [], [], ["found no tests in this repository"])
+    assert ranked(repo, {}) == ([], [], [], ["found no tests of a known kind here"])
     repo.commit({"tests/test_all.py": TESTS})
     assert ranked(repo, {}).notes == ["nothing has changed, so there are no tests to rank"]
     assert ranked(repo, {"pool.py": f"# A pool.\n{POOL}"}).notes == ["no code has changed"]

@@ -4,6 +4,7 @@ A use is a name in the code. Where several symbols have that name, the user's ow
 and the other names in it say which one is meant, and how surely.
 """
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
@@ -19,14 +20,14 @@ from jitguard.source.file_version import version_of
 from jitguard.source.imports import link_of
 from jitguard.source.kinds import is_source, why_left_out
 from jitguard.source.languages import CODE_EXTENSIONS
-from jitguard.source.modules import Import, Project
+from jitguard.source.modules import EVERYTHING, Import, Project
 from jitguard.testing.summary import Summary, stem_of, summary_of
 
 _MOST_FILES = 200  # of tests, and as many of the product; a larger repository is read in part
 _LARGEST_FILE = 1 << 20
 
 # How surely a name means a symbol, before its namesakes take their share.
-_IN_SIGHT, _IMPORTED, _ELSEWHERE = 1.0, 0.5, 0.1
+_IN_SIGHT, _OWNER_IN_SIGHT, _ELSEWHERE, _IN_OTHER_TESTS = 1.0, 0.5, 0.1, 0.01
 _OTHERS = 0.05  # the claim of libraries and local variables on any name
 
 
@@ -105,7 +106,7 @@ class Neighbourhood:
                 if kind != "test":
                     self._namesakes[name].append((path, number))
         self.units, self.users = cache(self._units), cache(self._users)
-        self._imported = cache(self._imported_by)
+        self._imported = cache(self._files_imported)
 
     def named(self, name: str) -> list[Unit]:
         return [self.units(path)[number] for path, number in self._namesakes.get(name, ())]
@@ -119,15 +120,14 @@ class Neighbourhood:
 
     def _users(self, unit: Unit) -> dict[Unit, float]:
         """Each with how sure it is that its mention means this one."""
-        namesakes = {(each.path, each.owner): each for each in self.named(unit.name)}
-        rivals = [each for key, each in namesakes.items() if key != (unit.path, unit.owner)]
+        owner = unit.owner
+        homes = {(each.path, each.owner) for each in self.named(unit.name)} | {(unit.path, owner)}
         found: dict[Unit, float] = {}
         for path, numbers in self._mentioning(unit):
-            claim = self._claim(unit, path)
-            share = claim / (claim + _OTHERS + sum(self._claim(each, path) for each in rivals))
-            naming_owner = self._numbers(unit.owner, path)
-            for number in numbers:
-                found[self.units(path)[number]] = 1.0 if number in naming_owner else share
+            claims = {home: self._claim(unit.name, *home, path) for home in homes}
+            share = claims[unit.path, owner] / (_OTHERS + math.fsum(claims.values()))
+            naming_owner, units = self._numbers(owner, path), self.units(path)
+            found |= {units[each]: 1.0 if each in naming_owner else share for each in numbers}
         return found
 
     def _mentioning(self, unit: Unit) -> Iterator[tuple[str, list[int]]]:
@@ -142,20 +142,23 @@ class Neighbourhood:
         mentions = self.summaries[path].mentions
         return {*mentions.get(name, ()), *mentions.get(f".{name}", ())}
 
-    def _claim(self, unit: Unit, path: str) -> float:
-        mentions, owner = self.summaries[path].mentions, unit.owner
-        if unit.path == path or (not owner and _shares_fixtures(unit.path, path)):
+    def _claim(self, name: str, home: str, owner: str, user: str) -> float:
+        """How likely a name in the file `user` is to mean the symbol in the file `home`."""
+        mentions = self.summaries[user].mentions
+        if home == user:
             return _IN_SIGHT
-        if owner in mentions or f".{owner}" in mentions:
-            return _IMPORTED
-        if unit.path in self._imported(path):
-            return _ELSEWHERE * 2 if owner else _IN_SIGHT
-        is_among_tests = bool(self.summaries.get(unit.path, self.summaries[path]).tests)
-        return _ELSEWHERE / 10 if is_among_tests else _ELSEWHERE
+        if owner and (owner in mentions or f".{owner}" in mentions):
+            return _OWNER_IN_SIGHT
+        if not owner and (home in self._imported(user, name) or _shares_fixtures(home, user)):
+            return _IN_SIGHT
+        return (
+            _IN_OTHER_TESTS if home in self.summaries and self.summaries[home].tests else _ELSEWHERE
+        )
 
-    def _imported_by(self, path: str) -> set[str]:
-        modules = syntax_of(path).modules
-        imports = map(Import._make, self.summaries[path].imports)
+    def _files_imported(self, path: str, name: str) -> set[str]:
+        """Those from which the file may have the name."""
+        modules, wanted = syntax_of(path).modules, (name, "", EVERYTHING)
+        imports = (Import._make(each) for each in self.summaries[path].imports if each[1] in wanted)
         links = (link_of(path, each, 0, modules, self._project) for each in imports if modules)
         return {file for link in links for file in link.files}
 

@@ -12,6 +12,7 @@ from jitguard.git.repository import Repository
 from jitguard.git.tree import Trees
 from jitguard.history.past import History
 from jitguard.settings import Settings
+from jitguard.source.detection import syntax_of
 from jitguard.source.kinds import Kind, kind_of
 from jitguard.testing.clues import Detective, Leads, TestClue
 from jitguard.testing.companions import Companions
@@ -19,6 +20,7 @@ from jitguard.testing.neighbourhood import Neighbourhood, Unit, nearest_files, s
 from jitguard.testing.places import places_in
 from jitguard.testing.result import RankedTest, TestsToRun, Unreached
 from jitguard.testing.runners import Runners, commands
+from jitguard.wording import counted
 
 _MOST_PLACES = 40  # those with the most edited lines
 _MOST_FILES = 100
@@ -45,22 +47,19 @@ def rank_tests(
     blobs = {path: tree.blobs[path] for path in paths}
     code = Neighbourhood(summaries_of(repository, settings, blobs, track), tree)
     detective = Detective(code, companions)
-    if not is_all or len(code.summaries) < len(paths):
-        notes.append(f"only the {len(code.summaries):,} files nearest to the change were read")
+    if not is_all:
+        notes.append(f"tests were looked for only in the {len(paths)} files nearest to the change")
+    if unread := len(paths) - len(code.summaries):
+        notes.append(f"left out {counted(unread, 'file')}: too large, or not in this clone")
     if not detective.count:
-        return TestsToRun([], [], [], notes or ["found no tests in this repository"])
+        return TestsToRun([], [], [], ["found no tests of a known kind here", *notes])
 
     places = [place for file in files for place in places_in(file, code)]
     places.sort(key=lambda place: -len(place.lines))
     if len(places) > _MOST_PLACES or not is_whole:
         notes.append(f"the change is large, so only its {_MOST_PLACES} largest edits were followed")
     evidence = {place.unit: detective.evidence(place) for place in places[:_MOST_PLACES]}
-    unreached = [
-        Unreached(unit.path, unit.start, unit.qualified_name)
-        for unit, found in sorted(evidence.items())
-        if not found.is_reached and unit.kind == "function" and unit.number >= 0
-        if kind_of(unit.path, settings.calls_test(unit.path)).is_product
-    ]
+    unreached = [] if unread else list(_unreached(evidence, code, settings))
     runners, tests, addresses = Runners(repository, change.commit), [], []
     for test, clues in _in_turns(list(evidence.values()), top):
         names = code.summaries[test.path].tests[test.number]
@@ -71,6 +70,23 @@ def rank_tests(
     if not tests:
         notes.append("no test seems to bear on this change" if places else "no code has changed")
     return TestsToRun(tests, commands(addresses), unreached, notes)
+
+
+def _unreached(
+    evidence: dict[Unit, Leads], code: Neighbourhood, settings: Settings
+) -> Iterator[Unreached]:
+    """Only in a language that has tests, as calls from any other cannot be followed."""
+    tested = {_family(path) for path, summary in code.summaries.items() if summary.tests}
+    for unit, found in sorted(evidence.items()):
+        is_product = kind_of(unit.path, settings.calls_test(unit.path)).is_product
+        is_function = unit.kind == "function" and unit.number >= 0
+        if is_function and is_product and not found.is_reached and _family(unit.path) in tested:
+            yield Unreached(unit.path, unit.start, unit.qualified_name)
+
+
+def _family(path: str) -> object:
+    """Languages that import alike call each other, as Java and Kotlin do."""
+    return syntax_of(path).modules or syntax_of(path).name
 
 
 def _in_turns(evidence: list[Leads], top: int) -> Iterator[tuple[Unit, list[TestClue]]]:

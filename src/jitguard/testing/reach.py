@@ -14,7 +14,7 @@ _ROUND_TYPE = 0.15  # a test that uses a type may get to any of its methods
 _BY_LANGUAGE = 0.6  # and more likely to one that nobody has to name, such as a constructor
 _SET_UP = 0.5  # what a group does outside its tests may be for any of them
 _FAINTEST = 0.002
-_MOST_STEPS = 400
+_MOST_STEPS = 150
 
 
 class Way(NamedTuple):
