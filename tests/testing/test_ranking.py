@@ -1,6 +1,7 @@
 import pytest
 
 import jitguard
+from tests.repos import run
 
 POOL = """\
 def _clamp(size):
@@ -191,3 +192,29 @@ def test_without_tests_or_a_change_there_is_one_line(repo):
     assert ranked(repo, {"pool.py": f"# A pool.\n{POOL}"}).notes == ["no code has changed"]
     with pytest.raises(jitguard.JitguardError, match="nowhere"):
         jitguard.open(repo.path).tests("nowhere")
+
+
+def test_reports_of_one_change_list_the_first_tests(project):
+    project.commit({"pool.py": POOL.replace("size * 2", "size")})
+    first = "tests/test_all.py::test_c"
+    assert project.json("explain", "HEAD")["changes"][0]["tests"]["tests"][0]["id"] == first
+    for command in ("explain", "HEAD"), ("score", "--squash", "HEAD~..", "--format=markdown"):
+        assert first in project.jitguard(*command).stdout.partition("Tests to run first")[2]
+    assert "Tests to run" not in project.jitguard("score", "--all", "--format=markdown").stdout
+
+
+@pytest.mark.posix
+@pytest.mark.usefixtures("jitguard_on_the_path")
+@pytest.mark.parametrize("runner", ["pytest", "unittest"])
+def test_the_command_runs_the_test_whatever_its_folder_is_called(repo, runner):
+    tests = (
+        f"import {runner}\nfrom unittest import TestCase\nfrom pool import grow\n\n"
+        "class A(TestCase):\n    def test_é(self):\n        assert grow(2) == 4\n\n"
+        "    def test_other(self):\n        assert False\n"
+    )
+    repo.commit({"-a b'$(touch x)/test_a.py": tests})
+    repo.commit({"pool.py": POOL})
+    [command] = ranked(repo, {"pool.py": POOL.replace("size * 2", "size + 2")}).commands
+    result = run(["sh", "-c", command], repo.path, {"PYTHONPATH": "."})
+    assert runner in command and result.returncode == 0, result.stdout + result.stderr
+    assert not (repo.path / "x").exists()

@@ -8,7 +8,7 @@ from jitguard.assess.gate import Gate
 from jitguard.assess.result import Assessment, FullReport
 from jitguard.git.dates import day
 from jitguard.hotspots.result import Fix, Hotspot, Hotspots, StandingFix
-from jitguard.report import phrases
+from jitguard.report import phrases, tests
 from jitguard.report.hotspots import phrases as words
 from jitguard.report.plain import describe_error
 from jitguard.report.quoting import WARNING, data
@@ -29,6 +29,11 @@ def write_heading(root: Path, stream: TextIO) -> None:
 def write_check(report: FullReport, settings: Settings, stream: TextIO) -> None:
     lines = [line for change in report.changes for line in _change(change, report, settings)]
     notes = [remark for change in report.changes for remark in phrases.remarks(change)]
+    if report.tests and report.tests.is_worth_showing:
+        commands = [data(command, _LONGEST_COMMAND) for command in report.tests.commands]
+        ids = [data(test.id) for test in report.tests.tests if not test.runner]
+        lines += _listed(f"{tests.HEADING}, though others may fail too:", commands + ids)
+        notes += tests.remarks(report.tests)
     lines += _listed("Notes:", map(data, [*notes, *phrases.caveats(report), *report.notes]))
     if not report.changes:
         lines.insert(0, "Nothing was checked.")

@@ -24,7 +24,7 @@ class Call(BaseModel):
 class CheckChange(Call):
     """Check a change against this repository's history: whether it undoes an earlier fix, repeats
     what was reverted, drops a fix's test or removes what is still used; which fixes it
-    rewrites, with their tests; and how risky it is.
+    rewrites, with their tests; how risky it is; and which tests to run first.
     Call it after editing and before committing. Nothing needs to be staged."""
 
     revision: str = Field(
@@ -40,7 +40,8 @@ class CheckChange(Call):
                 request = Request([self.revision]) if self.revision else Request(worktree=True)
                 print(f"Nothing was checked: {request.why_empty}.", file=stream)
                 return
-            agent.write_check(pipeline.score(selected).read_whole(), pipeline.settings, stream)
+            report = pipeline.score_with_tests(selected).read_whole()
+            agent.write_check(report, pipeline.settings, stream)
 
 
 class ListHotspots(Call):

@@ -38,7 +38,8 @@ class Project:
         return [path for path in paths if f"/{path}".endswith(f"/{end}")]
 
     def folders_ending_with(self, end: str) -> list[str]:
-        return [folder for folder in self._by_folder if folder == end or folder.endswith(f"/{end}")]
+        folders = self._folders_by_name.get(end.rpartition("/")[2], [])
+        return [folder for folder in folders if f"/{folder}".endswith(f"/{end}")]
 
     def in_folder(self, folder: str, extension: str | tuple[str, ...]) -> list[str]:
         return [path for path in self._by_folder.get(folder, []) if path.endswith(extension)]
@@ -51,17 +52,22 @@ class Project:
 
     @cached_property
     def _by_folder(self) -> dict[str, list[str]]:
-        return self._grouped(0)
+        return _grouped(self.paths, 0)
 
     @cached_property
     def _by_name(self) -> dict[str, list[str]]:
-        return self._grouped(2)
+        return _grouped(self.paths, 2)
 
-    def _grouped(self, part: int) -> dict[str, list[str]]:
-        groups = defaultdict(list)
-        for path in sorted(self.paths):
-            groups[path.rpartition("/")[part]].append(path)
-        return groups
+    @cached_property
+    def _folders_by_name(self) -> dict[str, list[str]]:
+        return _grouped(self._by_folder, 2)
+
+
+def _grouped(paths: Iterable[str], part: int) -> dict[str, list[str]]:
+    groups = defaultdict(list)
+    for path in sorted(paths):
+        groups[path.rpartition("/")[part]].append(path)
+    return groups
 
 
 class Modules(NamedTuple):
