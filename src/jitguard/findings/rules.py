@@ -4,6 +4,7 @@ from jitguard.errors import JitguardError
 from jitguard.findings import (
     drops_test,
     missing_partner,
+    overwrites_work,
     repeats_reverted,
     still_referenced,
     undoes_fix,
@@ -13,6 +14,7 @@ from jitguard.findings.finding import Rule
 from jitguard.settings import Settings
 
 RULES = (
+    overwrites_work.RULE,
     undoes_fix.RULE,
     repeats_reverted.RULE,
     drops_test.RULE,
