@@ -44,8 +44,9 @@ def conflict(request, repo, tmp_path):
 def test_a_lost_fix_stops_the_commit_and_the_push(repo, conflict):
     repo.stage(pool(free="recycle"))
     objects = repo.git("count-objects")
-    [finding] = repo.json("score", "--fail-on", "watched-path")["changes"][0]["findings"]
-    assert (finding["rule"], finding["commits"]) == ("undoes-fix", [conflict])
+    findings = repo.json("score", "--fail-on", "watched-path")["changes"][0]["findings"]
+    found = {finding["rule"]: finding["commits"] for finding in findings}
+    assert found == {"overwrites-work": [conflict], "undoes-fix": [conflict]}
     assert repo.git("count-objects") == objects
     committing = repo.try_git("commit", "-qm", "Merge")
     repo.git("commit", "-qnm", "Merge")

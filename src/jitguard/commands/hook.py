@@ -4,13 +4,13 @@ import click
 
 from jitguard.commands import options
 from jitguard.hooks.advise import advise
-from jitguard.hooks.scripts import STAGES
+from jitguard.hooks.scripts import HOOK_IDS
 from jitguard.settings import Options
 
 
 @click.command()
-@click.argument("stage", type=click.Choice(STAGES))
-@click.argument("remote", nargs=-1, metavar="")  # git's arguments to pre-push
+@click.argument("stage", type=click.Choice([*HOOK_IDS]))
+@click.argument("remote", nargs=-1, metavar="")  # git's arguments to the hook
 @options.model
 @options.provider
 @options.fail_at

@@ -7,8 +7,8 @@ import click
 
 from jitguard.commands import agents, options
 from jitguard.git.repository import Repository
-from jitguard.hooks.installing import install_hooks, uninstall_hook
-from jitguard.hooks.scripts import STAGES, hook_path
+from jitguard.hooks.installing import install_companions, install_hooks, uninstall_hook
+from jitguard.hooks.scripts import COMPANIONS, STAGES, hook_path
 from jitguard.report.plain import note, say
 
 
@@ -42,6 +42,11 @@ def install(stages: list[str], names: tuple[str, ...]) -> None:
     with options.pipeline() as pipeline:
         for path in install_hooks(pipeline.repository, stages):
             say(f"installed {path}", sys.stdout)
+        for outcome in install_companions(pipeline.repository) if "pre-commit" in stages else ():
+            if isinstance(outcome, str):
+                note(outcome)
+            else:
+                say(f"installed {outcome}", sys.stdout)
         if stages and pipeline.repository.attempt("config", "core.hooksPath"):
             note("core.hooksPath is set: every repository that uses that folder runs this hook")
         for name in names:
@@ -62,9 +67,12 @@ def uninstall(stages: list[str], names: tuple[str, ...]) -> None:
     repository = Repository()
     for name in names:
         agents.uninstall(repository, name)
-    for stage in agents.git_hooks_beside(names, stages):
+    stages = agents.git_hooks_beside(names, stages)
+    for stage in [*stages, *(COMPANIONS if "pre-commit" in stages else ())]:
         if removed := uninstall_hook(repository, stage):
             say(f"removed {removed}", sys.stdout)
+        elif stage in COMPANIONS:
+            continue
         elif (path := hook_path(repository, stage)).exists():
             note(f"{path} is not as `jitguard install` wrote it, so it stays")
         else:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from jitguard.findings.citations import Citation, cite
 from jitguard.findings.finding import Finding, Inquiry, Rule
-from jitguard.findings.stale_copies import Loss, lost_in_merge, lost_to_copy
+from jitguard.findings.stale_copies import Overwritten, lost_in_merge, lost_to_copy
 from jitguard.findings.tallies import checksum
 from jitguard.git.change import Change, ChangedFile
 from jitguard.history.purposes import is_revert
@@ -34,19 +34,21 @@ def _find(inquiry: Inquiry) -> Iterator[Finding]:
 
 
 def _counts(file: ChangedFile, change: Change) -> bool:
-    """In a merge, it is routine to take one side's settings, such as its dependencies."""
+    """In a merge, it is routine to take one side's settings, or its deletion of a file."""
     kind = kind_of(file.path, file.is_test)
-    is_code = kind in (Kind.CODE, Kind.TEST) or (kind is Kind.SETTINGS and not change.merged)
+    if change.merged and (kind is Kind.SETTINGS or file.status == "D"):
+        return False
+    is_code = kind.is_product or kind is Kind.TEST
     return is_code and file.status != "A" and bool(file.patch) and not file.numbers
 
 
-def _is_telling(loss: Loss) -> bool:
+def _is_telling(loss: Overwritten) -> bool:
     """To delete code that a few commits built up, and put nothing back, is to retire it."""
     is_cut_off = loss.are_last_additions and len(loss.commits) >= _FEWEST_ADDITIONS
     return (loss.put_back > 0 or is_cut_off) and len(loss.lines) >= _FEWEST_LINES
 
 
-def _unnamed(inquiry: Inquiry, losses: list[Loss]) -> dict[str, Citation]:
+def _unnamed(inquiry: Inquiry, losses: list[Overwritten]) -> dict[str, Citation]:
     """Newest first. A revert that names none of them is of the merge that brought them."""
     message, repository = inquiry.change.message or "", inquiry.reader.repository
     commits = dict.fromkeys(commit for loss in losses for commit in loss.commits)
@@ -55,7 +57,7 @@ def _unnamed(inquiry: Inquiry, losses: list[Loss]) -> dict[str, Citation]:
     return {} if is_revert(message) and len(unnamed) == len(cited) else unnamed
 
 
-def _is_accident(inquiry: Inquiry, telling: list[Loss], lost: dict[str, Citation]) -> bool:
+def _is_accident(inquiry: Inquiry, telling: list[Overwritten], lost: dict[str, Citation]) -> bool:
     """People rework a single commit on purpose, unless they may not have seen it."""
     first, *others = {commit for loss in telling for commit in loss.commits if commit in lost}
     if others:
@@ -66,7 +68,7 @@ def _is_accident(inquiry: Inquiry, telling: list[Loss], lost: dict[str, Citation
     return is_unseen and not is_revert(lost[first].message)  # which is for repeats-reverted
 
 
-def _line(loss: Loss) -> int:
+def _line(loss: Overwritten) -> int:
     """Of the hunk that takes back the most."""
     hunk = max(
         loss.file.hunks,
@@ -75,7 +77,9 @@ def _line(loss: Loss) -> int:
     return max(1, hunk.start)
 
 
-def _message(worst: Loss, other_files: int, lost: dict[str, Citation], is_merge: bool) -> str:
+def _message(
+    worst: Overwritten, other_files: int, lost: dict[str, Citation], is_merge: bool
+) -> str:
     path = worst.file.path
     if is_merge:
         action = f"keeps only one side's code in {path}"
@@ -83,7 +87,7 @@ def _message(worst: Loss, other_files: int, lost: dict[str, Citation], is_merge:
         oldest = next(lost[commit] for commit in reversed(worst.commits) if commit in lost)
         action = f"puts {path} back as it was before {oldest.short_id}"
     if other_files:
-        action += f", and does the like in {counted(other_files, 'other file')}"
+        action += f" (and {counted(other_files, 'other file')})"
     quotes = [f"{each.short_id} {each.title}" for each in list(lost.values())[:_MOST_QUOTED]]
     rest = f" and {len(lost) - len(quotes):,} more" if len(lost) > len(quotes) else ""
     return f"{action}, which discards {counted(len(lost), 'commit')}: {', '.join(quotes)}{rest}"

@@ -26,7 +26,7 @@ _MARKERS = (b"<<<<<<< ", b">>>>>>> ")
 _WORDS = re.compile(rb"[^\W\d]+").findall
 
 
-class Loss(NamedTuple):
+class Overwritten(NamedTuple):
     file: ChangedFile
     commits: list[str]  # newest first
     lines: set[int]  # those that they wrote or removed
@@ -70,7 +70,7 @@ class _Run:
         return set(map(checksum, diff_of(self._file).old.lines))
 
 
-def lost_to_copy(inquiry: Inquiry, number: int) -> Loss | None:
+def lost_to_copy(inquiry: Inquiry, number: int) -> Overwritten | None:
     file = inquiry.change.files[number]
     change = tally_of_change(file, inquiry.change)
     run = _Run(file, change)
@@ -99,10 +99,10 @@ def lost_to_copy(inquiry: Inquiry, number: int) -> Loss | None:
         return None
     commits, tallies = zip(*taken[:length], strict=True)
     only_added = not spared_inside and all(min(tally.values()) > 0 for tally in tallies)
-    return Loss(file, list(commits), lines, run.back, only_added)
+    return Overwritten(file, list(commits), lines, run.back, only_added)
 
 
-def lost_in_merge(inquiry: Inquiry, number: int) -> Loss | None:
+def lost_in_merge(inquiry: Inquiry, number: int) -> Overwritten | None:
     """Each commit of one side alone, if the resolution throws away half of what it wrote here."""
     change, history = inquiry.change, inquiry.past.history
     file, commits = change.files[number], inquiry.past.by_file[number]
@@ -120,7 +120,7 @@ def lost_in_merge(inquiry: Inquiry, number: int) -> Loss | None:
         replaced.update(line for line, count in tally.items() if count < 0)
         if wrote and 2 * len(wrote & dropped) >= len(wrote):
             lost.append(commit)
-    return Loss(file, lost, dropped) if lost else None
+    return Overwritten(file, lost, dropped) if lost else None
 
 
 def _rewritten(file: ChangedFile, new: set[int]) -> Iterator[int]:

@@ -58,19 +58,19 @@ def earlier_tallies(
         found = (next(repository.objects([f"{commit}:{name}"])) for name in names)
         return next((content.split(b"\n") for content in found if content is not None), None)
 
-    for position in history.index.newest_first(commits):
+    # Commits of the same second keep the index's order, which has parents first.
+    for position in commits[history.index.time[commits].argsort(kind="stable")[::-1]]:
         commit = history.index.commit_id(position)
         key = "\0".join([commit, *names])
         if (tally := stored.get(key)) is None:
             if inquiry.budget.less(_SECONDS_TO_ANSWER).is_spent:
-                inquiry.left_out.append(f"the earlier commits of {file.path}: no time to read")
+                inquiry.left_out.append(f"earlier versions of {file.path}: no time to read")
                 return
             before, after = lines_in(f"{commit}^"), lines_in(commit)
             if before is None or after is None:
                 if repository.is_filtered and position != commits[0]:
-                    inquiry.left_out.append(
-                        f"the earlier commits of {file.path}: not in this clone"
-                    )
-                return
+                    inquiry.left_out.append(f"earlier versions of {file.path}: not in this clone")
+                    return
+                continue
             stored.put(key, tally := tally_of(before, after))
         yield commit, tally

@@ -52,6 +52,14 @@ class Merger:
             is_missing = isinstance(error, MissingObjectError) or "unrelated" in str(error)
             return Unreadable.MISSING if is_missing else Unreadable.OLD_GIT
 
+    def own_replay(self, commit: str, onto: str) -> str | Unreadable:
+        """As `own_merge`, for a commit that a rebase puts onto another."""
+        try:  # a stand-in for `onto`, whose merge base with the commit is that one's parent
+            step = (f"{onto}^{{tree}}", "-p", f"{commit}^", "-m", "Base")
+            return self.own_merge([self._git.text(*_AS_ANYONE, "commit-tree", *step), commit])
+        except GitError:
+            return Unreadable.MISSING
+
     def _merged(self, ours: str, theirs: str) -> str:
         # In a shallow clone, histories only seem to be unrelated.
         unrelated = () if self._repository.shallow_boundary else ("--allow-unrelated-histories",)

@@ -13,7 +13,8 @@ from jitguard.assess.selection import Request
 from jitguard.budget import Budget, OutOfTimeError
 from jitguard.git import revisions
 from jitguard.hooks.pushed_refs import read_pushed_refs
-from jitguard.hooks.scripts import STOP_STATUS, own_command
+from jitguard.hooks.resolutions import check_resolutions
+from jitguard.hooks.scripts import AFTER_REBASE, COMPANIONS, HOOK_IDS, STOP_STATUS, own_command
 from jitguard.report.plain import describe_error, note, say
 from jitguard.settings import Options
 
@@ -25,25 +26,28 @@ TIME_LIMIT = 2.9  # seconds
 MOST_COMMITS = 50  # of one push
 _MOST_GATED = 2000  # the same where a gate is set, as far as time allows
 _SECONDS_TO_ANSWER = 0.6  # work that can go on next time stops this long before the limit
-_SKIP_NAMES = {"pre-commit": {"jitguard"}, "pre-push": {"jitguard", "jitguard-push"}}
 
 
 def advise_as_installed(arguments: list[str]) -> int | None:
     """The exit status, or None unless these are the arguments that an installed hook gives."""
     match arguments:
-        case ["pre-commit" | "pre-push" as stage]:
+        case [stage] if stage in HOOK_IDS:
             return advise(stage, Options())
-        case ["--stop-status", status, "pre-commit" | "pre-push" as stage, "--", *_]:
-            if status == str(STOP_STATUS):
+        case ["--stop-status", status, stage, "--", *_]:
+            if status == str(STOP_STATUS) and stage in HOOK_IDS:
                 return advise(stage, Options(), STOP_STATUS)
     return None
 
 
 def advise(stage: str, options: Options, stop_status: int = 1) -> int:
     """The exit status: `stop_status` where the change reaches the gate, and else always 0."""
-    if _SKIP_NAMES[stage] & {name.strip() for name in os.environ.get("SKIP", "").split(",")}:
+    skipped = {name.strip() for name in os.environ.get("SKIP", "").split(",")}
+    is_amend = stage == AFTER_REBASE and os.environ.get("PRE_COMMIT_REWRITE_COMMAND") == "amend"
+    if is_amend or skipped & {"jitguard", HOOK_IDS[stage]}:
         return 0
     budget = Budget(TIME_LIMIT)
+    if stage in COMPANIONS:
+        return check_resolutions(stage, options, budget, stop_status)
     start_imports()
     reached: list[Advice] = []
 

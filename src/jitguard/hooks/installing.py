@@ -3,25 +3,27 @@
 import os
 import shlex
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 
 from jitguard.errors import JitguardError
 from jitguard.files import replacing
 from jitguard.git.repository import Repository
 from jitguard.hooks.other_hooks import how_to_join, manager_of, manager_of_folder, recipe_for
-from jitguard.hooks.scripts import STOP_STATUS, hook_path, own_command
+from jitguard.hooks.scripts import AFTER_REBASE, COMPANIONS, STOP_STATUS, hook_path, own_command
 
 # Installed hooks are recognised by this exact text, so a change needs an upgrade step.
 _SCRIPT = """#!/bin/sh
 # Written by `jitguard install`; `jitguard uninstall` removes it.
 python={python}
-if [ ! -x "$python" ]; then
+{guard}if [ ! -x "$python" ]; then
     echo "jitguard: not scored: $python is gone; install jitguard again, or delete $0" >&2
     exit 0
 fi
 "$python" -P -m jitguard hook --stop-status {stop} {stage} -- "$@" >&2
 [ $? -ne {stop} ]
 """
+_IS_AMEND = '[ "$1" = amend ]'  # of which pre-commit has spoken already
 
 
 def install_hooks(repository: Repository, stages: list[str]) -> list[Path]:
@@ -37,6 +39,15 @@ def install_hooks(repository: Repository, stages: list[str]) -> list[Path]:
             file.write(os.fsencode(_script(path.name, python)))
             os.chmod(file.name, 0o755)
     return paths
+
+
+def install_companions(repository: Repository) -> Iterator[Path | str]:
+    """Each one's path, or else why it was left out. Another tool's hook fails nothing here."""
+    for stage in COMPANIONS:
+        try:
+            yield from install_hooks(repository, [stage])
+        except JitguardError as error:
+            yield str(error).replace("nothing was installed", "it stays")
 
 
 def uninstall_hook(repository: Repository, stage: str) -> Path | None:
@@ -66,14 +77,17 @@ def _refuse_if_taken(repository: Repository, path: Path) -> None:
 def _shell_line(stage: str) -> str:
     run = f"{own_command()} hook {stage} --stop-status {STOP_STATUS}"
     gate = f"|| [ $? -ne {STOP_STATUS} ] || exit 1"
-    if stage == "pre-commit":
+    if stage == AFTER_REBASE:
+        return f"{_IS_AMEND} || {run} || true"
+    if stage != "pre-push":
         return f"{run} {gate}"
     # The rest of the hook needs git's list of refs too.
     return f'refs=$(mktemp); cat >"$refs"; exec <"$refs" 3<"$refs"; rm "$refs"; {run} <&3 {gate}'
 
 
 def _script(stage: str, python: str) -> str:
-    return _SCRIPT.format(python=python, stage=stage, stop=STOP_STATUS)
+    guard = f"{_IS_AMEND} && exit 0\n" if stage == AFTER_REBASE else ""
+    return _SCRIPT.format(python=python, guard=guard, stage=stage, stop=STOP_STATUS)
 
 
 def _is_ours(path: Path) -> bool:

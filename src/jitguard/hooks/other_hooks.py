@@ -3,6 +3,8 @@
 import re
 from pathlib import Path
 
+from jitguard.hooks.scripts import HOOK_IDS
+
 _SHELL = re.compile(rb"#![^\n]*[ /](a|ba|da|k|mk|z)?sh(\.exe)?\s")
 _RECIPES = "jitguard's docs/hook-managers.md"
 # What each manager writes into its own files. A person's hook may well call one of them by name.
@@ -36,7 +38,7 @@ def manager_of_folder(folder: Path) -> str | None:
 
 def recipe_for(manager: str, stage: str) -> str:
     if manager in ("pre-commit", "prek"):
-        hook_id = "jitguard" if stage == "pre-commit" else "jitguard-push"
+        hook_id = HOOK_IDS[stage]
         return (
             f"Add the hook '{hook_id}' to {manager}'s configuration, as in jitguard's docs/hooks.md"
         )

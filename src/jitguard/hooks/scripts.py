@@ -9,6 +9,14 @@ from pathlib import Path
 from jitguard.git.repository import Repository
 
 STAGES = ("pre-commit", "pre-push")
+# These come with pre-commit, for the commits that git makes without running it.
+BEFORE_MERGE, AFTER_REBASE = COMPANIONS = ("pre-merge-commit", "post-rewrite")
+HOOK_IDS = {  # in .pre-commit-hooks.yaml
+    "pre-commit": "jitguard",
+    "pre-push": "jitguard-push",
+    BEFORE_MERGE: "jitguard-merge",
+    AFTER_REBASE: "jitguard-rebase",
+}
 # Python itself exits with 1 when it is broken, and that must not stop a commit.
 STOP_STATUS = 42
 

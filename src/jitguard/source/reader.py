@@ -76,7 +76,7 @@ class ChangeReader:
             raise GitError("there is no work tree here, so nothing is staged: name a commit")
         parents = [*onto] or self.parents_being_merged() or repository.tips
         if parents[1:]:
-            return self._resolution(None, parents, *self._author_and_time(), message)
+            return self.staged_resolution(parents, message)
         if message is None:
             message = self._message_of_revert()
         parent = parents[0] if parents else None
@@ -116,10 +116,26 @@ class ChangeReader:
             return Skipped(merge, record.value)
         return self._resolution(until or merge, *split_commit(record)[:4])
 
+    def staged_resolution(self, parents: list[str], message: str | None = None) -> Change | Skipped:
+        return self._resolution(None, parents, *self._author_and_time(), message)
+
+    def resolution_of_replay(self, change: Change, original: str) -> Change | Skipped:
+        """What a rebased commit changed against git's own replay of its original."""
+        onto = str(change.parent)
+        about = change.author, change.time, change.message
+        tree = self.merger.own_replay(original, onto)
+        return self._resolution(change.commit, [onto, original], *about, tree)
+
     def _resolution(
-        self, commit: str | None, parents: list[str], author: str, time: int, message: str | None
+        self,
+        commit: str | None,
+        parents: list[str],
+        author: str,
+        time: int,
+        message: str | None,
+        tree: str | Unreadable | None = None,
     ) -> Change | Skipped:
-        tree = self.merger.own_merge(parents)
+        tree = tree or self.merger.own_merge(parents)
         if isinstance(tree, Unreadable):
             return Skipped(commit, tree.value)
         if commit:

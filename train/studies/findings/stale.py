@@ -1,4 +1,4 @@
-"""`python -m jitguard_train.studies.findings.stale CLONES WORK OWNER/NAME...`: see docs/findings.md.
+"""`python -m jitguard_train.studies.findings.stale CLONES WORK OWNER/NAME...`
 
 Measures `overwrites-work` on stale copies of real files, on ordinary commits and on merges.
 """

@@ -1,0 +1,90 @@
+"""Rebases, and merges that git finishes by itself, through the installed hooks."""
+
+import re
+
+import pytest
+
+from tests.findings.test_merges import needs_own_merge
+
+BASE = "def total(items):\n    result = sum(items) / len(items)\n    return result\n"
+GUARDED = BASE.replace("\n", "\n    if not items:\n        return 0\n", 1)
+TYPED = BASE.replace("(items):", "(items: list):")
+
+
+@pytest.fixture
+def fix(repo, monkeypatch):
+    """On `trunk`. It conflicts with `topic`, which is checked out."""
+    monkeypatch.setenv("COLUMNS", "300")
+    repo.commit({"a.py": BASE}, "Add total")
+    repo.git("branch", "-M", "trunk")
+    commit = repo.commit({"a.py": GUARDED}, "Fix crash on empty list")
+    repo.git("checkout", "-qb", "topic", "HEAD^")
+    repo.commit({"a.py": TYPED, "b.py": "size = 1\n"}, "Add a type")
+    assert repo.jitguard("install").returncode == 0
+    return commit
+
+
+def follow(repo, advice, output):
+    repo.try_git(*re.search(f"{advice}: git (.*)", output)[1].split())
+    return (repo.path / "a.py").read_text()
+
+
+def test_taking_one_side_in_a_rebase_is_told_with_two_ways_back(repo, fix):
+    assert repo.try_git("rebase", "trunk").returncode
+    repo.stage({"a.py": TYPED})
+    output = repo.try_git("rebase", "--continue", env={"GIT_EDITOR": "true"}).stderr
+    assert output.count("Fix crash on empty list") == 1 and "risk" not in output
+    assert "if not items" in follow(repo, "lost work back", output)
+    repo.git("cherry-pick", "--abort")
+    assert follow(repo, "start over", output) == TYPED
+    assert repo.git("rev-list", "--count", "HEAD") == "2"
+
+
+@needs_own_merge
+@pytest.mark.parametrize(
+    ("command", "lost"),
+    [
+        ("merge --no-edit -X ours trunk", "Fix crash"),
+        ("pull --rebase -X theirs . trunk", "Fix crash"),
+        ("rebase -X ours trunk", "Add a type"),
+    ],
+)
+def test_a_strategy_that_drops_a_side_is_told(repo, fix, command, lost):
+    result = repo.try_git(*command.split())
+    assert result.returncode == 0 and f'"{lost}' in result.stderr
+    assert follow(repo, "start over", result.stderr) == TYPED
+
+
+@needs_own_merge
+def test_a_gate_stops_a_merge_unless_it_is_skipped(repo, fix):
+    repo.write({".jitguard.toml": 'fail-on = ["overwrites-work"]\n'})
+    merge = ("merge", "--no-edit", "-X", "ours", "trunk")
+    assert "stopped by fail-on = overwrites-work" in repo.try_git(*merge).stderr
+    repo.git("merge", "--abort")
+    assert "jitguard" not in repo.try_git(*merge, env={"SKIP": "jitguard"}, check=True).stderr
+
+
+def test_a_sound_resolution_is_silent(repo, fix):
+    assert repo.try_git("rebase", "trunk").returncode
+    repo.stage({"a.py": GUARDED.replace("(items):", "(items: list):")})
+    result = repo.try_git("rebase", "--continue", env={"GIT_EDITOR": "true"}, check=True)
+    assert "jitguard" not in result.stderr
+
+
+@pytest.mark.parametrize("command", ["rebase trunk", "merge --no-edit trunk"])
+def test_a_clean_one_is_silent_and_reads_no_history(repo, fix, command):
+    repo.git("reset", "--hard", "HEAD^")
+    repo.commit({"c.py": "size = 2\n"})
+    output = repo.try_git(*command.split(), env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
+    assert "jitguard.hooks" in output and "numpy" not in output and "jitguard:" not in output
+
+
+def test_another_tools_hook_stays_and_fails_nothing(repo):
+    hooks, theirs = repo.path / ".git" / "hooks", "#!/bin/sh\necho theirs\n"
+    repo.write({".git/hooks/post-rewrite": theirs})
+    result = repo.jitguard("install")
+    assert result.returncode == 0 and "hook post-rewrite" in result.stderr
+    assert (hooks / "pre-merge-commit").exists()
+    repo.jitguard("uninstall")
+    assert not (hooks / "pre-merge-commit").exists()
+    assert (hooks / "post-rewrite").read_text() == theirs
