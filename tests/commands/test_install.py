@@ -9,9 +9,9 @@ def hooks(repo):
 
 def test_install_twice_and_uninstall(repo):
     assert repo.jitguard("install").returncode == 0
-    assert hooks(repo) == ["pre-commit"]
+    assert hooks(repo) == ["post-rewrite", "pre-commit", "pre-merge-commit"]
     assert repo.jitguard("install", "--hook", "both").returncode == 0
-    assert hooks(repo) == ["pre-commit", "pre-push"]
+    assert hooks(repo) == ["post-rewrite", "pre-commit", "pre-merge-commit", "pre-push"]
     assert repo.jitguard("uninstall").returncode == 0
     assert hooks(repo) == []
 

@@ -116,6 +116,7 @@ def test_each_fix_is_named_unless_the_message_names_it(repo):
         text += f"\n\ndef weigh_{name}(crate):\n    return crate.{name} or 0\n"
         tests += f"\n\ndef test_{name}():\n    assert weigh_{name}(EMPTY) == 0\n"
         fixes.insert(0, repo.commit({"shop.py": text, PATH: tests}, f"Fix a crash on no {name}"))
+    repo.write({".jitguard.toml": 'mute = ["overwrites-work"]'})  # it is a stale copy too
     assert evidence(repo, {PATH: OLD}) == [("drops-test", [fix]) for fix in fixes]
     named = f"Drop the tests of {' '.join(fixes[:3])}"
     assert evidence(repo, {}, named) == [("drops-test", [fix]) for fix in fixes[3:]]

@@ -53,7 +53,10 @@ def test_a_clone_without_the_fix_says_so(repo, tmp_path):
     clone = repo.clone(tmp_path / "clone", "--filter=blob:none")
     assessment = assessed(clone, {"shop.py": BUGGY + "\n"})
     assert assessment.findings == []
-    assert assessment.unread == ["1 earlier fix of shop.py: not in this clone"]
+    assert assessment.unread == [
+        "earlier versions of shop.py: not in this clone",
+        "1 earlier fix of shop.py: not in this clone",
+    ]
 
 
 def test_what_there_is_no_time_for_is_named_and_read_next_time(repo):
@@ -63,7 +66,10 @@ def test_what_there_is_no_time_for_is_named_and_read_next_time(repo):
     checker = Checker(pipeline.reader, pipeline.history([fix]), Budget(0))
     late = checker.check(checker.inquiry(pipeline.reader.staged()))
     assert late.findings == []
-    assert [each.what for each in late.unchecked] == ["1 earlier fix of shop.py: no time to read"]
+    assert {each.what for each in late.unchecked} >= {
+        "earlier versions of shop.py: no time to read",
+        "1 earlier fix of shop.py: no time to read",
+    }
     assert evidence(repo, {}) == [("undoes-fix", [fix])]
 
 
@@ -81,7 +87,7 @@ def test_a_merge_that_is_resolved_against_a_fix(repo):
     ours = BUGGY.replace("print_label(", "make_label(")
     repo.commit({"shop.py": ours})
     assert repo.try_git("merge", "fix").returncode == 1
-    assert evidence(repo, {"shop.py": ours}) == [("undoes-fix", [fix])]
+    assert evidence(repo, {"shop.py": ours}) == [("overwrites-work", [fix]), ("undoes-fix", [fix])]
 
 
 def earlier_fixes(repo, path, seconds=math.inf):

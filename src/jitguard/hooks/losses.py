@@ -1,0 +1,60 @@
+"""What the rules find in the resolutions of a merge or a rebase, and the ways back from it."""
+
+import sys
+from collections.abc import Iterator
+
+from jitguard.assess.pipeline import Pipeline
+from jitguard.findings.checker import Checker
+from jitguard.findings.finding import Finding
+from jitguard.git.change import Change, Skipped
+from jitguard.report.plain import note, say
+from jitguard.report.score.findings import write_findings_of
+
+_NAMING_LOST_WORK = ("overwrites-work", "undoes-fix", "drops-test")
+_MOST_TO_PICK = 10
+_ID_LENGTH = 10  # in a command, where it must be unambiguous
+
+
+class Losses:
+    def __init__(self, pipeline: Pipeline, changes: list[Change | Skipped], old_tip: str) -> None:
+        self._old_tip, self._gated = old_tip, pipeline.settings.fail_on
+        self._by_commit: dict[str | None, list[Finding]] = {}
+        self._gaps = [each.reason for each in changes if isinstance(each, Skipped) and self._gated]
+        readable = [each for each in changes if isinstance(each, Change)]
+        tips = [tip for each in readable for tip in (each.parent, *each.merged) if tip]
+        checker = Checker(pipeline.reader, pipeline.history(tips), pipeline.budget)
+        for change in readable:
+            findings, unchecked = checker.check(checker.inquiry(change))
+            told = self._by_commit.setdefault(change.commit, [])
+            known = set(map(_subject, told))
+            told += [each for each in findings if _subject(each) not in known]
+            self._gaps += [what for what, rules in unchecked if set(rules) & set(self._gated)]
+        self._findings = [each for found in self._by_commit.values() for each in found]
+
+    def tell(self, can_stop: bool) -> bool:
+        """Whether git is to stop."""
+        rules = {finding.rule for finding in self._findings}
+        gates = [f"fail-on = {rule}" for rule in self._gated if rule in rules and can_stop]
+        write_findings_of(self._by_commit, sys.stdout)
+        if gates:
+            note(f"stopped by {' and '.join(gates)}. To go ahead: SKIP=jitguard git commit")
+            note("to start over: git merge --abort")
+            return True
+        for line in self._ways_back():
+            say(line, sys.stdout)
+        if self._gaps:
+            note(f"no answer for the gate, which left out {self._gaps[0]}. Git goes on")
+        return False
+
+    def _ways_back(self) -> Iterator[str]:
+        naming = [each for each in self._findings if each.rule in _NAMING_LOST_WORK]
+        lost = dict.fromkeys(commit for each in naming for commit in reversed(each.commits))
+        if 0 < len(lost) <= _MOST_TO_PICK:
+            commits = " ".join(commit[:_ID_LENGTH] for commit in lost)
+            yield f"to get the lost work back: git cherry-pick {commits}"
+        if self._findings:
+            yield f"to start over: git reset --keep {self._old_tip[:_ID_LENGTH]}"
+
+
+def _subject(finding: Finding) -> tuple[str, ...]:
+    return finding.rule, *(finding.commits or [finding.path])
