@@ -15,7 +15,7 @@ _MOST_TO_PICK = 10
 _ID_LENGTH = 10  # in a command, where it must be unambiguous
 
 
-class Losses:
+class ResolutionReport:
     def __init__(self, pipeline: Pipeline, changes: list[Change | Skipped], old_tip: str) -> None:
         self._old_tip, self._gated = old_tip, pipeline.settings.fail_on
         self._by_commit: dict[str | None, list[Finding]] = {}

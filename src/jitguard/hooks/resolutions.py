@@ -16,7 +16,7 @@ from jitguard.report.plain import note
 from jitguard.settings import Options
 
 if TYPE_CHECKING:
-    from jitguard.hooks.losses import Losses
+    from jitguard.hooks.losses import ResolutionReport
 
 _SECONDS_TO_ANSWER = 0.3  # reading stops this long before the time is up
 _MERGED = "GITHEAD_"  # git sets it for each commit being merged, before there is a MERGE_HEAD
@@ -26,15 +26,15 @@ def check_resolutions(stage: str, options: Options, budget: Budget, stop_status:
     """The exit status. A rebase is over by now, so only a merge can be stopped."""
     is_merge = stage == BEFORE_MERGE
 
-    def check() -> "Losses | None":
+    def check() -> "ResolutionReport | None":
         with Repo(options).pipeline(budget.less(_SECONDS_TO_ANSWER)) as pipeline:
             changes, old_tip = _merge(pipeline) if is_merge else _rebase(pipeline)
             changes = [each for each in changes if isinstance(each, Skipped) or each.files]
             if not changes:
                 return None
-            from jitguard.hooks.losses import Losses  # it loads numpy
+            from jitguard.hooks.losses import ResolutionReport  # it loads numpy
 
-            return Losses(pipeline, changes, old_tip)
+            return ResolutionReport(pipeline, changes, old_tip)
 
     try:
         losses = budget.wait_for(check)
