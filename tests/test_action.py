@@ -182,7 +182,7 @@ def test_a_fix_at_stake_is_a_notice_that_stops_nothing(pull):
     origin = pull.origin
     origin.git("switch", "-q", "main")
     origin.commit({"wait.py": "def delay(tries):\n    return tries * 10\n"})
-    fix = origin.commit({"wait.py": "def delay(tries):\n    return 2**tries\n"}, "Fix a hang")
+    fix = origin.commit({"wait.py": "def delay(tries):\n    return 2**tries\n"}, "Fix a hang (#7)")
     origin.git("switch", "-qc", "simpler")
     head = origin.commit({"wait.py": "def delay(tries):\n    return DELAY\n"})
     result = pull.score(BASE_SHA=fix, HEAD_SHA=head)

@@ -43,6 +43,12 @@ class Citation(NamedTuple):
         kind = "a security fix, " if is_about_security(self.message) else ""
         return f"{quoted(self.subject)} ({kind}{day(self.time)})"
 
+    @property
+    def pull_request(self) -> str | None:
+        """Such as "#12", which a forge adds to the subject as it merges one."""
+        number = re.search(_PULL_REQUEST, self.subject)
+        return number[1] if number else None
+
     def is_named_in(self, message: str | None) -> bool:
         """By its id, by its subject in quotes, or by the number of its pull request."""
         if not message:
@@ -52,8 +58,7 @@ class Citation(NamedTuple):
             return True
         if len(subject) >= _SHORTEST_TELLING_SUBJECT and f'"{subject}' in text:
             return True
-        number = re.search(_PULL_REQUEST, subject)
-        return bool(number and re.search(rf"{number[1]}\b", text))
+        return bool(self.pull_request and re.search(rf"{self.pull_request}\b", text))
 
 
 def cite(commit: str, repository: Repository) -> Citation:

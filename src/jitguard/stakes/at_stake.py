@@ -26,14 +26,16 @@ def at_stake(inquiry: Inquiry, findings: Iterable[Finding]) -> list[Stake]:
     if change.parent is None or not (losses := losses_in(inquiry)):
         return []
     known = {commit for finding in findings for commit in finding.commits}
-    known |= own_branch(inquiry.past, change.parent, change.time)
+    own = own_branch(inquiry.past, change.parent, change.time)
     guards = Guards(repository, inquiry.past.history, change.parent, change.files)
     # A fix and its cherry-picks are one, and so are known together.
     cited = [(cite(loss.fix.commit, repository), loss) for loss in losses]
     told = {
         (fix.time, fix.subject)
         for fix, _ in cited
-        if fix.commit in known or fix.is_named_in(change.message)
+        if fix.commit in known
+        or fix.is_named_in(change.message)
+        or (fix.commit in own and not fix.pull_request)  # which has left its branch
     }
     ranked = []
     for fix, loss in sorted(cited, key=lambda each: (-each[1].share, each[0].commit)):

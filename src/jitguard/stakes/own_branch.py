@@ -7,7 +7,7 @@ is the author's own unbroken run of commits, if it began lately on a merge or so
 from jitguard.git.dates import DAY
 from jitguard.history.past import Past
 
-_LONGEST_BRANCH = 14 * DAY  # a longer run is the trunk of someone who works alone
+_LONGEST_BRANCH = 7 * DAY  # a longer run is the trunk of someone who works alone
 
 
 def own_branch(past: Past, parent: str | None, time: int) -> set[str]:
