@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.findings.shop import evidence
 from tests.repos import run
 
 POOL = """int release(struct pool *pool, struct slot *slot) {{
@@ -84,3 +85,16 @@ def test_an_older_git_skips_the_merge(repo, conflict):
     assert repo.jitguard("score", "HEAD").returncode == 2
     repo.write({".jitguard.toml": 'fail-at = "high"'})
     assert repo.jitguard("score", "HEAD").returncode == 0
+
+
+@needs_own_merge
+@pytest.mark.parametrize("length", [1, 12])
+def test_taking_one_side_drops_no_guard_unseen(repo, length):
+    repo.commit(pool())
+    repo.git("checkout", "-qb", "fixed")
+    fix = repo.commit(pool(GUARD), "Fix a double free")
+    repo.git("checkout", "-q", "main")
+    steps = "".join(f"step_{n}();\n    " for n in range(length))
+    repo.commit(pool(free=f"{steps}give_back"), "Prepare slots")
+    assert repo.try_git("merge", "fixed").returncode == 1
+    assert ("undoes-fix", [fix]) in evidence(repo, pool(free=f"{steps}give_back"))

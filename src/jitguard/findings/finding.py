@@ -1,7 +1,6 @@
 """What a rule is given, and what it gives back."""
 
 from collections.abc import Callable, Iterable, Mapping
-from itertools import islice
 from typing import NamedTuple
 
 from jitguard.budget import Budget
@@ -35,14 +34,10 @@ class Inquiry(NamedTuple):
 
 class Rule(NamedTuple):
     name: str
-    find: Callable[[Inquiry], Iterable[Finding]]
+    check: Callable[[Inquiry], Iterable[Finding]]
     summary: str  # these three describe the rule to a code scanner
     description: str
     advice: str
     is_default: bool = True
     reads_lines: bool = True  # not just paths
     reads_history: bool = True
-    most_findings: int | None = None
-
-    def check(self, inquiry: Inquiry) -> Iterable[Finding]:
-        return islice(self.find(inquiry), self.most_findings)

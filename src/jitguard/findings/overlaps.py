@@ -59,12 +59,12 @@ def overlaps_in(diff: FileDiff, fixes: list[FixRecord], places: Places) -> Itera
 def _matches(passage: Passage, losses: _Losses) -> Iterator[Match]:
     """A fix's passage may span several hunks, which are then read together."""
     near = {edit for phrase in passage.gained for edit in losses.edits.get(phrase, ())}
-    found: dict[FileDiff | None, dict[int, PlacedEdit]] = {}
+    found: dict[tuple[FileDiff, FileDiff | None], dict[int, PlacedEdit]] = {}
     for edit in sorted(near, key=lambda each: each.hunks[0].old_start):
         if any(is_at_its_place(fix, edit) for fix in spellings(passage, edit)):
-            found.setdefault(edit.moved_to, {})[edit.hunks[0].old_start] = edit
-    for moved_to, edits in found.items():
+            found.setdefault((edit.diff, edit.moved_to), {})[edit.hunks[0].old_start] = edit
+    for (diff, moved_to), edits in found.items():
         for hunks in neighbours([edit.hunks[0] for edit in edits.values()]):
             edit = edits[hunks[0].old_start]
-            edit = PlacedEdit(edit.diff, hunks, moved_to) if hunks[1:] else edit
+            edit = PlacedEdit(diff, hunks, moved_to) if hunks[1:] else edit
             yield from (Match(passage, fix, edit) for fix in spellings(passage, edit))

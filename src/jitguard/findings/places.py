@@ -1,19 +1,25 @@
 """A change's edits, each read by itself at its own place, so that no other edit can hide it.
 
-A function that moves is compared with its new copy, as if it had been edited where it stood.
+A function that moves is compared with its new copy, as if it had been edited where it stood. A
+resolved conflict is compared with each of its sides.
 """
 
+import re
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from difflib import SequenceMatcher
 from functools import cached_property
 from typing import NamedTuple
 
 from jitguard.git.change import Hunk
 from jitguard.source.file_diff import EditedPassage, FileDiff
+from jitguard.source.file_version import version_of
 from jitguard.source.outline import Symbol
 from jitguard.source.passages import HALF, MOST, phrases_in, tokens_by_line
 from jitguard.source.sides import new_span, old_span
+
+_CONFLICT = rb"(?ms)^<{7} [^\n]*\n(.*?)(?:^\|{7} .*?)?^={7}\r?\n(.*?)^>{7} [^\n]*\n"
 
 
 class PlacedEdit(EditedPassage):
@@ -54,7 +60,7 @@ class Places:
     def edits_of(self, diff: FileDiff) -> list[PlacedEdit]:
         """One for each hunk."""
         if diff not in self._edits:
-            edits = (PlacedEdit(diff, [hunk]) for hunk in diff.file.hunks)
+            edits = (PlacedEdit(side, [hunk]) for side in _sides(diff) for hunk in side.file.hunks)
             self._edits[diff] = [edit for edit in edits if edit.before != edit.after]
         return self._edits[diff]
 
@@ -62,7 +68,7 @@ class Places:
         """How each function that leaves its place differs from its new copy."""
         for function in sorted(self._gone_from(diff), key=lambda each: each.start):
             for copy in self._new_functions.get(function.name, []):
-                for hunk in _hunks_between(_Copy(diff, function), copy):
+                for hunk in _hunks_of_move(_Copy(diff, function), copy):
                     yield PlacedEdit(diff, [hunk], copy.diff)
 
     def goes_whole(self, edit: PlacedEdit, tokens: set[int]) -> bool:
@@ -119,12 +125,29 @@ def _among(functions: list[Symbol], lines: set[int]) -> Iterator[Symbol]:
             yield function
 
 
-def _hunks_between(source: _Copy, copy: _Copy) -> Iterator[Hunk]:
+def _sides(diff: FileDiff) -> Iterator[FileDiff]:
+    """The diff itself, or if it resolves conflicts, one from each of their sides."""
+    if b"\n-<<<<<<< " not in diff.file.patch:
+        yield diff
+        return
+    for kept in rb"\1", rb"\2":
+        side = FileDiff(replace(diff.file))
+        old = version_of(diff.file.path, re.sub(_CONFLICT, kept, diff.old.content))
+        side.old, side.new = old, diff.new
+        side.file.hunks = list(_hunks_between(old.lines, diff.new.lines, 1, 1))
+        yield side
+
+
+def _hunks_of_move(source: _Copy, copy: _Copy) -> Iterator[Hunk]:
     old = source.diff.old.lines[source.function.start - 1 : source.function.end]
     new = copy.diff.new.lines[copy.function.start - 1 : copy.function.end]
+    return _hunks_between(old, new, source.function.start, copy.function.start)
+
+
+def _hunks_between(old: list[bytes], new: list[bytes], old_top: int, top: int) -> Iterator[Hunk]:
     matcher = SequenceMatcher(None, list(map(bytes.strip, old)), list(map(bytes.strip, new)))
     for kind, old_from, old_to, new_from, new_to in matcher.get_opcodes():
         if kind != "equal":
             deleted, added = old[old_from:old_to], new[new_from:new_to]
-            old_start = source.function.start + old_from - (not deleted)
-            yield Hunk(old_start, copy.function.start + new_from - (not added), deleted, added)
+            starts = old_top + old_from - (not deleted), top + new_from - (not added)
+            yield Hunk(*starts, deleted, added)
