@@ -159,14 +159,16 @@ def test_what_drops_no_guard(repo, files):
 @pytest.mark.parametrize(
     "files",
     [
+        {"navy.py": None},
         {"shop.py": BUGGY},
         {"shop.py": BUGGY.replace("parcel.address", "parcel.address or carrier.depot")},
         {"tests/test_reports.py": filler(40, "test_report")},
         {PATH: f"{OLD}\n\ndef test_restock():\n    assert restock(EMPTY)\n"},
     ],
-    ids=["the bug is back", "a rewrite", "other tests", "another in its place"],
+    ids=["a deleted file", "the bug is back", "a rewrite", "other tests", "another in its place"],
 )
 def test_no_other_edit_takes_the_finding_away(repo, files):
+    repo.commit({"navy.py": "def ship():\n    pass\n"})
     fix = with_tested_fix(repo)
     assert ("drops-test", [fix]) in evidence(repo, {PATH: OLD} | files)
 
@@ -177,6 +179,7 @@ def test_the_assertions_that_a_fix_added_to_an_older_test(repo):
     for old, new, verb in (
         (check, "", "removes an assertion from"),
         ("is None", "is False", "changes an expected value in"),
+        ("is None", "is not None", "changes an expected value in"),
         ("== 3", "== 4", None),
         ("has no address", "lacks an address", None),
         ('(nowhere, "post")', "(\n        nowhere, 'post'\n    )", None),

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -81,14 +81,14 @@ class Losses:
     def __init__(self, diff: FileDiff, takers: Takers) -> None:
         self._diff, self._takers, file = diff, takers, diff.file
         old = version_of(file.old_path, diff.old.content) if file.status == "R" else diff.old
-        self.old, self._new = Suite(old), Suite(diff.new)
+        self._old, self._new = Suite(old), Suite(diff.new)
         collected = old.syntax.switches.collected
         is_collected = language_of(file.path) and re.search(collected, file.path)
         was_collected = language_of(file.old_path) and re.search(collected, file.old_path)
         self._is_hidden = was_collected and not is_collected
 
     def __iter__(self) -> Iterator[Dropped]:
-        old, new, diff = self.old, self._new, self._diff
+        old, new, diff = self._old, self._new, self._diff
         is_data = diff.file.status == "D" and not old.version.outline.tests
         if is_data and not self._takers.take_in(self._phrases(diff.old.code)):
             yield Dropped("deletes", None, 1, diff.old.code)
@@ -110,23 +110,13 @@ class Losses:
                 yield from self._of_edited(test, heir)
 
     def _of_missing(self, test: Symbol) -> Iterator[Dropped]:
-        code, line = self.old.code_of(test), self._diff.new_line(test.start - 1)
+        code, line = self._old.code_of(test), self._diff.new_line(test.start - 1)
         if self._takers.gain_test(test.name, self._diff):
             return
-        heir = self._diff.outline.symbol_at(line)
-        names = sorted([test.name.lower(), heir.name.lower() if heir else ""], key=len)
-        is_code = heir and heir.kind in (SymbolKind.FUNCTION, SymbolKind.TEST) and heir.name
-        if (
-            heir
-            and is_code
-            and names[0] in names[1]
-            and self.old.tests.get(heir.names, test) is test
-        ):
-            # It is still in its place, with a longer or a shorter name, or without its mark.
-            is_helper = heir.kind is SymbolKind.FUNCTION and not _decorators(heir) - _decorators(
-                test
-            )
-            verb = "disables" if is_helper else self._new.why_idle(heir)
+        if heir := self._in_its_place(test, line):
+            has_new_mark = bool(_decorators(heir) - _decorators(test))
+            is_plain = heir.kind is SymbolKind.FUNCTION and not has_new_mark
+            verb = "disables" if is_plain else self._new.why_idle(heir)
             if verb and not self._is_used_by_others(heir):
                 yield Dropped(verb, test, heir.start, [])
         elif own := self._phrases(code) - self._untouched:
@@ -134,11 +124,19 @@ class Losses:
             if not stays and not self._takers.take_in(own):
                 yield Dropped("deletes", test, line, code)
 
+    def _in_its_place(self, test: Symbol, line: int) -> Symbol | None:
+        """The same function with a longer or a shorter name, or without its mark."""
+        heir = self._diff.outline.symbol_at(line)
+        if not (heir and heir.name and heir.kind in (SymbolKind.FUNCTION, SymbolKind.TEST)):
+            return None
+        shorter, longer = sorted([test.name.lower(), heir.name.lower()], key=len)
+        return heir if shorter in longer and self._old.tests.get(heir.names, test) is test else None
+
     def _of_edited(self, test: Symbol, heir: Symbol) -> Iterator[Dropped]:
-        before, after = self.old.assertions(test), self._new.assertions(heir)
+        before, after = self._old.assertions(test), self._new.assertions(heir)
         said_before, said_after = {each[2:] for each in before}, {each[2:] for each in after}
         gained = [each for each in after if each[2:] not in said_before]
-        has_same_input = self.old.inputs(test) <= self._new.inputs(heir)
+        has_same_input = self._old.inputs(test) <= self._new.inputs(heir)
         by_shape = {each.shape: each for each in gained}
         for lost in (each for each in before if each[2:] not in said_after):
             code = self._diff.old.code[lost.first - 1 : lost.last]
@@ -146,11 +144,12 @@ class Losses:
             if other := by_shape.get(lost.shape):
                 if has_same_input and lost.expects_otherwise(other):
                     yield Dropped("changes an expected value in", test, other.first, code, lost)
-            elif not self._is_replaced(lost, code, gained):
-                verb = "removes an assertion from" if after else "empties"
-                yield Dropped(
-                    verb, test, line if after else heir.start, code, lost if after else None
-                )
+            elif self._is_replaced(lost, code, gained):
+                continue
+            elif after:
+                yield Dropped("removes an assertion from", test, line, code, lost)
+            else:
+                yield Dropped("empties", test, heir.start, code)
 
     def _is_replaced(self, lost: Assertion, code: list[bytes], gained: list[Assertion]) -> bool:
         """By other code in its place, such as a helper's call, or by its like somewhere else."""
@@ -168,23 +167,21 @@ class Losses:
 
     def _is_used_by_others(self, heir: Symbol) -> bool:
         """Whether tests now call it, or inherit it from a new base class."""
-        is_regrouped = heir.names not in self.old.tests and heir.kind is SymbolKind.TEST
+        is_regrouped = heir.names not in self._old.tests and heir.kind is SymbolKind.TEST
         names = [encode(each.name) for each in (heir.nesting if is_regrouped else [heir])]
         return any(self._words_left[name] > 1 or self._takers.name_again(name) for name in names)
 
-    def _phrases(self, code: list[bytes]) -> set[int]:
+    def _phrases(self, code: Sequence[bytes]) -> set[int]:
         return set(phrases_in(self._diff.tokens(code)[2:-2]))
 
     @cached_property
     def _untouched(self) -> set[int]:
         """The phrases of the tests that stay as they are."""
-        pairs = ((test, self._new.tests.get(names)) for names, test in self.old.tests.items())
-        codes = (
-            self.old.code_of(a)
-            for a, b in pairs
-            if b and self.old.code_of(a) == self._new.code_of(b)
+        old, new = (
+            {(names, tuple(suite.code_of(test))) for names, test in suite.tests.items()}
+            for suite in (self._old, self._new)
         )
-        return set[int]().union(*map(self._phrases, codes))
+        return set[int]().union(*(self._phrases(code) for _, code in old & new))
 
     @cached_property
     def _phrases_left(self) -> set[int]:

@@ -7,11 +7,13 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import cache
+from pathlib import PurePosixPath
 
 from jitguard.findings.citations import cite, quoted
-from jitguard.findings.definitions import gone_definitions
+from jitguard.findings.definitions import GoneDefinition, gone_definitions
 from jitguard.findings.dropped_tests import Dropped, Losses, Takers, may_drop_tests
 from jitguard.findings.finding import Finding, Inquiry, Rule
+from jitguard.git.process import encode
 from jitguard.history.fix import FixRecord
 from jitguard.history.fix_code import checksums_of, may_hold_tests
 from jitguard.source.file_diff import FileDiff
@@ -48,7 +50,7 @@ def _find(inquiry: Inquiry) -> Iterator[Finding]:
 def _dropped(inquiry: Inquiry) -> Iterator[tuple[FixRecord, str, Dropped]]:
     diffs = inquiry.precedents.diffs
     takers = Takers([diff for diff in diffs if may_hold_tests(diff.file.path, diff.file.is_test)])
-    retired = cache(lambda: _retired_names(diffs))
+    retired = cache(lambda: _retired(diffs))
     for number, diff in enumerate(diffs):
         file = diff.file
         if not (may_hold_tests(file.old_path, file.is_test) and may_drop_tests(diff)):
@@ -59,7 +61,8 @@ def _dropped(inquiry: Inquiry) -> Iterator[tuple[FixRecord, str, Dropped]]:
         fixes = [fix for fix in inquiry.precedents.fixes_of(number) if _is_repair(fix)]
         losses = list(Losses(diff, takers)) if fixes else []
         for fix, dropped in _with_origins(losses, fixes, diff):
-            if retired().isdisjoint(re.findall(rb"\w+", b" ".join(dropped.code))):
+            words = set(re.findall(rb"\w+", b" ".join(dropped.code)))
+            if not any(_may_mean(diff, gone) for word in words for gone in retired()[word]):
                 yield fix, file.path, dropped
 
 
@@ -74,24 +77,35 @@ def _with_origins(
     writers: dict[str | int, dict[FixRecord, None]] = defaultdict(dict)  # by test, path and line
     for fix in fixes if losses else []:
         for file in fix.files:
-            for key in (*file.tests, *file.test_lines, *([file.path] if file.is_new else [])):
+            keys: list[str | int] = [*file.tests, *file.test_lines]
+            for key in [*keys, file.path] if file.is_new else keys:
                 writers[key][fix] = None
     names = Counter(test.name for test in diff.old_outline.tests) if losses else Counter()
     for dropped in losses:
         test = dropped.test
         name = test.name if test else diff.file.old_path
         lines = diff.old.lines[dropped.part.first - 1 : dropped.part.first] if dropped.part else []
-        keys: list[str | int] = [*checksums_of(lines)] if dropped.part else [name]
+        keys = [*checksums_of(lines)] if dropped.part else [name]
         is_unclear = test and (dropped.part or names[name] > 1)
         for fix in (fix for key in keys for fix in writers[key] if fix.is_sure or not dropped.code):
             if not (test and is_unclear) or any(each.names == test.names for each in fix.tests):
                 yield fix, dropped
 
 
-def _retired_names(diffs: list[FileDiff]) -> set[bytes]:
-    """The definitions that the product loses, and that do not just move."""
-    gone = (each for diff in diffs for each in gone_definitions(diff))
-    return {each.name for each in gone if not any(each.is_defined_in(diff.new) for diff in diffs)}
+def _retired(diffs: list[FileDiff]) -> dict[bytes, list[GoneDefinition]]:
+    """By name, the definitions that the product loses, and that do not just move."""
+    retired = defaultdict(list)
+    for gone in (each for diff in diffs for each in gone_definitions(diff)):
+        if not any(gone.is_defined_in(diff.new) for diff in diffs):
+            retired[gone.name].append(gone)
+    return retired
+
+
+def _may_mean(tests: FileDiff, gone: GoneDefinition) -> bool:
+    """A short name could be anything's, unless the tests lie beside its file or name it."""
+    home = PurePosixPath(gone.home)
+    is_beside = home.parent == PurePosixPath(tests.file.path).parent
+    return gone.is_telling or is_beside or (gone.owner or encode(home.stem)) in tests.old.content
 
 
 def _code_stays(fix: FixRecord, inquiry: Inquiry) -> bool:

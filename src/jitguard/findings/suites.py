@@ -12,7 +12,11 @@ from jitguard.source.lines import indent_of
 from jitguard.source.outline import Symbol
 
 _STRING = r"\0[^\0]*+\0"
-_LITERAL = rf"\w*{_STRING}|(?<![\w\]]\[)-?\b\d[\w.]*+|\b(?i:true|false|none|nil|null|undefined)\b"
+_LITERAL = (
+    rf"\w*{_STRING}|(?<![\w\]]\[)-?\b\d[\w.]*+"  # an index is no value
+    r"|\b(?i:true|false|none|nil|null|undefined)\b|(?<=assert)(?:True|False)"
+)
+_NEGATION = r"\bnot\b\.?|!|Not(?=[A-Z])"
 _SENTENCE = r"\x01[^\x01]++\x01|\x03"  # three words or several lines, as `Lines.text` spells them
 _TOKEN = r"\w+|[^\s,;()]"  # formatters change the others
 _SAYS_NOTHING = r"(?i)\W*(?:self\.)?(?:assert\w*|expect)\W+true\b"
@@ -26,7 +30,7 @@ class Assertion(NamedTuple):
 
     @property
     def words(self) -> set[int]:
-        return set(map(hash, [*re.findall(r"\w+", self.shape), *self.values]))
+        return set(map(hash, [*re.findall(r"\w+", self.shape), *filter(None, self.values)]))
 
     def expects_otherwise(self, other: "Assertion") -> bool:
         """Of one with the same shape. A sentence that is only worded anew expects the same."""
@@ -74,10 +78,10 @@ class Suite:
                 continue  # it lies inside the last one
             last = _end_of_statement(lines, number)
             statement = "\n".join(lines[number : last + 1]).replace("'", '"')
-            if not re.match(_SAYS_NOTHING, statement):
-                shape = " ".join(re.findall(_TOKEN, re.sub(_LITERAL, "?", statement)))
-                span = test.start + number + 1, test.start + last + 1
-                found.append(Assertion(*span, shape, tuple(re.findall(_LITERAL, statement))))
+            holder = self.version.outline.function_at(test.start + number + 1)
+            is_of_subtest = holder and holder is not test and holder.kind is SymbolKind.TEST
+            if not is_of_subtest and not re.match(_SAYS_NOTHING, statement):
+                found.append(_assertion(test.start + number + 1, statement))
         return found
 
     def inputs(self, test: Symbol) -> set[str]:
@@ -121,6 +125,14 @@ class Suite:
         head, *body = filter(bytes.strip, self.version.marked[scope.start - 1 : scope.end])
         indents = (indent_of(line) for line in body)
         return min((indent for indent in indents if indent > indent_of(head)), default=None)
+
+
+def _assertion(first: int, statement: str) -> Assertion:
+    """Whether it is negated counts as one of its values."""
+    plain, negations = re.subn(_NEGATION, "", re.sub(_LITERAL, "?", statement))
+    values = (*re.findall(_LITERAL, statement), "not" * (negations % 2))
+    shape = " ".join(re.findall(_TOKEN, re.sub("=+", "=", plain)))
+    return Assertion(first, first + statement.count("\n"), shape, values)
 
 
 def _end_of_statement(lines: list[str], first: int) -> int:

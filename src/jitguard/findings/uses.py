@@ -9,14 +9,11 @@ from collections.abc import Iterator
 
 from jitguard.findings.definitions import GoneDefinition
 from jitguard.findings.survivors import Survivors, may_refer
-from jitguard.git.change import Hunk
 from jitguard.git.process import decode
 from jitguard.source.detection import language_of
-from jitguard.source.file_diff import FileDiff
 from jitguard.source.imports import Link
 from jitguard.source.kinds import Kind, kind_of
 from jitguard.source.modules import EVERYTHING
-from jitguard.source.outline import Symbol
 
 Mention = tuple[str, int]  # a path and a line
 
@@ -104,8 +101,3 @@ def _entry_points(path: str, gone: GoneDefinition, files: Survivors) -> Iterator
             homes = language.modules.files(decode(module), path, files.with_gone_files)
             if _have_lost(homes, gone, files):
                 yield number
-
-
-def deleted_definitions(diff: FileDiff, hunks: list[Hunk]) -> list[Symbol]:
-    lines = {hunk.old_start + offset for hunk in hunks for offset in range(len(hunk.deleted))}
-    return [each for each in diff.old.outline.symbols if each.start in lines and not each.is_local]

@@ -8,6 +8,7 @@
 Its language is chosen here, and nothing is read before it is asked for.
 """
 
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -21,7 +22,7 @@ from jitguard.source.layout import find_layout
 from jitguard.source.lines import Lines, joined, read_fragment
 from jitguard.source.outline import Outline, names_of_tests
 from jitguard.source.passages import CONTEXT, Passage, phrases_in, tokens_of, words_and_operators
-from jitguard.source.sides import old_span, read_sides
+from jitguard.source.sides import new_span, old_span, read_sides
 
 NO_LINES = Hunk(1, 0, [b""], [])  # stands for what happens to a file as a whole
 
@@ -100,14 +101,14 @@ class FileDiff:
 
     def new_line(self, old_index: int) -> int:
         """The number of the line that now stands where this one stood."""
-        shift = 0
-        for hunk in self.file.hunks:
-            span = old_span(hunk)
-            if span.start <= old_index < span.stop:
-                return max(1, hunk.start)
-            if span.stop <= old_index:
-                shift += len(hunk.added) - len(hunk.deleted)
-        return old_index + shift + 1
+        hunks = self.file.hunks
+        begun = bisect_right(hunks, old_index, key=lambda hunk: old_span(hunk).start)
+        if not begun:
+            return old_index + 1
+        old, new = old_span(hunks[begun - 1]), new_span(hunks[begun - 1])
+        if old_index < old.stop:
+            return max(1, hunks[begun - 1].start)
+        return old_index - old.stop + new.stop + 1
 
 
 @dataclass(eq=False)
