@@ -218,3 +218,21 @@ def test_the_command_runs_the_test_whatever_its_folder_is_called(repo, runner):
     result = run(["sh", "-c", command], repo.path, {"PYTHONPATH": "."})
     assert runner in command and result.returncode == 0, result.stdout + result.stderr
     assert not (repo.path / "x").exists()
+
+
+@pytest.mark.parametrize("files", [{"pool.py": None}, {"pool.py": None, "lake.py": POOL}])
+def test_a_file_that_is_deleted_or_renamed_leads_to_its_users(project, files):
+    assert {"test_a", "test_b", "test_c"} <= set(names(ranked(project, files)))
+
+
+def test_of_a_file_that_is_no_code_only_the_name_counts(project):
+    project.commit({"test_rates.py": "def test_r():\n    assert open('rates.json')\n"})
+    assert names(ranked(project, {"rates.json": '{"grow": 1}', "ci.yml": "queue"})) == ["test_r"]
+
+
+def test_a_clone_that_lacks_the_tests_calls_no_function_unreached(project, tmp_path):
+    project.commit({"test_more.py": "def test_m():\n    pass\n", "pool.py": f"{POOL}\n"})
+    clone = project.clone(tmp_path / "clone", "--filter=blob:none", "--sparse")
+    found = ranked(clone, {"pool.py": POOL.replace("size * 2", "size")})
+    assert found.unreached == []
+    assert "left out 1 file: too large, or not in this clone" in found.notes

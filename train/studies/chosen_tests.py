@@ -3,7 +3,7 @@
     python -m jitguard_train.studies.chosen_tests CLONES RECORD.jsonl... [--repowise PROGRAM]
 
 Each record comes from `faults`, and is named after its clone in the folder CLONES. For repowise,
-run `repowise init --index-only` in each clone first.
+first run `repowise init --no-prose` in each clone, and have git ignore what that writes.
 """
 
 import argparse

@@ -1,10 +1,11 @@
 """The symbols that a change edits, each with the lines at and around its edits."""
 
 from dataclasses import dataclass, field
+from functools import cache
 
 from jitguard.git.change import ChangedFile
-from jitguard.source.file_diff import diff_of
-from jitguard.source.file_version import FileVersion
+from jitguard.source.file_diff import FileDiff, diff_of
+from jitguard.source.kinds import is_source
 from jitguard.source.outline import Symbol
 from jitguard.testing.neighbourhood import Neighbourhood, Unit
 from jitguard.testing.summary import stem_of
@@ -20,37 +21,44 @@ class EditedPlace:
 
 
 def places_in(file: ChangedFile, code: Neighbourhood) -> list[EditedPlace]:
-    """What lies outside any symbol is one place, which is named after the file."""
+    """The file itself is the place of a rename, and of what lies in no symbol or is no code."""
+    whole = Unit(file.path, -1, "file", stem_of(file.old_path), file.path)
+    if not is_source(file.path, file.is_test):
+        return [EditedPlace(whole)]
+    places = {whole: EditedPlace(whole)} if file.status == "R" else {}
     diff = diff_of(file)
     present = {(unit.qualified_name, unit.start): unit for unit in code.units(file.path)}
-    places: dict[Unit, EditedPlace] = {}
 
-    def unit_of(symbol: Symbol | None, version: FileVersion) -> Unit:
-        if symbol is None:
-            return Unit(file.path, -1, "file", stem_of(file.path), file.path)
-        for each in reversed(symbol.nesting):
-            namesakes = diff.outline.named(each.qualified_name) if version is diff.old else [each]
-            line = diff.new_line(each.start - 1) if version is diff.old else each.start
-            for now in sorted(namesakes, key=lambda now: abs(now.start - line))[:1]:
-                if unit := present.get((now.qualified_name, now.start)):
-                    return unit
-            if not each.is_local:  # it is gone, but its users may still name it
-                break
-        return Unit(file.path, -1, each.kind.value, each.name, each.qualified_name)
+    @cache
+    def unit_of(symbol: Symbol, is_old: bool) -> Unit:
+        now = _successor(symbol, diff) if is_old else symbol
+        if now and (unit := present.get((now.qualified_name, now.start))):
+            return unit
+        if symbol.parent and symbol.is_local:
+            return unit_of(symbol.parent, is_old)
+        # It is gone, but its users may still name it.
+        return Unit(file.path, -1, symbol.kind.value, symbol.name, symbol.qualified_name)
 
-    for edit in (edit for edit in diff.edits if edit.is_logic):
-        hunk = edit.hunk
+    for hunk in (edit.hunk for edit in diff.edits if edit.is_logic):
         sides = (diff.old, hunk.old_start, hunk.deleted), (diff.new, hunk.start, hunk.added)
         for version, start, lines in sides:
-            known: dict[Symbol | None, Unit] = {}
-            for index, text in enumerate(version.code[start - 1 :][: len(lines)], start - 1):
+            for line, text in enumerate(version.code[start - 1 : start - 1 + len(lines)], start):
                 if text.strip():
-                    symbol = version.outline.symbol_at(index + 1)
-                    unit = known.get(symbol) or known.setdefault(symbol, unit_of(symbol, version))
+                    symbol = version.outline.symbol_at(line)
+                    unit = unit_of(symbol, version is diff.old) if symbol else whole
                     place = places.setdefault(unit, EditedPlace(unit))
                     place.lines.append(text)
-                    top, end = (symbol.top - 1, symbol.end) if symbol else (index, index)
-                    place.around += version.code[
-                        max(top, index - _AROUND) : min(end, index + _AROUND + 1)
-                    ]
+                    if symbol:
+                        first, last = (
+                            max(symbol.top, line - _AROUND),
+                            min(symbol.end, line + _AROUND),
+                        )
+                        place.around += version.code[first - 1 : last]
     return list(places.values())
+
+
+def _successor(old: Symbol, diff: FileDiff) -> Symbol | None:
+    """Of several overloads, the one that stands where it stood."""
+    line = diff.new_line(old.start - 1)
+    namesakes = diff.outline.named(old.qualified_name)
+    return min(namesakes, key=lambda now: abs(now.start - line), default=None)

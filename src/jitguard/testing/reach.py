@@ -10,7 +10,7 @@ from typing import NamedTuple
 from jitguard.testing.neighbourhood import Neighbourhood, Unit
 
 _CALL = 0.6
-_ROUND_TYPE = 0.15  # a test that uses a type may get to any of its methods
+_ROUND_TYPE = 0.15  # a test that uses a type may get to any of its methods, and so with a file
 _BY_LANGUAGE = 0.6  # and more likely to one that nobody has to name, such as a constructor
 _SET_UP = 0.5  # what a group does outside its tests may be for any of them
 _FAINTEST = 0.002
@@ -46,6 +46,8 @@ def _steps(unit: Unit, code: Neighbourhood) -> Iterator[tuple[Unit, float]]:
         inside = (each for each in code.units(unit.path) if each.parent == unit.number >= 0)
         yield from ((each, _SET_UP) for each in inside if each.kind in ("test", "group"))
         return
+    if unit.kind == "file":
+        yield from ((each, _ROUND_TYPE) for each in code.units(unit.path) if each.parent < 0)
     is_special = unit.name.endswith("__") or unit.name == "constructor"
     users = {} if is_special else code.users(unit)
     yield from ((user, _CALL * sureness) for user, sureness in users.items())
