@@ -60,6 +60,12 @@ def test_retiring_a_feature_is_no_stale_copy(repo):
     assert overwritten(repo, {"shop.py": BUGGY}) == []
 
 
+@pytest.mark.parametrize(("left", "is_told"), [(BUGGY, True), (None, False)])
+def test_the_last_additions_count_unless_the_file_goes_too(repo, left, is_told):
+    _, *added = (repo.commit({"shop.py": BUGGY + filler(count)}) for count in range(4))
+    assert overwritten(repo, {"shop.py": left}) == [added[::-1]] * is_told
+
+
 def test_a_lost_fix_is_read_once_and_still_gates(repo, lost):
     repo.stage({"shop.py": BUGGY})
     result = repo.jitguard("score", "--fail-on", "undoes-fix")

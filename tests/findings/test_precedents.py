@@ -54,7 +54,7 @@ def test_a_clone_without_the_fix_says_so(repo, tmp_path):
     assessment = assessed(clone, {"shop.py": BUGGY + "\n"})
     assert assessment.findings == []
     assert assessment.unread == [
-        "earlier versions of shop.py: not in this clone",
+        "earlier versions of its files: not in this clone",
         "1 earlier fix of shop.py: not in this clone",
     ]
 
@@ -67,7 +67,7 @@ def test_what_there_is_no_time_for_is_named_and_read_next_time(repo):
     late = checker.check(checker.inquiry(pipeline.reader.staged()))
     assert late.findings == []
     assert {each.what for each in late.unchecked} >= {
-        "earlier versions of shop.py: no time to read",
+        "earlier versions of its files: no time to read",
         "1 earlier fix of shop.py: no time to read",
     }
     assert evidence(repo, {}) == [("undoes-fix", [fix])]

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from jitguard.findings.citations import Citation, cite
 from jitguard.findings.finding import Finding, Inquiry, Rule
 from jitguard.findings.stale_copies import Overwritten, lost_in_merge, lost_to_copy
-from jitguard.findings.tallies import checksum
+from jitguard.findings.tallies import ChangeTallies, checksum
 from jitguard.git.change import Change, ChangedFile
 from jitguard.history.purposes import is_revert
 from jitguard.source.kinds import Kind, kind_of
@@ -20,11 +20,19 @@ _MOST_QUOTED = 3
 def _find(inquiry: Inquiry) -> Iterator[Finding]:
     change = inquiry.change
     search = lost_in_merge if change.merged else lost_to_copy
-    numbers = (number for number, file in enumerate(change.files) if _counts(file, change))
-    losses = [loss for number in numbers if (loss := search(inquiry, number))]
+    tallies = ChangeTallies(change)
+    files = {number: file for number, file in enumerate(change.files) if _counts(file, change)}
+
+    def lost_in(numbers: list[int]) -> list[Overwritten]:
+        return [loss for n in numbers if (loss := search(inquiry, n, tallies.of(files[n])))]
+
+    # Slight edits only add commits to a finding, so most changes never have theirs looked up.
+    slight = dict.fromkeys(n for n, file in files.items() if _is_slight(file) and not change.merged)
+    losses = lost_in([number for number in files if number not in slight])
     telling = [loss for loss in losses if change.merged or _is_telling(loss)]
     if not telling:
         return
+    losses += lost_in(list(slight))
     lost = _unnamed(inquiry, losses)
     telling = [loss for loss in telling if not lost.keys().isdisjoint(loss.commits)]
     if telling and (change.merged or _is_accident(inquiry, telling, lost)):
@@ -40,6 +48,10 @@ def _counts(file: ChangedFile, change: Change) -> bool:
         return False
     is_code = kind.is_product or kind is Kind.TEST
     return is_code and file.status != "A" and bool(file.patch) and not file.numbers
+
+
+def _is_slight(file: ChangedFile) -> bool:
+    return not file.lines_deleted or file.lines_added + file.lines_deleted < _FEWEST_LINES
 
 
 def _is_telling(loss: Overwritten) -> bool:

@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from jitguard.findings.finding import Inquiry
-from jitguard.findings.tallies import Tally, checksum, earlier_tallies, tally_of_change
+from jitguard.findings.tallies import Tally, checksum, earlier_tallies, tally_of
 from jitguard.git.change import ChangedFile
 from jitguard.history.ancestry import within
 from jitguard.source.file_diff import diff_of
@@ -31,7 +31,7 @@ class Overwritten(NamedTuple):
     commits: list[str]  # newest first
     lines: set[int]  # those that they wrote or removed
     put_back: int = 0  # how many of the lines that they removed
-    are_last_additions: bool = False  # they are the file's very last, and each only added lines
+    are_last_additions: bool = False  # each only added lines, and no older code goes with those
 
 
 class _Run:
@@ -70,9 +70,8 @@ class _Run:
         return set(map(checksum, diff_of(self._file).old.lines))
 
 
-def lost_to_copy(inquiry: Inquiry, number: int) -> Overwritten | None:
+def lost_to_copy(inquiry: Inquiry, number: int, change: Tally) -> Overwritten | None:
     file = inquiry.change.files[number]
-    change = tally_of_change(file, inquiry.change)
     run = _Run(file, change)
     taken: list[tuple[str, Tally]] = []
     length = spared = in_vain = spared_inside = 0
@@ -99,14 +98,16 @@ def lost_to_copy(inquiry: Inquiry, number: int) -> Overwritten | None:
         return None
     commits, tallies = zip(*taken[:length], strict=True)
     only_added = not spared_inside and all(min(tally.values()) > 0 for tally in tallies)
-    return Overwritten(file, list(commits), lines, run.back, only_added)
+    hunks = (tally_of(hunk.deleted, []).keys() for hunk in file.hunks)
+    deleted = set[int]().union(*(hunk for hunk in hunks if hunk & lines))
+    go_alone = len(deleted & lines) >= _MOST * len(deleted)
+    return Overwritten(file, list(commits), lines, run.back, only_added and go_alone)
 
 
-def lost_in_merge(inquiry: Inquiry, number: int) -> Overwritten | None:
+def lost_in_merge(inquiry: Inquiry, number: int, resolution: Tally) -> Overwritten | None:
     """Each commit of one side alone, if the resolution throws away half of what it wrote here."""
     change, history = inquiry.change, inquiry.past.history
     file, commits = change.files[number], inquiry.past.by_file[number]
-    resolution = tally_of_change(file, change)
     new = {line for line, count in resolution.items() if count > 0}
     dropped = resolution.keys() - {*new, *_rewritten(file, new), *_on_both_sides(file)}
     if not dropped:

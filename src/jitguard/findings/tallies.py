@@ -5,8 +5,10 @@ Lines that only move within the file cancel out, and the tallies of several comm
 
 import re
 import zlib
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from functools import cached_property
+from itertools import chain
 
 import numpy as np
 
@@ -16,7 +18,7 @@ from jitguard.git.change import Change, ChangedFile
 Tally = dict[int, int]  # by a line's checksum: how many more of it there are, or fewer
 
 _FEWEST_MOVED_LINES = 3
-_SECONDS_TO_ANSWER = 0.2  # reading stops this long before a hook's time is up
+_SECONDS_FOR_OTHER_RULES = 0.8  # reading stops this long before a hook's time is up
 _HAS_WORD = re.compile(rb"\w").search  # blank lines and lone brackets could be anyone's
 
 
@@ -32,17 +34,34 @@ def tally_of(before: Iterable[bytes], after: Iterable[bytes]) -> Tally:
     return {line: count for line, count in tally.items() if count}
 
 
-def tally_of_change(file: ChangedFile, change: Change | None = None) -> Tally:
-    """With `change`, code that goes to another of its files counts as if it had stayed in this."""
-    deleted = [line for hunk in file.hunks for line in hunk.deleted]
-    added = [line for hunk in file.hunks for line in hunk.added]
-    leaving = {line.strip(): line for line in deleted if _HAS_WORD(line)}
-    others = [other for other in change.files if other is not file] if change else []
-    for hunk in (hunk for other in others for hunk in other.hunks):
-        arriving = {line.strip() for line in hunk.added if _HAS_WORD(line)}
-        if len(arriving & leaving.keys()) >= max(_FEWEST_MOVED_LINES, len(arriving) / 2):
-            added += [leaving.get(line.strip(), line) for line in hunk.added]
-    return tally_of(deleted, added)
+class ChangeTallies:
+    """Code that goes to another of the change's files counts as if it had stayed in its own."""
+
+    def __init__(self, change: Change) -> None:
+        self._hunks = [(file, hunk) for file in change.files for hunk in file.hunks]
+
+    def of(self, file: ChangedFile) -> Tally:
+        deleted = [line for hunk in file.hunks for line in hunk.deleted]
+        added = [line for hunk in file.hunks for line in hunk.added]
+        leaving = {line.strip(): line for line in filter(_HAS_WORD, deleted)}
+        if len(leaving) >= _FEWEST_MOVED_LINES:
+            shared = Counter(chain.from_iterable(self._adding.get(line, ()) for line in leaving))
+            for (number, size), count in shared.items():
+                if count >= _FEWEST_MOVED_LINES and 2 * count >= size:
+                    target, hunk = self._hunks[number]
+                    if target is not file:
+                        added += [leaving.get(line.strip(), line) for line in hunk.added]
+        return tally_of(deleted, added)
+
+    @cached_property
+    def _adding(self) -> dict[bytes, list[tuple[int, int]]]:
+        """For each line, the number and the size of each hunk that adds it."""
+        hunks = defaultdict(list)
+        for number, (_, hunk) in enumerate(self._hunks):
+            lines = set(map(bytes.strip, filter(_HAS_WORD, hunk.added)))
+            for line in lines if len(lines) >= _FEWEST_MOVED_LINES else ():
+                hunks[line].append((number, len(lines)))
+        return hunks
 
 
 def earlier_tallies(
@@ -63,13 +82,13 @@ def earlier_tallies(
         commit = history.index.commit_id(position)
         key = "\0".join([commit, *names])
         if (tally := stored.get(key)) is None:
-            if inquiry.budget.less(_SECONDS_TO_ANSWER).is_spent:
-                inquiry.left_out.append(f"earlier versions of {file.path}: no time to read")
+            if inquiry.budget.less(_SECONDS_FOR_OTHER_RULES).is_spent:
+                inquiry.left_out[:] = ["earlier versions of its files: no time to read"]
                 return
             before, after = lines_in(f"{commit}^"), lines_in(commit)
             if before is None or after is None:
                 if repository.is_filtered and position != commits[0]:
-                    inquiry.left_out.append(f"earlier versions of {file.path}: not in this clone")
+                    inquiry.left_out[:] = ["earlier versions of its files: not in this clone"]
                     return
                 continue
             stored.put(key, tally := tally_of(before, after))

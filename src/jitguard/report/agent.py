@@ -12,6 +12,7 @@ from jitguard.report import phrases, tests
 from jitguard.report.hotspots import phrases as words
 from jitguard.report.plain import describe_error
 from jitguard.report.quoting import WARNING, data
+from jitguard.report.repeats import said_once
 from jitguard.settings import Settings
 
 _MOST_ROWS, _MOST_HOTSPOTS = 10, 5
@@ -76,7 +77,7 @@ def _standing(found: Hotspots) -> list[str]:
 def _change(change: Assessment, report: FullReport, settings: Settings) -> Iterator[str]:
     findings = [
         f"{each.rule} at {_place(each.path, each.line)}: {data(each.message)}"
-        for each in change.findings
+        for each in said_once(change.findings)
     ]
     nothing = "No findings." if change.is_clear else "No findings so far: not all was checked."
     yield from _listed("Findings:", findings) or [nothing]

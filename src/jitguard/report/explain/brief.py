@@ -9,6 +9,7 @@ from jitguard.git.dates import day
 from jitguard.report import phrases, tests
 from jitguard.report.explain.code import readable
 from jitguard.report.markdown import bullets, code, code_block, notes, write_blocks
+from jitguard.report.repeats import said_once
 from jitguard.report.score import chances
 from jitguard.wording import counted, percent
 
@@ -42,7 +43,7 @@ def _findings(explanation: Explanation) -> Iterator[str]:
         yield "## Findings"
         yield bullets(
             f"**{each.rule}** at {code(f'{each.path}:{each.line}')}: {_data(each.message)}"
-            for each in change.findings
+            for each in said_once(change.findings)
         )
 
 

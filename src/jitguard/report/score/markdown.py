@@ -10,6 +10,7 @@ from jitguard.assess.result import Assessment, Report
 from jitguard.findings.finding import Finding
 from jitguard.report import markdown, phrases, tests
 from jitguard.report.markdown import code, prose
+from jitguard.report.repeats import said_once
 from jitguard.report.score import chances
 from jitguard.settings import LEVELS
 from jitguard.stakes.stake import Stake
@@ -36,7 +37,7 @@ def write_markdown(report: Report, stream: TextIO, with_metrics: bool = False) -
     def tallied() -> Iterator[tuple[int, Assessment]]:
         for position, change in enumerate(report.changes):
             levels[phrases.level_of(change)] += 1
-            findings.extend(_finding(finding, change) for finding in change.findings)
+            findings.extend(_finding(finding, change) for finding in said_once(change.findings))
             stakes.extend(_stake(stake, change) for stake in change.at_stake)
             yield position, change
 
