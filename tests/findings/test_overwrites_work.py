@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from tests.findings.shop import BUGGY, FIXED, filler, findings
+from tests.findings.shop import BUGGY, FIXED, assessed, filler, findings
 
 ROUNDED = FIXED.replace("math.floor(subtotal * rate)", "round(subtotal * rate, 2)")
 STOCKED = ROUNDED.replace("    shelf.save()", "    audit(shelf, amount)\n    shelf.commit()")
@@ -73,3 +73,9 @@ def test_a_lost_fix_is_read_once_and_still_gates(repo, lost):
     assert "removes the check" not in result.stdout
     rules = [each["rule"] for each in repo.json("score")["changes"][0]["findings"]]
     assert rules == ["overwrites-work", "undoes-fix"]
+
+
+def test_a_clone_without_the_earlier_versions_says_so(repo, lost, tmp_path):
+    clone = repo.clone(tmp_path / "clone", "--filter=blob:none")
+    unread = assessed(clone, {"shop.py": BUGGY}).unread
+    assert "earlier versions of its files: not in this clone" in unread

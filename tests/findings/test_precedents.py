@@ -53,10 +53,7 @@ def test_a_clone_without_the_fix_says_so(repo, tmp_path):
     clone = repo.clone(tmp_path / "clone", "--filter=blob:none")
     assessment = assessed(clone, {"shop.py": BUGGY + "\n"})
     assert assessment.findings == []
-    assert assessment.unread == [
-        "earlier versions of its files: not in this clone",
-        "1 earlier fix of shop.py: not in this clone",
-    ]
+    assert assessment.unread == ["1 earlier fix of shop.py: not in this clone"]
 
 
 def test_what_there_is_no_time_for_is_named_and_read_next_time(repo):
@@ -66,10 +63,7 @@ def test_what_there_is_no_time_for_is_named_and_read_next_time(repo):
     checker = Checker(pipeline.reader, pipeline.history([fix]), Budget(0))
     late = checker.check(checker.inquiry(pipeline.reader.staged()))
     assert late.findings == []
-    assert {each.what for each in late.unchecked} >= {
-        "earlier versions of its files: no time to read",
-        "1 earlier fix of shop.py: no time to read",
-    }
+    assert "1 earlier fix of shop.py: no time to read" in [each.what for each in late.unchecked]
     assert evidence(repo, {}) == [("undoes-fix", [fix])]
 
 
