@@ -356,3 +356,17 @@ def test_a_word_in_a_string_is_no_check(repo):
 def test_a_giant_edit_of_the_same_file_hides_nothing(repo):
     fix = with_fix(repo)
     assert evidence(repo, {"shop.py": BUGGY + filler(5100)}) == [("undoes-fix", [fix])]
+
+
+def test_a_higher_bound_does_not_undo_the_fix_that_set_one(repo):
+    needs = 'needs = [\n  "jinja2",\n  "multipart%s",\n  "pyyaml",\n]\n'
+    repo.commit({"setup.py": needs % ""})
+    repo.commit({"setup.py": needs % ">=0.0.7"}, "Fix a hang on uploads")
+    assert findings(repo, {"setup.py": needs % ">=0.0.13"}) == []
+
+
+def test_a_terminal_abridges_many_findings_and_the_json_has_all(repo):
+    paths = [f"shop_{n}.py" for n in range(12)]
+    repo.commit({".jitguard.toml": 'watch = ["shop_*"]'})
+    assert len(findings(repo, dict.fromkeys(paths, BUGGY))) == 12
+    assert "watched-path: and 2 more" in repo.jitguard("score").stdout

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from enum import Enum
 from typing import NamedTuple
 
+from jitguard.findings.places import PlacedEdit
 from jitguard.findings.reversals import Match
 from jitguard.git.change import Hunk
 from jitguard.source.file_version import FileVersion
@@ -50,6 +51,8 @@ def harm_to_check(match: Match) -> Harm | None:
                 continue  # the check is older than the fix
             for new in _checks(edit.target.new, new_span(hunk)):
                 harm = _alteration(old.code, new.code)
+                if harm is Harm.WEAKENED and _is_reworked(set(old.code) - set(new.code), edit):
+                    continue
                 if harm and _next(edit.diff.old, old.row) == _next(edit.target.new, new.row):
                     return harm
             if _is_removed(old, hunk, match):
@@ -78,6 +81,12 @@ def _alteration(old: Tokens, new: Tokens) -> Harm | None:
     return None
 
 
+def _is_reworked(dropped: set[int], edit: PlacedEdit) -> bool:
+    """Whether the edit changes a second line with the names of the condition that it drops."""
+    names = set(filter(is_name, dropped))
+    return sum(not names.isdisjoint(line) for line in edit.deleted + edit.added) > 1
+
+
 def _alike(old: Tokens, new: Tokens) -> int:
     """How many tokens both begin with."""
     differences = (n for n, (a, b) in enumerate(zip(old, new, strict=False)) if a != b)
@@ -97,11 +106,12 @@ def _is_removed(check: _Line, hunk: Hunk, match: Match) -> bool:
         end += 1
     body = [token for row in range(check.row + 1, end) for token in _tokens(old, row)]
     above = [_tokens(old, row) for row in range(span.start, check.row)]
-    names = set(filter(is_name, check.code))
+    names, words = set(filter(is_name, check.code)), set(filter(is_word, check.code)) - CHECKS
     return (
         _is_guard(check.code, body)
         and not any(_tokens(old, row) for row in range(*sorted((end, span.stop))))
-        and all(names.isdisjoint(line) for line in above + match.edit.added)
+        and all(words.isdisjoint(line) for line in above)  # or what it tested goes too
+        and all(names.isdisjoint(line) for line in match.edit.added)
     )
 
 

@@ -10,13 +10,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 from difflib import SequenceMatcher
 from functools import cached_property
+from itertools import chain
 from typing import NamedTuple
 
 from jitguard.git.change import Hunk
 from jitguard.source.file_diff import EditedPassage, FileDiff
 from jitguard.source.file_version import version_of
 from jitguard.source.outline import Symbol
-from jitguard.source.passages import HALF, MOST, phrases_in, tokens_by_line
+from jitguard.source.passages import HALF, MOST, Passage, is_word, phrases_in, share, tokens_by_line
 from jitguard.source.sides import new_span, old_span
 
 _CONFLICT = rb"(?ms)^<{7} [^\n]*\n(.*?)(?:^\|{7} .*?)?^={7}\r?\n(.*?)^>{7} [^\n]*\n"
@@ -29,6 +30,11 @@ class PlacedEdit(EditedPassage):
         super().__init__(diff, hunks)
         self.moved_to, self.target = moved_to, moved_to or diff
         self.path = self.target.file.path
+
+    @property
+    def function(self) -> Symbol | FileDiff:
+        """The one around it, or else its file."""
+        return self.diff.old.outline.function_at(self.hunks[0].old_start) or self.diff
 
     @cached_property
     def deleted(self) -> list[tuple[int, ...]]:
@@ -79,14 +85,22 @@ class Places:
         numbers = (n for hunk in edit.hunks for n in _numbers(old_span(hunk)))
         lines = zip(numbers, edit.deleted, strict=True)
         functions = {diff.old.outline.function_at(n) for n, line in lines if tokens & set(line)}
-        return functions <= self._gone_from(diff)
+        return any(functions) and functions - {None} <= self._gone_from(diff)
 
-    def is_taken_in(self, edit: PlacedEdit, phrases: set[int]) -> bool:
-        """Whether one edit writes half of these, not counting their joints to the old place."""
-        inner = phrases.intersection(phrases_in([token for line in edit.deleted for token in line]))
-        code = inner or phrases
+    def is_taken_in(self, edit: PlacedEdit, fix: Passage) -> bool:
+        """Whether one edit writes half of what the fix loses here.
+
+        In the same function, most of its words are enough, as code that moves is often reworded.
+        """
+        lost = fix.gained & edit.lost
+        code = lost.intersection(phrases_in(list(chain(*edit.deleted)))) or lost  # without joints
         counts = Counter(writer for phrase in code for writer in self._writers.get(phrase, []))
-        return any(count >= HALF * len(code) for count in counts.values())
+        words = set(filter(is_word, fix.put_in & edit.taken_out))
+        return any(
+            count >= HALF * len(code)
+            or (share(words, writer.put_in) >= MOST and writer.function is edit.function)
+            for writer, count in counts.items()
+        )
 
     @cached_property
     def _writers(self) -> dict[int, list[PlacedEdit]]:

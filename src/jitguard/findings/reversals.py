@@ -44,7 +44,9 @@ class Match:
 
     @property
     def is_rewritten(self) -> bool:
-        names = set(filter(is_name, self.fix.put_in | self.fix.taken_out))
+        own = (line for line in self.edit.deleted if not occurrences(line, self.fix.before))
+        tokens = self.fix.taken_out.union(*own) & {*self.fix.before, *self.fix.after}
+        names = set(filter(is_name, tokens))
         return any(not names.isdisjoint(line) for line in self._new_lines)
 
     @property

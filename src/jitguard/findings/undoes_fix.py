@@ -53,11 +53,10 @@ def _undoings(overlap: Overlap, places: Places) -> Iterator[tuple[Match, str]]:
 
 
 def _is_lost(match: Match, places: Places) -> bool:
-    code = match.fix.gained & match.edit.lost
     return not (
         match.is_of_a_copy
         or places.goes_whole(match.edit, match.fix.put_in)
-        or places.is_taken_in(match.edit, code)
+        or places.is_taken_in(match.edit, match.fix)
     )
 
 
