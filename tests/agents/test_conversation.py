@@ -9,7 +9,6 @@ from jitguard.agents.hook import reply_to
 from jitguard.budget import UNLIMITED, Budget
 from jitguard.report import conversation as words
 from tests.findings.shop import BUGGY, FIXED, GUARD, SUBJECT, with_fix
-from tests.findings.test_merges import needs_own_merge
 from tests.repos import Repo
 
 QUIET = Reply()
@@ -181,7 +180,6 @@ def test_its_own_commit_counts_through_a_pull_until_it_is_repaired(
     assert agent.is_held() != is_repaired
 
 
-@needs_own_merge
 def test_a_conflict_that_it_resolves_against_a_fix_is_its_edit(repo):
     repo.commit({"shop.py": BUGGY})
     on_another_branch(repo, {"shop.py": FIXED})

@@ -8,7 +8,6 @@ import jitguard
 from jitguard.assess.gate import Gate
 from jitguard.settings import Settings
 from tests.findings.shop import BUGGY, FIXED, with_fix
-from tests.findings.test_merges import GIT
 
 TEST = "def test_no_address():\n    with raises(ValueError):\n        ship(Parcel(), carrier)\n"
 OTHER_TEST = "def test_total():\n    assert total([1], None) == 1\n\n\n"
@@ -88,7 +87,7 @@ def test_a_merge_that_loses_a_fix_passes_in_no_way_of_asking(repo, branches, fix
     repo.commit({}, "Merge")
     scopes = [[]] if fix_is_on == "the trunk" else [["shop.py"]]
     statuses |= statuses_of_the_branch(repo, "undoes-fix", base, scopes)
-    assert statuses == {1} if GIT >= (2, 38) else 0 not in statuses
+    assert statuses == {1}
 
 
 def test_a_merge_that_removes_a_name_in_use_passes_in_no_way_of_asking(repo):
@@ -102,7 +101,7 @@ def test_a_merge_that_removes_a_name_in_use_passes_in_no_way_of_asking(repo):
     statuses = {status_of(repo, "still-referenced")}
     repo.commit({}, "Merge")
     statuses |= statuses_of_the_branch(repo, "still-referenced", base, [[]])
-    assert statuses == {1} if GIT >= (2, 38) else 0 not in statuses
+    assert statuses == {1}
 
 
 def test_the_attribute_that_makes_code_binary_hides_it_from_no_gate(repo):

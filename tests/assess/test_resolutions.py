@@ -5,10 +5,9 @@ import json
 import pytest
 
 import jitguard
-from tests.findings.test_merges import GUARD, conflict, needs_own_merge, pool  # noqa: F401
+from tests.findings.test_merges import GUARD, conflict, pool  # noqa: F401
 
 
-@needs_own_merge
 def test_the_gate_of_a_range_sees_a_fix_that_a_merge_lost(repo, conflict):  # noqa: F811
     repo.stage(pool(free="recycle"))
     repo.git("commit", "-qnm", "Merge")
@@ -17,7 +16,6 @@ def test_the_gate_of_a_range_sees_a_fix_that_a_merge_lost(repo, conflict):  # no
     assert (result.returncode, merge["findings"][0]["commits"]) == (1, [conflict])
 
 
-@needs_own_merge
 def test_a_clean_merge_gets_no_row_under_the_gate(repo):
     repo.commit({"a.c": "1\n"})
     repo.git("checkout", "-qb", "side")
@@ -27,7 +25,7 @@ def test_a_clean_merge_gets_no_row_under_the_gate(repo):
     assert repo.json("score", "HEAD", "--fail-on", "undoes-fix")["changes"] == []
 
 
-@pytest.mark.parametrize("command", [pytest.param("merge", marks=needs_own_merge), "cherry-pick"])
+@pytest.mark.parametrize("command", ["merge", "cherry-pick"])
 def test_a_file_that_is_still_in_conflict_is_named_as_not_assessed(repo, command):
     repo.commit(pool())
     repo.git("checkout", "-qb", "side")
@@ -40,7 +38,6 @@ def test_a_file_that_is_still_in_conflict_is_named_as_not_assessed(repo, command
     assert "Not assessed" in repo.jitguard("explain").stdout
 
 
-@needs_own_merge
 def test_score_and_explain_check_a_resolution_unasked(repo):
     repo.commit(pool())
     repo.git("branch", "side")
@@ -53,7 +50,6 @@ def test_score_and_explain_check_a_resolution_unasked(repo):
             assert [finding.commits for finding in change.findings] == [[fix]]
 
 
-@needs_own_merge
 def test_a_branch_keeps_the_finding_of_its_merge_until_that_is_mended(repo):
     repo.commit(pool())
     repo.git("checkout", "-qb", "side")
@@ -71,7 +67,6 @@ def test_a_branch_keeps_the_finding_of_its_merge_until_that_is_mended(repo):
         assert opened.score("main..side", squash=True).changes[0].is_clear
 
 
-@needs_own_merge
 def test_a_clean_octopus_passes(repo):
     repo.commit({"a.c": "1\n"})
     for name in "bcd":

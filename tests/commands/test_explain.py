@@ -202,8 +202,7 @@ def test_a_merge_in_progress_shows_what_its_resolution_lost(repo):
     repo.commit({"a.c": PLAIN})
     repo.git("merge", "-q", "--no-commit", "side")
     repo.stage({"shop.py": BUGGY})
-    if "skipped" in (result := repo.jitguard("explain")).stderr:
-        pytest.skip("git cannot redo a merge before 2.38")
+    result = repo.jitguard("explain")
     assert result.stdout.startswith("undoes-fix  shop.py:")
     assert "A merge gets no score; the findings are in how it was resolved." in result.stdout
     assert "Where to look first" not in result.stdout

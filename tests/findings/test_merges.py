@@ -3,7 +3,6 @@
 import pytest
 
 from tests.findings.shop import evidence
-from tests.repos import run
 
 POOL = """int release(struct pool *pool, struct slot *slot) {{
     trace("release", slot);
@@ -13,10 +12,6 @@ POOL = """int release(struct pool *pool, struct slot *slot) {{
 }}
 """
 GUARD = "    if (slot->is_free)\n        return -EINVAL;\n"
-GIT = tuple(map(int, run(["git", "version"], ".").stdout.split()[2].split(".")[:2]))
-needs_own_merge = pytest.mark.skipif(
-    GIT < (2, 38), reason="this git cannot merge without a work tree"
-)
 
 
 def pool(guard="", free="give_back"):
@@ -41,7 +36,6 @@ def conflict(request, repo, tmp_path):
     return fix
 
 
-@needs_own_merge
 def test_a_lost_fix_stops_the_commit_and_the_push(repo, conflict):
     repo.stage(pool(free="recycle"))
     objects = repo.git("count-objects")
@@ -56,7 +50,6 @@ def test_a_lost_fix_stops_the_commit_and_the_push(repo, conflict):
         assert f'{conflict[:7]} added: "Fix a double free"' in result.stderr
 
 
-@needs_own_merge
 def test_a_right_resolution_passes(repo, conflict):
     repo.stage(pool(GUARD, "recycle"))
     for command in (["commit", "-qm", "Merge"], ["push", "-q", "origin", "both"]):
@@ -65,7 +58,6 @@ def test_a_right_resolution_passes(repo, conflict):
         assert "no finding in how it was resolved" in result.stderr
 
 
-@needs_own_merge
 def test_no_merge_driver_is_started(repo, conflict):
     repo.stage(pool(GUARD, "recycle") | {".gitattributes": "* merge=trap\n"})
     repo.git("config", "merge.trap.driver", f"touch {repo.path / 'sprung'}")
@@ -75,19 +67,6 @@ def test_no_merge_driver_is_started(repo, conflict):
     assert not (repo.path / "sprung").exists()
 
 
-@pytest.mark.skipif(GIT >= (2, 38), reason="this git can tell")
-def test_an_older_git_skips_the_merge(repo, conflict):
-    repo.stage(pool(free="recycle"))
-    result = repo.try_git("commit", "-qm", "Merge")
-    assert result.returncode == 0
-    assert "no answer for the gate" in result.stderr
-    assert "only git 2.38 or newer" in result.stderr
-    assert repo.jitguard("score", "HEAD").returncode == 2
-    repo.write({".jitguard.toml": 'fail-at = "high"'})
-    assert repo.jitguard("score", "HEAD").returncode == 0
-
-
-@needs_own_merge
 @pytest.mark.parametrize("length", [1, 12])
 def test_taking_one_side_drops_no_guard_unseen(repo, length):
     repo.commit(pool())

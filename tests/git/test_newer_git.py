@@ -4,8 +4,9 @@ import pytest
 
 import jitguard
 from tests.findings.shop import BUGGY, with_fix
-from tests.findings.test_merges import GIT
-from tests.repos import Repo
+from tests.repos import Repo, run
+
+GIT = tuple(map(int, run(["git", "version"], ".").stdout.split()[2].split(".")[:2]))
 
 
 @pytest.mark.skipif(GIT < (2, 45), reason="this git has no reftable")

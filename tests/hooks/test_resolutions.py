@@ -4,8 +4,6 @@ import re
 
 import pytest
 
-from tests.findings.test_merges import needs_own_merge
-
 BASE = "def total(items):\n    result = sum(items) / len(items)\n    return result\n"
 GUARDED = BASE.replace("\n", "\n    if not items:\n        return 0\n", 1)
 TYPED = BASE.replace("(items):", "(items: list):")
@@ -40,7 +38,6 @@ def test_taking_one_side_in_a_rebase_is_told_with_two_ways_back(repo, fix):
     assert repo.git("rev-list", "--count", "HEAD") == "2"
 
 
-@needs_own_merge
 @pytest.mark.parametrize(
     ("command", "lost"),
     [
@@ -55,7 +52,6 @@ def test_a_strategy_that_drops_a_side_is_told(repo, fix, command, lost):
     assert follow(repo, "start over", result.stderr) == TYPED
 
 
-@needs_own_merge
 def test_a_gate_stops_a_merge_unless_it_is_skipped(repo, fix):
     repo.write({".jitguard.toml": 'fail-on = ["overwrites-work"]\n'})
     merge = ("merge", "--no-edit", "-X", "ours", "trunk")

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator
 from jitguard.assess.result import Assessment
 from jitguard.findings.unchecked import SCORE
 from jitguard.git.change import MERGE, Skipped
-from jitguard.git.process import Unreadable
 from jitguard.settings import Settings
 
 
@@ -42,10 +41,8 @@ class Gate:
         """One line with the first cause, if a gated check did not finish."""
         if self._first_gap or not self._gated:
             return self._first_gap
-        # A merge has no score, so fail-at loses nothing where git cannot show its resolution.
-        harmless = [MERGE] if self._settings.fail_on else [MERGE, Unreadable.OLD_GIT.value]
         for commit, reason in skipped:
-            if reason not in harmless:
+            if reason != MERGE:
                 which = commit[:8] if commit else "the change"
                 return f"no answer for the gate, which skipped {which}: {reason}"
         return None

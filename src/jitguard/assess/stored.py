@@ -32,7 +32,7 @@ class StoredOutcomes:
             fingerprint(repository, predictor, folders_above(self._history.index.paths)),
             predictor.settings,
             predictor.model.facts,
-            repository.text(*VERSION),  # an older git cannot show how a merge was resolved
+            repository.text(*VERSION),  # an older git may merge in another way
         )
 
     def among(self, steps: Sequence[str]) -> dict[str, Outcome]:

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 
-from jitguard.git.process import Git, GitError, MissingObjectError, Unreadable
+from jitguard.git.process import Git, GitError, Unreadable
 from jitguard.git.repository import Repository
 
 _WITHOUT_SETTINGS = {
@@ -20,6 +20,7 @@ _WITHOUT_SETTINGS = {
     "GIT_CONFIG_PARAMETERS": "",
 }
 _AS_ANYONE = ("-c", "user.name=jitguard", "-c", "user.email=jitguard@localhost")
+_AS_STORED = "* !merge !eol -text -ident !working-tree-encoding\n"
 _REMERGED = ("log", "--merges", "--no-walk", "--stdin", "--remerge-diff", "--raw", "--no-renames")
 
 
@@ -35,7 +36,7 @@ class Merger:
             listing = self._git.run(
                 *_REMERGED, "--format=%x00%H %P", feed="\n".join(commits).encode()
             )
-        except GitError:  # each is then merged alone, which names the cause
+        except GitError:  # git is older than 2.36, or the clone lacks a file
             return set()
         records = map(str.split, listing.decode(errors="replace").split("\0"))
         return {words[0] for words in records if len(words) == 3}  # two parents, and no diff
@@ -48,9 +49,8 @@ class Merger:
                 step = (self._merged(ours, theirs), "-p", ours, "-p", theirs, "-m", "Merge")
                 ours = self._git.text(*_AS_ANYONE, "commit-tree", *step)
             return self._merged(ours, last)
-        except GitError as error:
-            is_missing = isinstance(error, MissingObjectError) or "unrelated" in str(error)
-            return Unreadable.MISSING if is_missing else Unreadable.OLD_GIT
+        except GitError:
+            return Unreadable.MISSING
 
     def own_replay(self, commit: str, onto: str) -> str | Unreadable:
         """As `own_merge`, for a commit that a rebase puts onto another."""
@@ -64,15 +64,37 @@ class Merger:
         # In a shallow clone, histories only seem to be unrelated.
         unrelated = () if self._repository.shallow_boundary else ("--allow-unrelated-histories",)
         args = ("merge-tree", "--write-tree", "--no-messages", *unrelated, ours, theirs)
-        # A conflict makes git fail too, but only after it has named the tree.
-        return next(self._git.records(*args, end=b"\n")).decode()
+        try:
+            # A conflict makes git fail too, but only after it has named the tree.
+            return next(self._git.records(*args, end=b"\n")).decode()
+        except GitError as error:
+            if not str(error).startswith("usage:"):
+                raise
+        return self._merged_on_disk(ours, *unrelated, theirs)
+
+    def _merged_on_disk(self, ours: str, *theirs: str) -> str:
+        """Before 2.38, git can merge only in a work tree."""
+        git = self._git_with_files
+        git.run("checkout", "--quiet", "--force", "--detach", ours)
+        if git.attempt(*_AS_ANYONE, "merge", "--quiet", "--no-commit", "--no-ff", *theirs) is None:
+            git.run("rev-parse", "--verify", "MERGE_HEAD")  # else it was no conflict that failed
+            git.run("add", "--all", "--force")
+        return git.text("write-tree")
+
+    @cached_property
+    def _git_with_files(self) -> Git:
+        (self._git.root / "info").mkdir()
+        (self._git.root / "info" / "attributes").write_text(_AS_STORED)
+        files = self._repository.scratch_folder()
+        return Git(Path(files), self._git.variables | {"GIT_WORK_TREE": files})
 
     @cached_property
     def _git(self) -> Git:
         repository = self._repository
         repository.keep_new_objects_aside()
         folder = Path(repository.scratch_folder())
-        variables = {"GIT_DIR": str(folder), **_WITHOUT_SETTINGS}
+        variables = dict.fromkeys(("GIT_DIR", "HOME", "XDG_CONFIG_HOME"), str(folder))
+        variables |= _WITHOUT_SETTINGS
         kind = f"--object-format={repository.text('rev-parse', '--show-object-format')}"
         Git(folder, variables).run("init", "--quiet", "--bare", "--template=", kind)
         if repository.shallow_boundary:

@@ -68,7 +68,6 @@ class Unreadable(Enum):
 
     MISSING = "missing object"
     TOO_LARGE = f"patch over {PATCH_LIMIT >> 20} MiB"
-    OLD_GIT = "a merge, whose resolution only git 2.38 or newer can show"
 
 
 class Setup(NamedTuple):
