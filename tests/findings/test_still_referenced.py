@@ -252,3 +252,10 @@ def test_a_call_on_the_class_itself_is_stale_whatever_other_classes_have(repo):
     before |= {f"{each}_web/A.java": user % each for each in ("shop", "post")}
     after = {"shop/Rates.java": (rates % "shop").replace("find", "look")}
     assert places(repo, before, after) == [("shop_web/A.java", 3)]
+
+
+def test_a_use_at_the_end_of_a_very_long_line_in_a_large_file(repo):
+    cart = "export class Cart {\n  %s() {\n    return 1\n  }\n}\n"
+    bundle = "f(function (a){return a});" * 50_000 + "cart.addParcel(1)\n"
+    before = {"cart.js": cart % "addParcel", "app.js": "\n" * 50 + bundle}
+    assert places(repo, before, {"cart.js": cart % "put"}) == [("app.js", 51)]

@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from jitguard.git.process import decode, encode
@@ -21,6 +21,7 @@ _TELLING = rb"(?=.{7}).*(?:[^_]_[^_]|[a-z][A-Z])"  # several words, so seldom a 
 _STRING = rb"\0[^\0]*+\0"
 _BARE = rb"(?<![\w.$:-])(?<!->)%s\b(?![-:]| ?=[^=]| :=)"
 _PROTOTYPE = rb"[^\s=][^=]*\);"  # one that is left over harms nothing
+_NEAR = 200  # characters
 _DOT = rb"(?:\.|::)"
 
 
@@ -120,7 +121,7 @@ class GoneDefinition:
     def is_declared_in(self, version: FileVersion) -> bool:
         """By a line's looks, which is quick."""
         pattern = re.compile(self.naming.declaration.replace(b"NAME", self._name))
-        return any(pattern.match(line) for line in version.lines if self.name in line) and any(
+        return any(pattern.match(line) for _, line in self._around(version.lines)) and any(
             pattern.match(line) for _, line in self._lines(version)
         )
 
@@ -169,7 +170,7 @@ class GoneDefinition:
         return self._first(use, version)
 
     def _first(self, pattern: bytes, version: FileVersion) -> int | None:
-        if not any(re.search(pattern, line) for line in version.lines if self.name in line):
+        if not any(re.search(pattern, line) for _, line in self._around(version.lines)):
             return None  # which spares most files a reading
         for number, line in self._lines(version):
             is_prototype = self.naming.is_global and re.fullmatch(_PROTOTYPE, line)
@@ -178,6 +179,14 @@ class GoneDefinition:
         return None
 
     def _lines(self, version: FileVersion) -> Iterator[tuple[int, bytes]]:
-        for number, line in enumerate(version.marked, 1):
-            if self.name in line:
-                yield number, re.sub(_STRING, b'""', line)
+        """Without comments and strings."""
+        lines = (
+            re.sub(_STRING, b'""', line) if self.name in line else b"" for line in version.marked
+        )
+        return self._around(lines)
+
+    def _around(self, lines: Iterable[bytes]) -> Iterator[tuple[int, bytes]]:
+        """The code near each mention, with its line's number. A bundle's line may be endless."""
+        for number, line in enumerate(lines, 1):
+            for found in re.finditer(self._name, line) if self.name in line else ():
+                yield number, line[max(0, found.start() - _NEAR) : found.end() + _NEAR]

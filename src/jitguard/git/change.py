@@ -81,7 +81,6 @@ class Change:
     files: list[ChangedFile]
     ignored: list[ChangedFile] = field(default_factory=list)  # lock files and the like
     merged: Sequence[str] = ()  # the other parents, where `files` are a merge's resolution
-    own_merge: str | None = None  # then also git's own merge, the tree that they are changes to
     merges_inside: Sequence[str] = ()  # of a branch as one change: those resolved by hand
     in_worktree: bool = False  # it holds unstaged and untracked files too
 

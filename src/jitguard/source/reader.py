@@ -145,7 +145,7 @@ class ChangeReader:
         if isinstance(diff, Unreadable):
             return Skipped(commit, diff.value)
         change = Change(commit, parents[0], author, time, message, parse_files(diff))
-        change.merged, change.own_merge = parents[1:], tree
+        change.merged = parents[1:]
         return self._finish(change)
 
     def _message_of_revert(self) -> str | None:

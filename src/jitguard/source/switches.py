@@ -11,7 +11,7 @@ SKIP_MARK = r"x(?:it|test|specify|describe|context|example)\b|@(?:\w+\.)*(?:Disa
 EARLY_RETURN = r"return;?(?=[ \t]*+\n++(?P=indent)\S)"
 ASSERTION = (
     r"(?:await |return |with )?[\w.:$>-]*?(?:[Aa]ssert|ASSERT|EXPECT|refute|raises|\bexpect\b(?! =)"
-    r"|\bverify\()|[^\n]*?\.(?:should|must_|wont_)"
+    r"|\b(?:verify|fail)\()|[^\n]*?\.(?:should|must_|wont_)"
 )
 
 
