@@ -19,7 +19,7 @@ _LITERAL = (
 _NEGATION = r"\bnot\b\.?|!|Not(?=[A-Z])"
 _SENTENCE = r"\x01[^\x01]++\x01|\x03"  # three words or several lines, as `Lines.text` spells them
 _TOKEN = r"\w+|[^\s,;()]"  # formatters change the others
-_SAYS_NOTHING = r"(?i)\W*(?:self\.)?(?:assert\w*|expect)\W+true\b"
+_SAYS_NOTHING = r"(?i)\W*(?:\w+\.)?(?:assert\w*|expect)\W+true\b"
 
 
 class Assertion(NamedTuple):
