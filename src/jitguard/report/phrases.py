@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 AT_STAKE = "at-stake"  # where a format wants the name of a rule
 
 _SHORT_ID = 8
+_MOST_TESTS = 3  # that are named in a sentence
 _AFTER_REASON = {
     MERGE: " (no finding in how it was resolved)",
     Unreadable.MISSING.value: " (fetch the rest of this clone)",
@@ -76,7 +77,9 @@ def peers(report: Report) -> str:
 def next_steps(fix: "Stake | StandingFix") -> list[str]:
     """How to run the fix's tests, or their names where no runner is known."""
     if fix.tests and not fix.commands:
-        return [f"tests: {', '.join(fix.tests)}"]
+        others = len(fix.tests[_MOST_TESTS:])
+        rest = f" and {others:,} more" if others else ""
+        return [f"tests: {', '.join(fix.tests[:_MOST_TESTS])}{rest}"]
     return [f"run: {command}" for command in fix.commands]
 
 
