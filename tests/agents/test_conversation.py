@@ -37,7 +37,7 @@ class Agent:
         return self.at(Moment.TOOL).to_agent
 
     def is_held(self):
-        return "undoes-fix" in self.at(Moment.END).to_agent
+        return SUBJECT in self.at(Moment.END).to_agent
 
 
 @pytest.fixture
@@ -190,7 +190,7 @@ def test_a_conflict_that_it_resolves_against_a_fix_is_its_edit(repo):
     agent = Agent(repo).prompted()
     assert repo.try_git("merge", "theirs").returncode and agent.hears() == ""
     repo.git("checkout", "--ours", "shop.py")
-    assert "undoes-fix" in agent.hears()
+    assert SUBJECT in agent.hears()
     repo.commit({}, "Merge")
     assert agent.hears() == "" and agent.is_held()
 
