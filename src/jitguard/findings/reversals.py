@@ -58,11 +58,12 @@ class Match:
 
     @cached_property
     def _new_lines(self) -> set[tuple[int, ...]]:
-        """Those that hold something new, and are no edit of a line older than the fix."""
+        """Those that hold something new, and neither begin nor end as an older line did."""
         known = {*self.fix.before, *self.edit.before}
-        beginnings = {line[:2] for line in self.edit.deleted if occurrences(line, self.fix.before)}
-        added = self.edit.added
-        return {line for line in added if not known.issuperset(line) and line[:2] not in beginnings}
+        older = [line for line in self.edit.deleted if occurrences(line, self.fix.before)]
+        ends = {end for line in older for end in (line[:2], line[-2:])}
+        novel = (line for line in self.edit.added if not known.issuperset(line))
+        return {line for line in novel if ends.isdisjoint((line[:2], line[-2:]))}
 
     def _without_new_lines(self) -> Passage:
         edit = self.edit
