@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from jitguard.findings.citations import Citation, cite
 from jitguard.findings.finding import Finding, Inquiry, Rule
 from jitguard.findings.stale_copies import Overwritten, lost_in_merge, lost_to_copy
-from jitguard.findings.tallies import ChangeTallies, checksum
+from jitguard.findings.tallies import ChangeTallies, checksum, tally_of
 from jitguard.git.change import Change, ChangedFile
 from jitguard.history.purposes import is_revert
 from jitguard.source.kinds import Kind, kind_of
@@ -51,7 +51,11 @@ def _counts(file: ChangedFile, change: Change) -> bool:
 
 
 def _is_slight(file: ChangedFile) -> bool:
-    return not file.lines_deleted or file.lines_added + file.lines_deleted < _FEWEST_LINES
+    """It only adds, changes a line or so, or indents."""
+    if not file.lines_deleted or file.lines_added + file.lines_deleted < _FEWEST_LINES:
+        return True
+    deleted = (line.strip() for hunk in file.hunks for line in hunk.deleted)
+    return not tally_of(deleted, (line.strip() for hunk in file.hunks for line in hunk.added))
 
 
 def _is_telling(loss: Overwritten) -> bool:

@@ -100,7 +100,7 @@ def lost_to_copy(inquiry: Inquiry, number: int, change: Tally) -> Overwritten | 
     only_added = not spared_inside and all(min(tally.values()) > 0 for tally in tallies)
     hunks = (tally_of(hunk.deleted, []).keys() for hunk in file.hunks)
     deleted = set[int]().union(*(hunk for hunk in hunks if hunk & lines))
-    go_alone = len(deleted & lines) >= _MOST * len(deleted)
+    go_alone = file.status != "D" and len(deleted & lines) >= _MOST * len(deleted)
     return Overwritten(file, list(commits), lines, run.back, only_added and go_alone)
 
 
