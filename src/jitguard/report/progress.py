@@ -20,20 +20,7 @@ def track(items: Iterable[T], job: str, total: int | None = None) -> Iterator[T]
             yield item
             done += 1
             if monotonic() > patient_until:
-                yield from _with_bar(remaining, job, done, total)
+                from jitguard.report.progress_bar import with_bar
+
+                yield from with_bar(remaining, job, done, total)
     yield from remaining
-
-
-def _with_bar(items: Iterator[T], job: str, done: int, total: int | None) -> Iterator[T]:
-    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
-
-    from jitguard.report.terminal import console
-
-    columns = ("{task.description}", BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
-    with Progress(
-        *columns, console=console(sys.stderr), transient=True, redirect_stdout=False
-    ) as bar:
-        task = bar.add_task(job, total=total, completed=done)
-        for item in items:
-            yield item
-            bar.advance(task)
