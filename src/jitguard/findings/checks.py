@@ -9,7 +9,16 @@ from jitguard.findings.reversals import Match
 from jitguard.git.change import Hunk
 from jitguard.source.file_version import FileVersion
 from jitguard.source.lines import Lines, indent_of, joined
-from jitguard.source.passages import CHECKS, is_name, is_word, occurrences, token_of, tokens_by_line
+from jitguard.source.passages import (
+    CHECKS,
+    SOME,
+    is_name,
+    is_word,
+    occurrences,
+    share,
+    token_of,
+    tokens_by_line,
+)
 from jitguard.source.sides import new_span, old_span
 
 Tokens = tuple[int, ...]
@@ -44,7 +53,9 @@ class _Line(NamedTuple):
 
 def harm_to_check(match: Match) -> Harm | None:
     fix, edit = match.fix, match.edit
-    for hunk in edit.hunks if not CHECKS.isdisjoint(fix.put_in) else []:
+    if CHECKS.isdisjoint(fix.put_in) or share(edit.surroundings, fix.phrases_after) < SOME:
+        return None
+    for hunk in edit.hunks:
         for old in _checks(edit.diff.old, old_span(hunk)):
             written = _tokens(edit.diff.old, old.row)
             if occurrences(written, fix.after) <= occurrences(written, fix.before):

@@ -5,7 +5,7 @@ the code around it stays. A new line that uses the fix's names makes it a rewrit
 line is unrelated, and is left out of the comparison.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from jitguard.findings.places import PlacedEdit
@@ -31,14 +31,13 @@ class Match:
     @cached_property
     def reverses(self) -> bool:
         fix = self.fix
-        if self.lost < HALF:
+        if self.lost < HALF or not _place_stays(fix, self.edit):
             return False
         edit = self._without_new_lines()
         return (
             _most(fix.put_in, edit.taken_out)
             and _most(fix.taken_out, edit.put_in)
             and (self.only_added or share(fix.lost, edit.gained) >= HALF)
-            and _most(fix.surroundings & edit.phrases_before.keys(), set(edit.phrases_after))
             and any(self.edit.deleted + self.edit.added)  # or it lies in a long comment
         )
 
@@ -86,7 +85,7 @@ def spellings(fix: Passage, edit: Passage) -> Iterator[Passage]:
     Each of those is known by the tokens on both sides of it.
     """
     yield fix
-    if share(fix.surroundings, edit.phrases_before) < SOME:
+    if share(fix.surroundings, edit.phrases_before) < SOME or not _place_stays(fix, edit):
         return
     old = set(filter(is_word, fix.after)).difference(edit.before)
     new = set(filter(is_word, edit.before)).difference(fix.before, fix.after)
@@ -100,10 +99,14 @@ def spellings(fix: Passage, edit: Passage) -> Iterator[Passage]:
         yield Passage(*(tuple(names.get(t, t) for t in side) for side in (fix.before, fix.after)))
 
 
+def _place_stays(fix: Passage, edit: Passage) -> bool:
+    return _most(edit.phrases_before.keys() & fix.surroundings, edit.phrases_after)
+
+
 def _threes(tokens: tuple[int, ...]) -> Iterator[tuple[int, int, int]]:
     return zip(tokens, tokens[1:], tokens[2:], strict=False)
 
 
-def _most(part: set[int], among: set[int]) -> bool:
+def _most(part: set[int], among: Iterable[int]) -> bool:
     """All of nothing is there."""
     return not part or share(part, among) >= MOST

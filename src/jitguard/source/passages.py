@@ -112,7 +112,8 @@ def more_often(first: Counter[T], second: Counter[T]) -> set[T]:
 
 def share(part: set[int], among: Iterable[int]) -> float:
     """How much of `part` is among the others; none of nothing."""
-    return len(part.intersection(among)) / len(part) if part else 0.0
+    common = among.keys() & part if isinstance(among, dict) else part.intersection(among)
+    return len(common) / len(part) if part else 0.0
 
 
 class Passage:
