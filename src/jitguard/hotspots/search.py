@@ -31,8 +31,10 @@ def find_hotspots(
 
     timeline = Timeline(repository, pipeline.history([head]), head)
     fixes = timeline.fixes(found)
-    recent, reader = timeline.since(fixes, WINDOW).tolist(), RepairReader(repository, settings)
-    repaired, unread = timeline.repaired(recent, reader, pipeline.budget.track)
+    recent, reader = timeline.since(fixes, WINDOW), RepairReader(repository, settings)
+    if place.path:
+        recent = timeline.touching(recent, (file.path for file in place.files))
+    repaired, unread = timeline.repaired(recent.tolist(), reader, pipeline.budget.track)
     if unread:
         notes.append(f"left out {counted(unread, 'fix', 'fixes')} that git cannot show")
 

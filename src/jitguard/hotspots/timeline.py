@@ -9,7 +9,7 @@ from jitguard.budget import Track
 from jitguard.git.dates import DAY, seconds_in
 from jitguard.git.repository import Repository
 from jitguard.history.ancestry import within
-from jitguard.history.index import FIX
+from jitguard.history.index import DEGRADED, FIX, MERGE
 from jitguard.history.past import History
 from jitguard.history.repairs import RepairReader
 from jitguard.hotspots.result import Fix
@@ -53,6 +53,13 @@ class Timeline:
         for commit, number in touches[np.isin(touches[:, 0], commits, kind="table")].tolist():
             changes[self.present_name(paths[number], commit)].add(commit)
         return changes
+
+    def touching(self, commits: np.ndarray, paths: Iterable[str]) -> np.ndarray:
+        """Those that may have changed one of these present files. A merge's are not listed."""
+        changes = self.changes(commits)
+        listed = [commit for path in paths for commit in changes.get(path, ())]
+        is_unlisted = self.index.flags[commits] & (MERGE | DEGRADED) != 0
+        return commits.compress(is_unlisted | np.isin(commits, listed))
 
     def repaired(
         self, fixes: Iterable[int], reader: RepairReader, track: Track
