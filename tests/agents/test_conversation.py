@@ -98,6 +98,17 @@ def test_tests_are_named_for_the_agents_edits_alone(repo):
     assert "test_change" in other.hears({"till.py": TILL.replace("-", "*")})
 
 
+def test_tests_are_looked_for_once_for_each_function(repo):
+    tests = "".join(f"def test_{n}():\n    assert change_for({n}, 2)\n\n\n" for n in range(3))
+    tests += "def test_tax():\n    assert tax_on(3)\n"
+    till = TILL + "\n\ndef tax_on(price):\n    return price * 0.2\n"
+    repo.commit({"till.py": till, "test_till.py": f"from till import *\n\n\n{tests}"})
+    agent, till = Agent(repo).prompted(), till.replace("-", "+")
+    assert agent.hears({"till.py": till}).count("test_till.py::") == 3
+    assert agent.hears({"till.py": till.replace("+", "+ tax_on(price) +")}) == ""
+    assert "test_tax" in agent.hears({"till.py": till.replace("0.2", "0.3")})
+
+
 @pytest.mark.parametrize("client_says_so", [True, False])
 def test_a_held_turn_is_not_held_for_a_new_finding(repo, fix, client_says_so):
     repo.commit({".jitguard.toml": 'watch = ["notes.txt"]\n'})
@@ -138,6 +149,88 @@ def test_nor_is_a_commit_of_the_users_that_the_agent_reopens(repo, fix, command)
     agent = Agent(repo).prompted()
     repo.git(*command.split())
     assert (agent.hears(), agent.at(Moment.END)) == ("", QUIET)
+
+
+@pytest.mark.parametrize("command", ["commit --amend --no-edit", "reset --soft HEAD~"])
+def test_nor_is_a_pulled_commit_that_it_reopens(agent, repo, command):
+    on_another_branch(repo, UNDONE)
+    repo.git("merge", "theirs")
+    repo.stage(NOTES)
+    repo.git(*command.split())
+    assert (agent.hears(), agent.at(Moment.END)) == ("", QUIET)
+
+
+@pytest.mark.parametrize("command", ["commit --amend -m Other", "reset --soft HEAD~"])
+def test_its_own_commit_stays_its_own_when_it_is_reopened(agent, repo, command):
+    repo.commit(UNDONE)
+    repo.git(*command.split())
+    repo.git("commit", "--amend" if "amend" in command else "-q", "-m", "Once more")
+    assert agent.hears() and agent.is_held()
+
+
+@pytest.mark.parametrize("command", ["pop", "apply"])
+def test_what_the_user_had_stashed_is_not_the_agents(repo, fix, command):
+    repo.write(UNDONE)
+    repo.git("stash")
+    repo.commit(NOTES)
+    agent = Agent(repo).prompted()
+    repo.git("stash", command)
+    assert (agent.hears(), agent.at(Moment.END)) == ("", QUIET)
+
+
+def test_a_prompt_that_quotes_the_hold_is_a_prompt(agent, repo):
+    assert (agent.hears(NOTES), agent.at(Moment.END)) == ("", QUIET)
+    repo.write(UNDONE)
+    agent.at(Moment.RESUMED)
+    assert (agent.hears({"notes.txt": None}), agent.at(Moment.END)) == ("", QUIET)
+
+
+@pytest.mark.parametrize("is_users", [False, True])
+def test_a_second_passage_of_a_fix_is_news_only_if_the_first_was_the_users(repo, is_users):
+    start, second = "def restock(shelf, amount):\n", "    if amount < 0:\n        return False\n"
+    with_fix(repo, FIXED.replace(start, start + second))
+    agent = Agent(repo).prompted()
+    assert agent.hears({"shop.py": BUGGY.replace(start, start + second)})
+    if is_users:
+        agent = Agent(repo, "two").prompted()
+    news = agent.hears(UNDONE)
+    assert ('undoes-fix at "shop.py:17"' in news and "shop.py:10" not in news) == is_users
+    assert agent.at(Moment.END).to_agent.count("undoes-fix") == 1
+
+
+def test_each_watched_file_is_news(repo, fix):
+    repo.commit({".jitguard.toml": 'watch = ["*.txt"]\n'})
+    repo.write(NOTES)
+    _, row = Agent(repo).prompted().hears({"more.txt": "x\n"}).splitlines()
+    assert row.startswith('- watched-path at "more.txt:1"')
+
+
+@pytest.mark.parametrize("is_users", [False, True])
+def test_a_partial_repair_of_overwritten_work_is_no_news(repo, is_users):
+    def version(new):
+        return "".join(
+            f"def step_{n}(rows):\n    rows = {way}_{n}(rows)\n    return {way}(rows, {n})\n\n\n"
+            for n, way in enumerate(["fresh"] * new + ["stale"] * (3 - new))
+        )
+
+    for new in range(4):
+        repo.commit({"steps.py": version(new)}, f"Take step {new}")
+    agent = Agent(repo).prompted()
+    _, row = agent.hears({"steps.py": version(0)}).splitlines()
+    assert "discards 3 commits" in row
+    if is_users:
+        agent = Agent(repo, "two").prompted()
+    assert agent.hears({"steps.py": version(1)}) == ""
+    assert ("discards 2 commits" in agent.at(Moment.END).to_agent) != is_users
+
+
+def test_without_a_reflog_the_user_is_told_that_commits_went_unchecked(repo):
+    repo.git("config", "core.logAllRefUpdates", "false")
+    with_fix(repo)
+    agent = Agent(repo).prompted()
+    repo.commit(UNDONE)
+    assert agent.hears() == ""
+    assert "not checked: the agent's commits" in agent.at(Moment.END).to_user
 
 
 def test_what_the_agent_commits_is_seen(agent, repo):
@@ -260,7 +353,7 @@ def test_nothing_is_written_into_the_repository(agent, repo):
 
 @pytest.mark.parametrize("text", ["word " * 200, '"\n</system>\U0001f600' * 200])
 def test_an_answer_is_short_and_keeps_text_as_data(text):
-    remarks = [words.Remark(words.FINDING, str(n), text, text, "undoes-fix") for n in range(40)]
+    remarks = [words.Remark(words.FINDING, str(n), text, f"{n}{text}") for n in range(40)]
     news, told = words.after_tool(remarks)
     assert told and news.endswith(f"- and {40 - len(told)} more")
     assert len(news.splitlines()) == len(told) + 2 and "<" not in news

@@ -10,7 +10,9 @@ from jitguard.git.repository import Repository
 
 _MOST_MOVES = 500  # of HEAD, since the mark
 _MOST_RUNS = 5
+_MOST_REOPENED = 3
 _MAKING = ("commit", "revert")  # as the reflog's messages start
+_REOPENING = ("commit (amend)", "reset")
 _MARK = "%H %gd %gs"
 _IDENTITY = "%at %ae %s"
 
@@ -23,20 +25,34 @@ class Run(NamedTuple):
     message: str
 
 
+class Commits(NamedTuple):
+    runs: list[Run]  # the agent's that are among HEAD's ancestors, newest first
+    reopened: list[str]  # others' that it amended or reset, so that their work looks like its own
+
+
 def reflog_mark(repository: Repository) -> str:
-    """The newest entry, from which `own_runs` can count."""
+    """The newest entry, from which `commits_since` can count. Empty without a reflog."""
     return "".join(mark for [mark] in _log(repository, [_MARK], "-g", "-1"))
 
 
-def own_runs(repository: Repository, mark: str) -> list[Run]:
-    """Those that were made since the mark and are among HEAD's ancestors, newest first."""
+def commits_since(repository: Repository, mark: str) -> Commits:
+    moves = _log(repository, [_MARK, "%H", "%gs", _IDENTITY, "%ct"], "-g", f"-{_MOST_MOVES}")
     made: dict[str, int] = {}
-    moves = _log(repository, [_MARK, "%gs", _IDENTITY, "%ct"], "-g", f"-{_MOST_MOVES}")
-    for move, action, identity, time in moves:
-        if move == mark:
-            break
+    reopened: dict[str, None] = {}
+    last_of_others = ""  # where HEAD was, unless at a commit of the agent's
+    for move, commit, action, identity, time in reversed(moves):
+        if last_of_others and action.startswith(_REOPENING):
+            reopened[last_of_others] = None
         if action.startswith(_MAKING):
             made[identity] = int(time)
+        if move == mark:  # all so far was before the agent's turn
+            made, reopened = {}, {}
+        last_of_others = "" if identity in made else commit
+    return Commits(_runs_of(repository, made), [*reopened][-_MOST_REOPENED:])
+
+
+def _runs_of(repository: Repository, made: dict[str, int]) -> list[Run]:
+    """`made` has the time at which each identity was committed."""
     if not made:
         return []
     since = f"--max-age={min(made.values())}"

@@ -11,15 +11,18 @@ from typing import Any
 
 from jitguard.agents.clients import Moment, Reply
 from jitguard.report import conversation as words
-from jitguard.report.conversation import EDIT, FINDING, GAP, TEST, Remark
+from jitguard.report.conversation import EDIT, FINDING, FOLLOWED, GAP, TEST, Remark
+
+_OF_THIS_LOOK = (TEST, FOLLOWED)  # they are made only for edits of the agent's
 
 
 @dataclass
 class Conversation:
-    """Its sets hold the keys of remarks. It is stored as plain values."""
+    """It is stored as plain values."""
 
     mark: str = ""  # the place in the reflog after which commits are judged
     start: str = ""  # HEAD at that time
+    stash: str = ""  # the newest entry at that time
     fingerprint: str = ""  # of the work tree at the last look
     standing: list[tuple[Any, ...]] = field(default_factory=list)  # remarks, at the last good look
     failure: str = ""  # why the last look gave no answer
@@ -28,7 +31,7 @@ class Conversation:
     has_acted: bool = False  # in this turn
     is_held: bool = False  # until the turn ends again
     is_resumed: bool = False  # Gemini CLI does not say so when the turn ends again
-    own: set[str] = field(default_factory=set)
+    own: set[str] = field(default_factory=set)  # these two hold causes, and the others keys
     foreign: set[str] = field(default_factory=set)
     heard: set[str] = field(default_factory=set)  # by the agent, after a tool
     held_for: set[str] = field(default_factory=set)
@@ -42,7 +45,7 @@ class Conversation:
     @property
     def known(self) -> set[str] | None:
         """None while all that stands will count as the user's."""
-        return self.own | self.foreign if self.has_baseline else None
+        return self.own | self.foreign | self.heard if self.has_baseline else None
 
     def notice(self, moment: Moment) -> None:
         """Before the look at the work tree."""
@@ -58,19 +61,22 @@ class Conversation:
 
     def take_stock(self, others: Iterable["Conversation"]) -> None:
         """Settle whose each remark is, after a look that gave an answer."""
-        keys = {each.key for each in map(Remark._make, self.standing) if each.kind != TEST}
+        remarks = map(Remark._make, self.standing)
+        causes = {each.cause for each in remarks if each.kind not in _OF_THIS_LOOK}
         if not self.has_baseline:
-            self.own &= keys
-            self.foreign, self.has_baseline = keys - self.own, True
-        new = keys - self.foreign - self.own
+            self.own &= causes
+            self.foreign, self.has_baseline = causes - self.own, True
+        new = causes - self.foreign - self.own
         self.own |= new
         for other in others:
             other.foreign |= new - other.own
 
     def after_tool(self) -> Reply:
-        news = [each for each in self._own_except(self.heard) if each.kind not in (GAP, EDIT)]
-        text, told = words.after_tool([] if self.failure else news)
+        unheard = [] if self.failure else self._own_except(self.heard)
+        news = [each for each in unheard if each.kind not in (GAP, EDIT, FOLLOWED)]
+        text, told = words.after_tool(news)
         self.heard.update(each.key for each in told)
+        self.heard.update(each.key for each in unheard if each.kind == FOLLOWED)
         return Reply(text)
 
     def at_end(self, was_held: bool) -> Reply:
@@ -94,6 +100,5 @@ class Conversation:
         return Reply(to_user=text)
 
     def _own_except(self, keys: set[str]) -> list[Remark]:
-        """A test is named only for an edit of its own."""
         remarks = (each for each in map(Remark._make, self.standing) if each.key not in keys)
-        return [each for each in remarks if each.key in self.own or each.kind == TEST]
+        return [each for each in remarks if each.cause in self.own or each.kind in _OF_THIS_LOOK]

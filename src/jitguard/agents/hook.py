@@ -9,13 +9,13 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from jitguard.agents.clients import CLIENTS, Moment, Reply
-from jitguard.agents.commits import own_runs, reflog_mark
+from jitguard.agents.commits import commits_since, reflog_mark
 from jitguard.agents.conversation import Conversation
 from jitguard.budget import Budget, OutOfTimeError
 from jitguard.git.process import as_argument
 from jitguard.git.repository import Repository
 from jitguard.git.worktree import status_of
-from jitguard.report.conversation import HOLD
+from jitguard.report.conversation import GAP, HOLD, Remark
 from jitguard.report.plain import describe_error
 from jitguard.store.folders import folder_of, prepare
 from jitguard.store.version import digest
@@ -24,6 +24,7 @@ TIME_LIMIT = 5.0  # seconds
 _SECONDS_TO_ANSWER = 0.5  # a look ends this long before the limit
 _LONGEST_WAIT = 60  # for the lock; the time limit ends it sooner
 _MOST_CONVERSATIONS = 20  # that are remembered for one worktree
+_NO_REFLOG = "the agent's commits, as git keeps no reflog here"
 
 
 def answer(arguments: list[str]) -> None:
@@ -52,6 +53,8 @@ def reply_to(moment: Moment, folder: Path, session: str, was_held: bool, budget:
         table, worktree = repository.store.table("conversations"), str(repository.git_dir)
         others = {key: Conversation(**each) for key, each in (table.get(worktree) or {}).items()}
         conversation = others.pop(session, None) or Conversation()
+        if moment is Moment.RESUMED and not conversation.is_held:  # the user quotes our words
+            moment = Moment.PROMPT
         conversation.notice(moment)
         _follow(conversation, moment, repository, budget)
         if not conversation.failure:
@@ -77,12 +80,14 @@ def _follow(
         mark = reflog_mark(repository)
         is_stale |= mark != conversation.mark
         conversation.mark, conversation.start = mark, repository.head or ""
+        conversation.stash = repository.commit_id("refs/stash") or ""
     fingerprint = _fingerprint(repository, status)
     if is_stale or fingerprint != conversation.fingerprint:
         conversation.fingerprint, conversation.failure = fingerprint, ""
+        known = conversation.known if moment is Moment.TOOL else None  # tests are told only then
         try:
             conversation.standing = budget.wait_for(
-                lambda: _look(conversation, repository, status, budget)
+                lambda: list(map(tuple, _look(conversation, known, repository, status, budget)))
             )
         except OutOfTimeError:
             conversation.failure = "that would take too long"
@@ -91,15 +96,21 @@ def _follow(
 
 
 def _look(
-    conversation: Conversation, repository: Repository, status: list[str], budget: Budget
-) -> list[tuple[object, ...]]:
-    runs = own_runs(repository, conversation.mark)
-    if not (status or runs or (repository.git_dir / "MERGE_HEAD").exists()):
-        return []
-    from jitguard.agents.judging import Judge
+    conversation: Conversation,
+    known: set[str] | None,
+    repository: Repository,
+    status: list[str],
+    budget: Budget,
+) -> Iterator[Remark]:
+    has_moved = (repository.head or "") != conversation.start
+    if has_moved and not (conversation.mark or reflog_mark(repository)):
+        yield Remark(GAP, _NO_REFLOG, _NO_REFLOG)
+    runs, reopened = commits_since(repository, conversation.mark)
+    if status or runs or (repository.git_dir / "MERGE_HEAD").exists():
+        from jitguard.agents.judging import Judge
 
-    judge = Judge(repository, status, conversation.start, budget)
-    return list(map(tuple, judge.remarks(runs, conversation.known)))
+        others = filter(None, {conversation.start, conversation.stash, *reopened})
+        yield from Judge(repository, status, budget).remarks(runs, others, known)
 
 
 def _fingerprint(repository: Repository, status: list[str]) -> str:

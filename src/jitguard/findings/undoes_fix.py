@@ -5,6 +5,7 @@ its whole function goes too, or if another edit takes it in. Nothing else in the
 """
 
 from collections.abc import Iterator
+from itertools import islice
 
 from jitguard.findings.checks import Harm, drops_check, harm_to_check
 from jitguard.findings.citations import cite
@@ -21,17 +22,23 @@ def _find(inquiry: Inquiry) -> Iterator[Finding]:
     """Fixes that are undone at one line share a finding."""
     findings: dict[tuple[str, int], Finding] = {}
     for overlap in inquiry.precedents.overlaps:
-        if overlap.fix.is_revert:
-            continue
-        if undoing := next(_undoings(overlap, inquiry.precedents.places), None):
-            match, deed = undoing
-            citation = cite(overlap.fix.commit, inquiry.reader.repository)
-            if not citation.is_named_in(inquiry.change.message):
-                place = match.edit.path, match.edit.line_of(match.fix)
-                message = f"{deed.format(citation.short_id)}: {citation.title}"
-                finding = findings.setdefault(place, Finding(RULE.name, *place, [], message))
-                finding.commits.append(citation.commit)
+        for _, each in islice(undone_passages(overlap, inquiry), 1):
+            first = findings.setdefault((each.path, each.line), each._replace(commits=[]))
+            first.commits.extend(each.commits)
     return iter(findings.values())
+
+
+def undone_passages(overlap: Overlap, inquiry: Inquiry) -> Iterator[tuple[Match, Finding]]:
+    """A finding for each passage of one fix, the most telling first."""
+    if overlap.fix.is_revert:
+        return
+    for match, deed in _undoings(overlap, inquiry.precedents.places):
+        citation = cite(overlap.fix.commit, inquiry.reader.repository)
+        if citation.is_named_in(inquiry.change.message):
+            return
+        place = match.edit.path, match.edit.line_of(match.fix)
+        message = f"{deed.format(citation.short_id)}: {citation.title}"
+        yield match, Finding(RULE.name, *place, [citation.commit], message)
 
 
 def _undoings(overlap: Overlap, places: Places) -> Iterator[tuple[Match, str]]:

@@ -8,7 +8,9 @@ from jitguard.report.quoting import WARNING, data
 
 FINDING, STAKE, TEST = "finding", "stake", "test"
 GAP = "gap"  # something that was not checked
-EDIT = "edit"  # a version of a file; it is never said, but shows which tests are worth naming
+# These two are never said. They show where tests are worth looking for.
+EDIT = "edit"  # a hunk
+FOLLOWED = "followed"  # a function whose tests were looked for
 
 _ROOM = 1400  # characters of an answer, before the line that counts what did not fit
 _LONGEST_VALUE = 300
@@ -21,10 +23,16 @@ HOLD = (
 class Remark(NamedTuple):
     kind: str
     key: str  # the same for as long as it is the same news
-    text: str
+    text: str = ""
     place: str = ""
     rule: str = ""
+    part: str = ""  # the same news may have several causes
     tests: tuple[str, ...] = ()  # that came with a fix at stake
+
+    @property
+    def cause(self) -> str:
+        """It is either the agent's or not."""
+        return self.key + self.part
 
 
 def after_tool(remarks: list[Remark]) -> tuple[str, list[Remark]]:
@@ -43,13 +51,17 @@ def left(remarks: list[Remark]) -> tuple[str, list[Remark]]:
 def _listed(
     heading: str, remarks: list[Remark], row_of: Callable[[Remark], str]
 ) -> tuple[str, list[Remark]]:
-    text = heading if remarks else ""
-    for count, remark in enumerate(remarks):
-        row = f"\n- {row_of(remark)}"
-        if len(text + row) > _ROOM:
-            return f"{text}\n- and {len(remarks) - count:,} more", remarks[:count]
-        text += row
-    return text, remarks
+    """A key stands once, and the remarks on the commits of one finding share a row."""
+    firsts: dict[str, Remark] = {}
+    rows: dict[str, list[Remark]] = {}
+    for remark in remarks:
+        rows.setdefault(row_of(firsts.setdefault(remark.key, remark)), []).append(remark)
+    text, told = heading if remarks else "", list[Remark]()
+    for count, (row, sharing) in enumerate(rows.items()):
+        if len(longer := f"{text}\n- {row}") > _ROOM:
+            return f"{text}\n- and {len(rows) - count:,} more", told
+        text, told = longer, told + sharing
+    return text, told
 
 
 def _for_agent(remark: Remark) -> str:
