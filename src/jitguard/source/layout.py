@@ -10,7 +10,7 @@ from itertools import chain
 from typing import TYPE_CHECKING
 
 from jitguard.git.change import Hunk
-from jitguard.source.lines import Lines
+from jitguard.source.lines import MARK, Lines
 from jitguard.source.lookalikes import may_take_effect
 from jitguard.source.sides import Sides, new_span, old_span
 from jitguard.source.syntax import TRIMMED, WHOLE_LINES, Grammar, compiled
@@ -20,6 +20,9 @@ if TYPE_CHECKING:
 
 _BLANK_LINES = rb"(?<=\n) \n"
 _BREAKS_IN_LISTS = rb"(?<=[(\[,\n]) \n| \n(?= [)\]])"
+_AS_BRACES = bytes.maketrans(b"()", b"{}")
+# A backslash before a quote or a line break comes and goes with it.
+_WORD_OR_SIGN = rb"""\w++|\\(?!['"\n])|[^\s,;'"\\]"""
 
 
 def find_layout(diff: "FileDiff", sides: list[Sides]) -> tuple[set[int], set[int]]:
@@ -29,9 +32,11 @@ def find_layout(diff: "FileDiff", sides: list[Sides]) -> tuple[set[int], set[int
     for run in chain(_balanced_runs(sides), _spilling_runs(sides)):
         old, new, _ = sides[run[0]] if len(run) == 1 else _in_place(diff, run)
         if len(run) == 1 or (old.has_code() and old.unformatted() == new.unformatted()):
-            formatting.update(run)
             if _is_layout(diff, diff.file.hunks[run[0]], old, new):
                 layout.update(run)
+                formatting.update(run)
+            elif _could_be_by_a_formatter(old, new):
+                formatting.update(run)
     hunks = {number: diff.file.hunks[number] for number in formatting}
     doubtful = may_take_effect(hunks, diff.old, diff.new)
     return layout - doubtful, formatting - doubtful
@@ -70,6 +75,21 @@ def _in_place(diff: "FileDiff", run: range) -> Sides:
     top, bottom = diff.file.hunks[run[0]], diff.file.hunks[run[-1]]
     old = diff.old.part(slice(old_span(top).start, old_span(bottom).stop))
     return Sides(old, diff.new.part(slice(new_span(top).start, new_span(bottom).stop)))
+
+
+def _could_be_by_a_formatter(old: Lines, new: Lines) -> bool:
+    """One adds and drops brackets. It moves none, splits no word, and edits no string's content."""
+    before, after = _words_and_signs(old), _words_and_signs(new)
+    if len(before) != len(after):
+        before, after = ([each for each in side if each not in b"{}"] for side in (before, after))
+    return before == after
+
+
+def _words_and_signs(lines: Lines) -> list[bytes]:
+    """Outside strings, round brackets read as braces. Inside them, braces have stand-ins."""
+    parts = lines.text.split(MARK)
+    parts[::2] = [part.translate(_AS_BRACES) for part in parts[::2]]
+    return compiled(_WORD_OR_SIGN).findall(b" ".join(parts))
 
 
 def _is_layout(diff: "FileDiff", hunk: Hunk, old: Lines, new: Lines) -> bool:
