@@ -24,3 +24,10 @@ def test_a_search_of_many_files_misses_none(repo, is_staged):
     assert search(trees, {b"rate", b"x.*"}) == search(trees, {b"rate"}) == set(holders)
     assert search(trees, {b"rate", *(b"other%d" % number for number in range(50))}) == set(holders)
     assert search(Trees(repository), {b"nowhere"}) == set()
+
+
+def test_a_name_with_a_line_break_shifts_no_later_answer(repo):
+    repo.commit({"a": "one\n", "b": "three\n"})
+    repository, names = Repository(repo.path), ["HEAD:no\nHEAD:a", "HEAD:b"]
+    assert list(repository.objects(names)) == [None, b"three\n"]
+    assert list(repository.sizes(names)) == [None, 6]

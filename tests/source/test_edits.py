@@ -189,9 +189,21 @@ def test_formatting_is_logic(path, before, after):
     assert any(edit.is_logic for edit in edits)
 
 
-def test_lines_that_change_places_are_no_formatting():
-    edits = edits_of("a.c", "use(p);\nfree(p);", "free(p);\nuse(p);")
-    assert not any(edit.is_formatting for edit in edits)
+@pytest.mark.parametrize(
+    ("path", "before", "after"),
+    [
+        ("a.c", "use(p);\nfree(p);", "free(p);\nuse(p);"),
+        ("a.c", "if (p) {\n  use(p);\n  free(p);\n}", "if (p) {\n  use(p);\n}\nfree(p);"),
+        ("a.py", "x = (a + b) * c", "x = a + (b * c)"),
+        ("a.py", "x = 'a(b|c)'", "x = 'ab|c'"),
+        ("a.js", r"x = '\\.'", "x = '.'"),
+        ("a.sh", "echo $a", r"echo \$a"),
+        ("a.sh", "rm a b", "rm ab"),
+    ],
+    ids=range(7),
+)
+def test_no_formatter_moves_code_or_edits_a_word_or_a_string(path, before, after):
+    assert not any(edit.is_formatting for edit in edits_of(path, before, after))
 
 
 def test_one_edit_stands_out_among_rewrapped_lines():

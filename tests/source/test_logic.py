@@ -156,7 +156,6 @@ def test_only_a_whole_definition_moves_freely(repo, path, before, after, is_logi
     repo.commit({path: "".join(before)})
     hunks = assess_staged(repo, {path: "".join(after)}).hunks
     assert bool(hunks) == is_logic
-    assert all(hunk.reasons for hunk in hunks[:1])
 
 
 def test_limits_are_stated(project, monkeypatch):

@@ -91,6 +91,16 @@ def test_the_version_follows_the_code_and_not_its_place(tmp_path):
     assert one == copy != edited
 
 
+def test_the_version_follows_the_libraries(tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(tmp_path)
+    versions = []
+    for number, library in enumerate(["requests-2.0", "rich-99.0", "onnxruntime_gpu-9.0"]):
+        (tmp_path / f"{library}.dist-info").mkdir()
+        (tmp_path / str(number)).mkdir()
+        versions.append(code_version(str(tmp_path / str(number))))
+    assert versions[0] == versions[1] != versions[2]
+
+
 def test_rivals_and_an_unwritable_cache_change_no_result(repo, home):
     generate(repo, 1, length=90)
     with ThreadPoolExecutor() as pool:

@@ -18,9 +18,8 @@ def anchors_of(change: Assessment, repository: Repository) -> dict[tuple[str, in
     anchors = {}
     told = [*map(change.place_of, change.findings), *map(change.place_of, change.at_stake)]
     for place in (*change.places, *told):
-        # Git takes one name a line, and ":0" is the index.
-        names = [] if "\n" in place.path else [f"{change.commit or ':0'}:{place.path}"]
-        content = next(repository.objects(names), None) or b""
+        version = change.commit or ":0"  # the index
+        content = next(repository.objects([f"{version}:{place.path}"])) or b""
         lines = re.split(r"\r?\n", content.decode(errors="replace"))
         # A deletion at the top of a file is at line 0, and a deleted file has no lines at all.
         start, end = max(1, place.start), max(1, place.end)

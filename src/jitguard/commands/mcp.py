@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 from jitguard.errors import needing_extra
+from jitguard.store.version import code_version
 
 
 @click.command()
@@ -30,4 +31,5 @@ def mcp(folder: Path) -> None:
         del os.environ[name]
     with needing_extra("mcp"):
         from jitguard.server.protocol import serve
+    code_version()  # now, as an upgrade may replace the code on disk before the first call
     serve(folder)

@@ -157,8 +157,7 @@ class Repository(Git):
 
     def objects(self, names: Sequence[str]) -> Iterator[bytes | None]:
         """The content of each object, or None for a missing one."""
-        requests = [encode(name) + b"\n" for name in names]
-        return self._server(*CONTENTS).ask(requests, _read_object)
+        return self._server(*CONTENTS).ask(_requests(names), _read_object)
 
     def blob(self, name: str) -> bytes | None:
         """By its id, or by another name that will always mean the same."""
@@ -168,8 +167,7 @@ class Repository(Git):
         return content
 
     def sizes(self, names: Sequence[str]) -> Iterator[int | None]:
-        requests = [encode(name) + b"\n" for name in names]
-        return self._server(*SIZES).ask(requests, _read_size)
+        return self._server(*SIZES).ask(_requests(names), _read_size)
 
     @property
     def check_attr(self) -> tuple[str, ...]:
@@ -262,6 +260,11 @@ class Repository(Git):
             self._servers[args] = Server(partial(Git._start, weakref.proxy(self), args))
             self.on_close(self._servers[args].stop)
         return self._servers[args]
+
+
+def _requests(names: Sequence[str]) -> list[bytes]:
+    """Git takes one name a line, so a path with a line break in it counts as missing."""
+    return [b"\n" if "\n" in name else encode(name) + b"\n" for name in names]
 
 
 def _read_size(output: BufferedReader) -> int | None:

@@ -37,16 +37,12 @@ class Lenders:
 
     def _version(self, lender: str, file: ChangedFile) -> tuple[str, bytes | None]:
         for path in dict.fromkeys([file.path, file.old_path]):
-            if (content := self._content(lender, path)) is not None:
+            if (content := self._repository.blob(f"{lender}:{path}")) is not None:
                 return path, content
         if lender not in self._renames:
             self._renames[lender] = self._patches.renames(self._commit, lender)
         path = self._renames[lender].get(file.path, file.path)
-        return path, self._content(lender, path)
-
-    def _content(self, lender: str, path: str) -> bytes | None:
-        # cat-file takes one request a line.
-        return None if "\n" in path else self._repository.blob(f"{lender}:{path}")
+        return path, self._repository.blob(f"{lender}:{path}")
 
 
 def _locate(lines: list[int], new: bytes, old: bytes) -> Iterator[tuple[int, int]]:

@@ -12,6 +12,8 @@ except ImportError:
     from hashlib import blake2b
 
 _PACKAGE = os.path.dirname(os.path.dirname(__file__))
+# An upgrade of one may move a score's last digit, or read a pattern or a class in another way.
+_LIBRARIES = ("numpy-", "onnxruntime", "pathspec-", "google_re2-", "tree_sitter")
 
 
 def digest(*parts: object) -> str:
@@ -21,11 +23,18 @@ def digest(*parts: object) -> str:
 
 @cache
 def code_version(package: str = _PACKAGE) -> str:
-    """It follows any edit of the code, but not where or when the code was installed.
+    """It follows the code and its libraries, but not where or when they were installed.
 
     Python's own version counts, as its hashes and marshal's format are stored.
     """
-    return digest(sys.version, sys.byteorder, sorted(_checksums(package)))
+    return digest(sys.version, sys.byteorder, sorted(_checksums(package)), sorted(_libraries()))
+
+
+def _libraries() -> set[str]:
+    """Their folders of metadata, whose names hold their versions. `importlib` takes far longer."""
+    folders = (each for each in sys.path if os.path.isdir(each) and os.access(each, os.R_OK))
+    names = (name for folder in folders for name in os.listdir(folder))
+    return {name for name in names if name.startswith(_LIBRARIES) and name.endswith("-info")}
 
 
 def _checksums(folder: str) -> Iterator[tuple[str, int]]:
