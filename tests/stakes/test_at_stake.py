@@ -1,10 +1,13 @@
 import io
 import json
 import random
+import time
 
 import pytest
 
 import jitguard
+from jitguard.assess.selection import Request
+from jitguard.budget import Budget
 from jitguard.report.advice import Advice
 from jitguard.report.score.formats import write
 from jitguard.settings import Settings
@@ -156,4 +159,40 @@ def test_security_comes_first_then_what_no_test_guards_and_a_hook_shows_three(re
     report = staged(repo, {f"{name}.py": SIMPLER for name in subjects})
     at_stake = report.changes[0].at_stake
     assert [stake.path for stake in at_stake[:2]] == ["c.py", "b.py"] and len(at_stake) == 4
-    assert advice(report).count("rewrites") == 3 and "and 1 more fix" in advice(report)
+    assert advice(report).count("rewrites") == 3 and "read: git show " in advice(report)
+    assert "and 1 more fix: jitguard score HEAD\n" in advice(report)
+
+    commit = repo.commit({}, "Simplify")
+    pushed = advice(jitguard.open(repo.path).score(commit))
+    assert f"and 1 more fix: jitguard score {commit[:8]}\n" in pushed
+
+
+def test_a_file_that_is_written_anew_under_another_name_loses_its_fix(repo, fix):
+    anew = "def find(folder, name):\n    return Path(folder, name).resolve()\n"
+    [stake] = stakes(repo, {"files.py": None, "finder.py": anew})
+    assert (stake.commit, stake.path, stake.line, stake.function) == (fix, "files.py", 1, "lookup")
+    assert stake.message.startswith("removes the line")
+    assert stakes(repo, {"finder.py": None, "sizes.py": 9 * OTHER + FIXED}) == []
+
+
+def test_a_hook_that_has_no_time_for_the_stakes_says_so(repo, fix, monkeypatch):
+    warm = staged(repo, {"files.py": OTHER + SIMPLER})
+    with jitguard.open(repo.path).pipeline(Budget(60)) as pipeline:
+        selected = pipeline.select(Request())
+        report = pipeline.assessor(selected).report(selected.changes)
+        monkeypatch.setattr("jitguard.budget.monotonic", lambda: time.monotonic() + 60)
+        late = report.read_whole()
+    assert late.changes[0].at_stake == [] and "no time" not in advice(warm)
+    assert "some fixes that may be at stake: no time to look" in advice(late, show_at="high")
+
+
+@pytest.mark.parametrize(
+    ("branch", "fix_by", "is_told"), [("main", None, True), ("x", None, False), ("x", BO, True)]
+)
+def test_a_hook_leaves_out_the_users_own_unmerged_fix(repo, branch, fix_by, is_told):
+    repo.commit({"files.py": BROKEN}, "Start")
+    repo.git("checkout", "-qB", branch)
+    repo.commit({"files.py": FIXED}, SUBJECT, fix_by)
+    repo.stage({"files.py": SIMPLER})
+    now = {"GIT_AUTHOR_DATE": repo.git("log", "-1", "--format=%aI")}
+    assert (SUBJECT in repo.jitguard("hook", "pre-commit", env=now).stdout) == is_told

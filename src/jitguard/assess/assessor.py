@@ -126,6 +126,7 @@ class Assessor:
         findings, unchecked = self.checker.check(inquiry)
         rules = [rule.name for rule in self.checker.rules]
         stakes, first = at_stake(inquiry, findings), []
+        unchecked += omissions.of_stakes(inquiry, unchecked)
         if hunks and (always_explain or level != "low"):
             least = 0 if always_explain else _WORTH_A_LOOK * hunks[0].share
             first = [hunk for hunk in hunks[:PLACES] if hunk.share >= least]

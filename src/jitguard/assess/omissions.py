@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from jitguard.features.hunks import HUNK_LIMIT
+from jitguard.findings.finding import Inquiry
 from jitguard.findings.unchecked import SCORE, Unchecked, by_reason
 from jitguard.model.prediction import Prediction
 from jitguard.source.logic import BYTE_LIMIT, LINE_LIMIT
@@ -19,6 +20,13 @@ def unscored(prediction: Prediction) -> Iterator[Unchecked]:
     if features and features.unscored_hunks:
         hunks = counted(features.unscored_hunks, "hunk")
         yield Unchecked(f"{hunks}: only the {HUNK_LIMIT:,} largest count", (SCORE,))
+
+
+def of_stakes(inquiry: Inquiry, known: list[Unchecked]) -> list[Unchecked]:
+    """Once they have been looked for. They leave no check open, as stakes stop nothing."""
+    said = {gap.what for gap in known}
+    gaps = dict.fromkeys([*inquiry.precedents.left_out, *inquiry.left_out])
+    return [Unchecked(what, ()) for what in gaps if what not in said]
 
 
 def set_aside(prediction: Prediction) -> Iterator[str]:

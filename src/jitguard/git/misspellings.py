@@ -6,7 +6,7 @@ import re
 from jitguard.git.repository import Repository
 from jitguard.wording import counted
 
-_MAINLINES = ("main", "master", "trunk", "develop")
+MAINLINES = ("main", "master", "trunk", "develop")
 _LIKENESS = 0.8  # of a name to its misspelling
 
 
@@ -33,7 +33,7 @@ def _meant_by(name: str, known: list[str]) -> str | None:
     """The same branch on a remote, the mainline by another name, or a name that is much alike."""
     remote, slash, branch = name.rpartition("/")
     guesses = [ref for ref in known if ref.partition("/")[2] == name]
-    if branch in _MAINLINES:
-        guesses += [f"{remote}{slash}{mainline}" for mainline in _MAINLINES]
+    if branch in MAINLINES:
+        guesses += [f"{remote}{slash}{mainline}" for mainline in MAINLINES]
     guesses += difflib.get_close_matches(name, ["HEAD", *known], 1, _LIKENESS)
     return next((guess for guess in guesses if guess in ("HEAD", *known) and guess != name), None)

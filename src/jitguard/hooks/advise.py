@@ -12,14 +12,17 @@ from jitguard.assess.pipeline import Pipeline, start_imports
 from jitguard.assess.selection import Request
 from jitguard.budget import Budget, OutOfTimeError
 from jitguard.git import revisions
+from jitguard.git.repository import Repository
 from jitguard.hooks.pushed_refs import read_pushed_refs
 from jitguard.hooks.resolutions import check_resolutions
 from jitguard.hooks.scripts import AFTER_REBASE, COMPANIONS, HOOK_IDS, STOP_STATUS, own_command
 from jitguard.report.plain import describe_error, note, say
 from jitguard.settings import Options
+from jitguard.stakes.own_branch import own_and_unmerged
 
 if TYPE_CHECKING:
     from jitguard.assess.assessor import Assessor
+    from jitguard.assess.result import Assessment
     from jitguard.report.advice import Advice
 
 TIME_LIMIT = 2.9  # seconds
@@ -98,6 +101,7 @@ def _judge(stage: str, pipeline: Pipeline, keep: "Callable[[Advice], None]") -> 
     if len(commits or ()) <= MOST_COMMITS:  # ranking the newest commits would load onnxruntime
         assessor.reference.is_wanted = any(map(assessor.predictor.will_score, selected.changes))
     report = assessor.report(selected.changes).read_whole()
+    _leave_out_own_fixes(report.changes, pipeline.repository)
     advice = Advice(report, pipeline.settings, assessor.ran_out_of_time)
     if assessor.ran_out_of_time:
         rest = f"To read the rest now: {own_command()} score HEAD"
@@ -111,6 +115,14 @@ def _judge(stage: str, pipeline: Pipeline, keep: "Callable[[Advice], None]") -> 
 
         report.notes.extend(add_classes(pipeline, assessor.history, selected, newest))
     return advice
+
+
+def _leave_out_own_fixes(rows: "list[Assessment]", repository: Repository) -> None:
+    """The assessments keep them, as those depend on no ref."""
+    if fixes := [stake.commit for row in rows for stake in row.at_stake]:
+        own = own_and_unmerged(repository, fixes, min(row.time for row in rows))
+        for row in rows:
+            row.at_stake = [stake for stake in row.at_stake if stake.commit not in own]
 
 
 def _gate_the_rest(commits: list[str], assessor: "Assessor", advice: "Advice") -> None:

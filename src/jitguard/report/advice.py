@@ -54,7 +54,7 @@ class Advice(NamedTuple):
             from jitguard.report.score.findings import write_findings
 
             write_findings(self.report.changes, stream)
-        _write_stakes(shown, stream)
+        self._write_stakes(shown, stream)
         if risky:
             self._write_table(risky, stream)
         elif shown:
@@ -84,6 +84,22 @@ class Advice(NamedTuple):
         elif self.gate.is_level_reached:
             yield "fail-at stops nothing while history is partial"
 
+    def _write_stakes(self, rows: list[Assessment], stream: TextIO) -> None:
+        """Of several commits, a fix is told once, and those of security come first."""
+        by_fix = {stake.commit: (row, stake) for row in rows for stake in row.at_stake}
+        stakes = sorted(by_fix.values(), key=lambda each: not each[1].is_security)
+        for row, stake in stakes[:_MOST_STAKES]:
+            origin = f"{phrases.name_of(row.commit)} " if row.commit else ""
+            say(origin + stake.message, stream)
+            for step in phrases.next_steps(stake):
+                print(_UNDER_THE_TEXT + visible(step), file=stream)
+        if others := stakes[_MOST_STAKES:]:
+            # By the time that this is read, the staged change is committed, unless it was stopped.
+            commits = dict.fromkeys(phrases.name_of(row.commit) for row, _ in others if row.commit)
+            revisions = [*commits] or ([] if self.gates_reached else ["HEAD"])
+            more = counted(len(others), "more fix", "more fixes")
+            print(f"{_UNDER_THE_TEXT}and {more}: jitguard score", *revisions, file=stream)
+
     def _write_table(self, risky: list[Assessment], stream: TextIO) -> None:
         from jitguard.report.score.table import write_table
 
@@ -103,7 +119,7 @@ class Advice(NamedTuple):
 
     def _checked_and_rank(self, rows: list[Assessment]) -> str:
         """It names the rules that finished, since a low rank clears nothing."""
-        rank = f"rank {max(row.percentile for row in rows)} of 100"
+        rank = f"risk rank {max(row.percentile for row in rows)} of 100"
         if any(row.unread for row in rows):
             rank += " in what was read"
         if not self.report.complete:
@@ -116,19 +132,3 @@ class Advice(NamedTuple):
         if not rules or any(row.findings or row.at_stake for row in rows):
             return scope + rank
         return f"{scope}no finding from {', '.join(rules)} ({rank})"
-
-
-def _write_stakes(rows: list[Assessment], stream: TextIO) -> None:
-    """Of several commits, those that rewrite a security fix come first."""
-    stakes = [(row, stake) for row in rows for stake in row.at_stake]
-    stakes.sort(key=lambda each: not each[1].is_security)
-    for row, stake in stakes[:_MOST_STAKES]:
-        say(
-            f"{phrases.name_of(row.commit)} {stake.message}" if row.commit else stake.message,
-            stream,
-        )
-        for step in phrases.next_steps(stake):
-            print(_UNDER_THE_TEXT + visible(step), file=stream)
-    if others := stakes[_MOST_STAKES:]:
-        more = counted(len(others), "more fix", "more fixes")
-        print(f"{_UNDER_THE_TEXT}and {more}: `jitguard explain` lists all", file=stream)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from jitguard.assess.result import Assessment, Place, Report
 from jitguard.features.metrics import Metrics
+from jitguard.findings.citations import SHORT_ID
 from jitguard.findings.unchecked import SCORE
 from jitguard.git.change import MERGE
 from jitguard.git.process import Unreadable
@@ -75,8 +76,10 @@ def peers(report: Report) -> str:
 
 
 def next_steps(fix: "Stake | StandingFix") -> list[str]:
-    """How to run the fix's tests, or their names where no runner is known."""
-    if fix.tests and not fix.commands:
+    """How to run the fix's tests, their names where no runner is known, or how to read the fix."""
+    if not fix.tests:
+        return [f"read: git show {fix.commit[:SHORT_ID]}"] if isinstance(fix, Stake) else []
+    if not fix.commands:
         others = len(fix.tests[_MOST_TESTS:])
         rest = f" and {others:,} more" if others else ""
         return [f"tests: {', '.join(fix.tests[:_MOST_TESTS])}{rest}"]

@@ -21,7 +21,10 @@ _MOST = 0.5  # of a fix's code
 
 
 def at_stake(inquiry: Inquiry, findings: Iterable[Finding]) -> list[Stake]:
-    """What matters most comes first. No fix is here that a finding or the message names."""
+    """What matters most comes first. No fix is here that a finding or the message names.
+
+    What there was no time for is added to `inquiry.left_out`.
+    """
     change, repository = inquiry.change, inquiry.reader.repository
     if change.parent is None or not (losses := losses_in(inquiry)):
         return []
@@ -41,7 +44,11 @@ def at_stake(inquiry: Inquiry, findings: Iterable[Finding]) -> list[Stake]:
     for fix, loss in sorted(cited, key=lambda each: (-each[1].share, each[0].commit)):
         if (fix.time, fix.subject) not in told:
             told.add((fix.time, fix.subject))
-            tests = [] if inquiry.budget.is_spent else guards.of(fix.commit, loss.fix.tests)
+            if inquiry.budget.is_spent:
+                tests = []
+                inquiry.left_out.append("the tests of some fixes at stake: no time to look")
+            else:
+                tests = guards.of(fix.commit, loss.fix.tests)
             urgency = loss.fix.is_security, loss.share >= _MOST, not tests
             ranked.append((urgency, _stake(fix, loss, tests)))
     return [stake for _, stake in sorted(ranked, key=lambda each: each[0], reverse=True)]

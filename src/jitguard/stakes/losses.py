@@ -33,10 +33,14 @@ def losses_in(inquiry: Inquiry) -> list[Loss]:
     diffs = _code_of(inquiry)
     greatest: dict[FixRecord, Loss] = {}
     for number, diff in diffs.items():
-        if diff.file.lines_deleted and diff.file.status != "D" and not inquiry.budget.is_spent:
-            for loss in _losses(diff, inquiry.precedents.fixes_of(number), list(diffs.values())):
-                if len(loss.lost) > len(greatest.setdefault(loss.fix, loss).lost):
-                    greatest[loss.fix] = loss
+        if not diff.file.lines_deleted:
+            continue
+        if inquiry.budget.is_spent:
+            inquiry.left_out.append("some fixes that may be at stake: no time to look")
+            break
+        for loss in _losses(diff, inquiry.precedents.fixes_of(number), list(diffs.values())):
+            if len(loss.lost) > len(greatest.setdefault(loss.fix, loss).lost):
+                greatest[loss.fix] = loss
     return list(greatest.values())
 
 
