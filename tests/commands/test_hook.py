@@ -50,7 +50,9 @@ def test_a_low_change_gets_one_line(repo):
     repo.jitguard("install")
     low = commit(repo, {"a.c": "int a = 2;\n"})
     assert low.returncode == 0
-    assert re.fullmatch(r"jitguard: no finding from [a-z, -]+ \(risk rank \d+ of 100\)\n", low.stderr)
+    assert re.fullmatch(
+        r"jitguard: no finding from [a-z, -]+ \(risk rank \d+ of 100\)\n", low.stderr
+    )
     assert "undoes-fix" in low.stderr and "watched-path" not in low.stderr
 
 
