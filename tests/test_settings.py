@@ -4,7 +4,7 @@ import pytest
 
 from jitguard.errors import JitguardError
 from jitguard.files import Folder
-from jitguard.history.fix_rule import says_fix
+from jitguard.history.fix_messages import says_fix
 from jitguard.settings import Settings, load_settings
 
 

@@ -1,15 +1,22 @@
 import itertools
 import os
+from functools import partial
 from pathlib import Path
 
 import pytest
 
-from jitguard.workers import WorkerStoppedError, in_worker
+from jitguard.workers import WorkerStoppedError, in_worker, in_workers
 
 
 def test_results_come_in_order():
     with in_worker(range, 5000) as results:
         assert list(results) == list(range(5000))
+
+
+def test_the_results_of_several_come_in_the_order_of_the_items():
+    assert list(in_workers(partial(map, str), range(11), run=3, processes=2)) == [
+        str(number) for number in range(11)
+    ]
 
 
 def test_an_error_is_raised_after_the_results_before_it():

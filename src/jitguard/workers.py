@@ -10,7 +10,8 @@ import pickle
 import signal
 import subprocess
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from itertools import chain, cycle, islice
 from typing import NoReturn, ParamSpec, TypeVar
 
 from jitguard.errors import JitguardError
@@ -20,6 +21,7 @@ from jitguard.startup import tune_process
 
 P = ParamSpec("P")
 T = TypeVar("T")
+Item = TypeVar("Item")
 
 _MOST_PROCESSES = 4  # each holds a history in memory
 _START = b"~ results ~\n"  # Python may print something first, as from a sitecustomize.py
@@ -58,6 +60,29 @@ def in_worker(
             yield _results(process)
         finally:
             process.terminate()
+
+
+def in_workers(
+    job: Callable[[list[Item]], Iterable[T]], items: Sequence[Item], run: int, processes: int
+) -> Generator[T, None, None]:
+    """The job's one result for each item, in order. The processes take runs of items in turn."""
+    runs = [items[start : start + run] for start in range(0, len(items), run)]
+    with contextlib.ExitStack() as stack:
+        workers = []
+        for number in range(processes):
+            worker = in_worker(_in_runs, job, list(chain(*runs[number::processes])), run)
+            workers.append(stack.enter_context(worker))
+        for _, results in zip(runs, cycle(workers)):
+            yield from next(results)
+
+
+def _in_runs(
+    job: Callable[[list[Item]], Iterable[T]], items: list[Item], run: int
+) -> Iterator[list[T]]:
+    """A whole run at a time, or a narrow pipe would keep the process from working ahead."""
+    results = iter(job(items))
+    while finished := list(islice(results, run)):
+        yield finished
 
 
 def _results(process: "subprocess.Popen[bytes]") -> Iterator[T]:

@@ -12,7 +12,7 @@ from jitguard.classes.history import WINDOW
 from jitguard.features import hunks
 from jitguard.features.words import packed_buckets
 from jitguard.files import Folder
-from jitguard.history.fix_rule import says_fix
+from jitguard.history.fix_messages import says_fix
 from jitguard.model.architectures import build_graph
 from jitguard.model.folder import load_model
 from jitguard.model.onnx_file import read_weights

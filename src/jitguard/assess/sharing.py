@@ -1,8 +1,7 @@
 """A long range of commits, assessed by several processes. The answers are the same as from one."""
 
-import contextlib
-from collections.abc import Generator, Iterator
-from itertools import chain, cycle, islice
+from collections.abc import Iterator
+from functools import partial
 
 from jitguard.assess.pipeline import Pipeline
 from jitguard.assess.result import Assessment, Report
@@ -12,7 +11,7 @@ from jitguard.git.change import Skipped
 from jitguard.git.repository import Repository
 from jitguard.model.folder import CPU
 from jitguard.settings import Settings
-from jitguard.workers import in_worker, usable_cores
+from jitguard.workers import in_workers, usable_cores
 
 # Neighbouring commits share most of their reading, so each process takes a run of them.
 BATCH = 100
@@ -37,33 +36,19 @@ def score_on_all_cores(
         outcomes = assessor.outcomes(selected, with_anchors)
     else:
         repository, settings = pipeline.repository, pipeline.settings
-        outcomes = _from_workers(settings, repository.head, selected, with_anchors, processes)
+        whole = selected._replace(changes=(), steps=())
+        job = partial(_assess_share, settings, repository.head, whole, with_anchors)
+        # They start with the first outcome that is asked for, and so find the cache filled.
+        outcomes = in_workers(job, selected.steps, BATCH, processes)
         repository.on_close(outcomes.close)
     return assessor.report_of(track(outcomes, "Scoring", selected.size))
 
 
-def _from_workers(
-    settings: Settings, head: str | None, selected: Selection, with_anchors: bool, processes: int
-) -> Generator[Assessment | Skipped, None, None]:
-    """They start with the first outcome that is asked for, and so find the cache filled."""
-    steps = selected.steps
-    batches = [steps[start : start + BATCH] for start in range(0, len(steps), BATCH)]
-    with contextlib.ExitStack() as stack:
-        workers = []
-        for number in range(processes):
-            share = selected._replace(changes=(), steps=list(chain(*batches[number::processes])))
-            job = in_worker(_assess_share, settings, head, share, with_anchors)
-            workers.append(chain.from_iterable(stack.enter_context(job)))
-        for batch, worker in zip(batches, cycle(workers)):
-            yield from islice(worker, len(batch))
-
-
 def _assess_share(
-    settings: Settings, head: str | None, share: Selection, with_anchors: bool
-) -> Iterator[list[Assessment | Skipped]]:
-    pipeline = Pipeline(Repository(head=head), settings)
-    outcomes = pipeline.assessor(share).outcomes(share, with_anchors)
-    # A whole batch at a time, or a narrow pipe would keep it from working ahead.
-    while batch := list(islice(outcomes, BATCH)):
-        pipeline.repository.store.save()  # it may be ended as soon as it has answered
-        yield batch
+    settings: Settings, head: str | None, whole: Selection, with_anchors: bool, steps: list[str]
+) -> Iterator[Assessment | Skipped]:
+    pipeline, share = Pipeline(Repository(head=head), settings), whole._replace(steps=steps)
+    for count, outcome in enumerate(pipeline.assessor(share).outcomes(share, with_anchors), 1):
+        if count % BATCH == 0 or count == len(steps):
+            pipeline.repository.store.save()  # it may be ended as soon as it has answered
+        yield outcome

@@ -8,7 +8,7 @@ import numpy as np
 from jitguard.git.change import Change
 from jitguard.git.dates import DAY, YEAR
 from jitguard.history.ancestry import union
-from jitguard.history.fix_rule import says_fix
+from jitguard.history.fix_messages import says_fix
 from jitguard.history.past import Past
 from jitguard.settings import Settings
 from jitguard.source.paths import folder_of, subsystem_of

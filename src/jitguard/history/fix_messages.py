@@ -6,6 +6,8 @@ A marker that the author chose decides. Without one, the words of the subject do
 import re
 
 from jitguard.history import fix_words
+from jitguard.settings import Settings
+from jitguard.settings.patterns import text_matcher
 
 _LONGEST_SUBJECT = 300
 _LONGEST_BODY = 4000
@@ -43,6 +45,12 @@ _BODY_FIX = (
     r"|bug (?:was )?(?:introduced|in [0-9a-f]{7})"
     r"|fix(?:e[sd])? (?:an?|the) (?:[\w-]+ ){0,2}(?:bug|crash|regression|leak|race|deadlock)\b"
 )
+
+
+def says_fix(message: str, settings: Settings) -> bool:
+    """By the repository's own pattern, or else by the built-in rules."""
+    pattern = settings.fix_pattern
+    return is_fix(message) if pattern is None else text_matcher(pattern)(message)
 
 
 def is_fix(message: str) -> bool:

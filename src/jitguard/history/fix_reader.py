@@ -5,8 +5,7 @@ What is read of a commit depends on that commit alone, so it is stored by the co
 
 import contextlib
 from collections.abc import Iterator, Mapping
-from functools import lru_cache
-from itertools import chain, islice, zip_longest
+from functools import lru_cache, partial
 from pathlib import Path
 
 from jitguard.budget import UNLIMITED, Budget, OutOfTimeError
@@ -17,7 +16,7 @@ from jitguard.history.fix_code import FixedFile, Gist, PackedFile, read_patch, u
 from jitguard.history.repairs import RepairReader
 from jitguard.settings import Settings
 from jitguard.source.passages import CONTEXT
-from jitguard.workers import in_worker, usable_cores
+from jitguard.workers import in_workers, usable_cores
 
 _PATCH_OPTIONS = ("--format=%B", "-p", f"-U{CONTEXT}")
 _BATCH = 200  # git reads neighbouring commits quickest, so each process takes runs of them
@@ -62,7 +61,8 @@ class FixReader:
         if processes < 2:
             readings = _read(self._repository, self._settings, commits, UNLIMITED)
         else:
-            readings = _from_workers(self._repository.git_dir, self._settings, commits, processes)
+            job = partial(_read_share, self._repository.git_dir, self._settings)
+            readings = in_workers(job, list(commits.items()), _BATCH, processes)
         for reading in budget.track(readings, "Reading fixes", len(commits)):
             self._keep(*reading)
 
@@ -93,23 +93,7 @@ def _read(
         yield commit, *read_patch(files, decode(message), says_fix=commits[commit])
 
 
-def _from_workers(
-    git_dir: Path, settings: Settings, commits: Mapping[str, bool], processes: int
-) -> Iterator[_Reading]:
-    shares: list[dict[str, bool]] = [{} for _ in range(processes)]
-    for number, commit in enumerate(commits):
-        shares[number // _BATCH % processes][commit] = commits[commit]
-    with contextlib.ExitStack() as stack:
-        workers = [
-            stack.enter_context(in_worker(_read_share, git_dir, settings, each)) for each in shares
-        ]
-        for batches in zip_longest(*workers):
-            yield from chain.from_iterable(filter(None, batches))
-
-
 def _read_share(
-    git_dir: Path, settings: Settings, commits: Mapping[str, bool]
-) -> Iterator[list[_Reading]]:
-    readings = _read(Repository(git_dir), settings, commits, UNLIMITED)
-    while batch := list(islice(readings, _BATCH)):
-        yield batch
+    git_dir: Path, settings: Settings, commits: list[tuple[str, bool]]
+) -> Iterator[_Reading]:
+    return _read(Repository(git_dir), settings, dict(commits), UNLIMITED)

@@ -12,7 +12,7 @@ from jitguard.git.diffs import COMMIT_FORMAT, split_commit, split_names
 from jitguard.git.missing import EXACT_RENAMES
 from jitguard.git.process import GitError, Unreadable, decode
 from jitguard.git.repository import WALK, Repository
-from jitguard.history.fix_rule import says_fix
+from jitguard.history.fix_messages import says_fix
 from jitguard.history.growth import Growth, reorder, truncated
 from jitguard.history.index import DEGRADED, MAY_FIX, MAY_MOVE, REVERT, Index
 from jitguard.history.purposes import is_revert, may_be_fix, may_move_code

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from jitguard.errors import JitguardError
 from jitguard.git.repository import Repository
-from jitguard.history.fix_rule import says_fix
+from jitguard.history.fix_messages import says_fix
 from jitguard.labels.log import Commit, Log
 from jitguard.labels.tracker import read_fixed_bugs
 from jitguard.settings import Settings
