@@ -80,6 +80,7 @@ def test_a_tool_that_changed_nothing_loads_little_and_an_edit_loads_no_model(rep
 @each_client
 def test_what_a_team_commits_has_no_path_and_disturbs_nobody(repo, name):
     path = install(repo, name)
+    assert (os.path.dirname(sys.executable) in path.read_text()) == (name == "claude")
     repo.git("add", "-A")
     assert repo.git("ls-files") == ("" if name == "claude" else CLIENTS[name].file)
     repo.git("add", "-f", path)
@@ -108,6 +109,44 @@ def test_the_users_settings_stay(repo, name, indent, line_end):
     assert not uninstall_agent(Repository(repo.path), name)
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        '\ufeff{\r\n    "allow": ["a", "b"],\r\n\r\n    "name": "Zo\\u00eb, \\ud800"\r\n}',
+        '{"a":1e999,"b\\"":0.1234567890123456789,"hooks":{"AfterTool":[{"x":[1,2]},"y"]}}',
+        ' { "hooks" : { "Other": [ ] }, "a": NaN }\n\n',
+    ],
+)
+def test_the_spelling_and_layout_of_the_users_settings_stay(repo, text):
+    repo.write({".gemini/settings.json": text})
+    once = install(repo, "gemini").read_bytes()
+    assert set(json.loads(once)["hooks"]) >= set(CLIENTS["gemini"].events)
+    letters = iter(once.decode())
+    assert all(letter in letters for letter in text)  # it only inserts
+    uninstall_agent(Repository(repo.path), "gemini")
+    assert (repo.path / ".gemini/settings.json").read_bytes() == text.encode()
+
+
+def test_an_entry_of_ours_that_the_user_tuned_stays(repo):
+    path = install(repo, "codex")
+    tuned = path.read_text().replace('"type"', '"timeout": 9, "type"')
+    path.write_text(tuned)
+    assert install(repo, "codex").read_text() == tuned
+
+
+def test_a_personal_file_that_git_would_add_all_the_same_gets_no_path(repo):
+    repo.write({".gitignore": "!.claude/**\n"})
+    assert os.path.dirname(sys.executable) not in install(repo, "claude").read_text()
+
+
+@pytest.mark.posix
+def test_a_read_only_file_stays(repo):
+    repo.write({".codex/hooks.json": "{}"})
+    (repo.path / ".codex/hooks.json").chmod(0o444)
+    with pytest.raises(UnfaithfulError, match="read-only"):
+        install(repo, "codex")
+
+
 def test_a_hook_that_the_user_put_beside_ours_stays(repo):
     path, theirs = install(repo, "codex"), {"type": "command", "command": "make lint"}
     settings = json.loads(path.read_text())
@@ -121,8 +160,8 @@ def test_a_hook_that_the_user_put_beside_ours_stays(repo):
 @pytest.mark.parametrize(
     "content",
     [
-        *(b"// mine\n{}", b'{"a": 1, "a": 2}', b'{"a": 1e999}', b'{"a": 0.1234567890123456789}'),
-        *(b"[]", b'{"hooks": []}', b'{"hooks": {"AfterTool": "x"}}', b'{"a": "\\ud800"}', b"\xff"),
+        *(b"// mine\n{}", b'{"a": 1, "a": 2}', b'{"a": 1,}', b"\xff"),
+        *(b"[]", b'{"hooks": []}', b'{"hooks": {"AfterTool": "x"}}', b'{"hooks": null}'),
     ],
 )
 def test_a_file_that_cannot_be_rewritten_faithfully_stays(repo, content):

@@ -1,16 +1,18 @@
 """Adds jitguard's entries to a client's settings and takes them out, and keeps all the rest."""
 
 import json
+import os
 import re
 import shlex
 import shutil
+import stat
 import sys
 from collections.abc import Callable
-from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
 from jitguard.agents.clients import CLIENTS, Client
+from jitguard.agents.json_text import rewritten
 from jitguard.errors import JitguardError
 from jitguard.files import read_bounded, replacing
 from jitguard.git.repository import Repository
@@ -19,6 +21,7 @@ from jitguard.git.repository import Repository
 _COMMAND = "{program} hook --agent {name} {event} 2>/dev/null || true"
 _OURS = re.compile(r"(jitguard|.+ -P -m jitguard) hook --agent \w+ \w+ 2>/dev/null \|\| true")
 _SIZE_LIMIT = 4 << 20
+_BYTE_ORDER_MARK = "\ufeff"
 
 Document = dict[str, Any]
 
@@ -27,10 +30,10 @@ class UnfaithfulError(JitguardError):
     """The file cannot be written back as it is."""
 
 
-def document_for(repository: Repository, name: str) -> Document:
+def document_for(name: str, is_personal: bool) -> Document:
     """Settings that hold only our entries. Only a file that stays personal gets a path."""
     client, program = CLIENTS[name], "jitguard"
-    if is_personal(repository, client):
+    if is_personal:
         program = f"{shlex.quote(Path(sys.executable).as_posix())} -P -m jitguard"
     hooks = {
         event: [client.entry(event, _COMMAND.format(program=program, name=name, event=event))]
@@ -39,25 +42,29 @@ def document_for(repository: Repository, name: str) -> Document:
     return _frame(client) | {"hooks": hooks}
 
 
-def is_personal(repository: Repository, client: Client) -> bool:
+def keep_personal(repository: Repository, client: Client) -> bool:
+    """Whether `git add -A` leaves the file out, now that git is asked to, where it is meant so."""
     path = repository.root / client.file
-    is_plain = client.is_personal and path.resolve() == path
-    return is_plain and not repository.text("ls-files", "--", client.file)
+    if not (client.is_personal and repository.has_work_tree) or _followed(path) != path:
+        return False
+    if not (repository.text("ls-files", "--", client.file) or _is_ignored(repository, client.file)):
+        _exclude(repository, client.file)
+    return _is_ignored(repository, client.file)  # a .gitignore may overrule that
 
 
 def install_agent(repository: Repository, name: str) -> None:
-    client, ours = CLIENTS[name], document_for(repository, name)
+    client = CLIENTS[name]
+    ours = document_for(name, keep_personal(repository, client))
 
     def add(settings: Document) -> Document:
         hooks = {**settings.get("hooks", {})}
         for event, [entry] in ours["hooks"].items():
-            if entry not in hooks.get(event, []):
-                hooks[event] = _without_ours(hooks.get(event, []))
+            entries = hooks.get(event, [])
+            if _our_commands(entries) != _our_commands([entry]):  # the user may have tuned it
+                hooks[event] = _without_ours(entries)
                 hooks[event].append(entry)
         return _frame(client) | settings | {"hooks": hooks}
 
-    if is_personal(repository, client):
-        _exclude(repository, client.file)
     _rewrite(repository, client, add)
 
 
@@ -92,30 +99,40 @@ def _without_ours(entries: Any) -> Any:
         elif entry.get("hooks"):
             if group := _without_ours(entry["hooks"]):
                 kept.append(entry | {"hooks": group})
-        elif not _OURS.fullmatch(entry.get("command") or entry.get("bash") or ""):
+        elif not _our_commands([entry]):
             kept.append(entry)
     return kept
 
 
+def _our_commands(entries: Any) -> list[str]:
+    groups = (entry.get("hooks") or [entry] for entry in entries if isinstance(entry, dict))
+    commands = (each.get("command") or each.get("bash") for group in groups for each in group)
+    return [each for each in commands if isinstance(each, str) and _OURS.fullmatch(each)]
+
+
 def _rewrite(repository: Repository, client: Client, edit: Callable[[Document], Document]) -> bool:
-    """Whether that changed anything. The file keeps its indent, line ends and permissions."""
-    path = (repository.root / client.file).resolve()
+    """Whether that changed anything. The file keeps its layout and permissions."""
     if not repository.has_work_tree:
         raise JitguardError("there is no work tree here, so no agent can work in it")
+    path, refusal = _followed(repository.root / client.file), f"{client.file} stays as it is"
     if not path.is_relative_to(repository.root):
-        raise UnfaithfulError(f"{client.file} leads out of the repository, so it stays as it is")
+        raise UnfaithfulError(f"{refusal}: it leads out of the repository")
     try:
-        text = read_bounded(path, _SIZE_LIMIT).decode() if path.exists() else ""
-        before = json.loads(text.strip() or "{}", object_pairs_hook=_unique, parse_float=_exact)
+        whole = read_bounded(path, _SIZE_LIMIT).decode() if os.path.lexists(path) else ""
+        mark = _BYTE_ORDER_MARK if whole.startswith(_BYTE_ORDER_MARK) else ""
+        text = whole.removeprefix(mark)
+        text = text if text.strip() else "{}\n"
+        before = json.loads(text, object_pairs_hook=_unique)
         after = edit(before)
-        indent = re.search(r"\n([ \t]+)", text)
-        written = json.dumps(after, indent=indent[1] if indent else 2, ensure_ascii=False) + "\n"
-        content = written.replace("\n", "\r\n" if "\r\n" in text else "\n").encode()
-    except (ValueError, TypeError, AttributeError, RecursionError) as error:
-        cause = error if isinstance(error, ValueError) else "its hooks have an unknown form"
-        raise UnfaithfulError(f"{client.file} stays as it is: not plain JSON ({cause})") from error
+        content = (mark + rewritten(text, before, after)).encode()
+    except ValueError as error:
+        raise UnfaithfulError(f"{refusal}: it is not plain JSON ({error})") from error
+    except (TypeError, AttributeError, RecursionError) as error:
+        raise UnfaithfulError(f"{refusal}: its settings have an unknown form") from error
     if after == before:
         return False
+    if path.exists() and not path.stat().st_mode & stat.S_IWUSR:
+        raise UnfaithfulError(f"{refusal}: it is read-only")
     if after == _frame(client) and not (repository.root / client.file).is_symlink():
         path.unlink()
         return True
@@ -127,22 +144,23 @@ def _rewrite(repository: Repository, client: Client, edit: Callable[[Document], 
     return True
 
 
+def _followed(path: Path) -> Path:
+    """`Path.resolve` would raise on a loop of links."""
+    return Path(os.path.realpath(path))
+
+
 def _unique(pairs: list[tuple[str, Any]]) -> Document:
     if len(dict(pairs)) < len(pairs):
         raise ValueError("a key stands twice")
     return dict(pairs)
 
 
-def _exact(number: str) -> float:
-    if Decimal(repr(float(number))) != Decimal(number):
-        raise ValueError("a number would be rounded")
-    return float(number)
+def _is_ignored(repository: Repository, file: str) -> bool:
+    """A file that git tracks never is."""
+    return repository.attempt("--no-literal-pathspecs", "check-ignore", "--", file) is not None
 
 
 def _exclude(repository: Repository, file: str) -> None:
-    """So that `git add -A` does not commit this computer's path."""
-    if repository.text("ls-files", "--others", "--ignored", "--exclude-standard", "--", file):
-        return
     path = Path(repository.path("--git-path", "info/exclude"))
     line, lines = f"/{file}".encode(), path.read_bytes() if path.exists() else b""
     if line not in lines.splitlines():

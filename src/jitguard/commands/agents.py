@@ -29,19 +29,24 @@ def git_hooks_beside(names: tuple[str, ...], stages: list[str]) -> list[str]:
 
 def install(repository: Repository, name: str) -> None:
     client = CLIENTS[name]
+    is_personal = installing.keep_personal(repository, client)
     try:
         installing.install_agent(repository, name)
     except installing.UnfaithfulError as error:
-        write_json(installing.document_for(repository, name), sys.stdout)
+        write_json(installing.document_for(name, is_personal), sys.stdout)
         sys.stdout.flush()
         raise installing.UnfaithfulError(f"{error}. Add the lines above to it") from error
     say(f"installed in {repository.root / client.file}", sys.stdout)
     say(f"now {client.first_step}", sys.stdout)
-    if not installing.is_personal(repository, client) and not shutil.which("jitguard"):
+    if not is_personal and not shutil.which("jitguard"):
         note("jitguard is not on the PATH, and these hooks do nothing until it is")
 
 
 def uninstall(repository: Repository, name: str) -> None:
     path = repository.root / CLIENTS[name].file
-    was_there = installing.uninstall_agent(repository, name)
+    try:
+        was_there = installing.uninstall_agent(repository, name)
+    except installing.UnfaithfulError as error:
+        advice = "Take out any entries that call `jitguard hook --agent`"
+        raise installing.UnfaithfulError(f"{error}. {advice}") from error
     say(f"removed from {path}" if was_there else f"no hook was installed in {path}", sys.stdout)
