@@ -5,6 +5,7 @@ python benchmarks/agents.py REPOSITORY...
 
 import json
 import os
+import re
 import tempfile
 import time
 from pathlib import Path
@@ -27,10 +28,19 @@ def event(name: str, clone: Path, session: str) -> Cost:
     return cpu_cost([*AGENT_HOOK, name], clone, given)
 
 
+def edit_again(clone: Path) -> bool:
+    """Repeat the first new line of a changed file, as an agent comes back to what it wrote."""
+    patch = git(clone, "diff", "-U0", "--no-prefix", "--diff-filter=M")
+    if found := re.search(r"^\+\+\+ (.+)\n(?s:.*?)^\+(.*\w.*\n)", patch, re.MULTILINE):
+        file, line = clone / found[1], found[2].encode()
+        file.write_bytes(file.read_bytes().replace(line, line * 2, 1))
+    return bool(found)
+
+
 def measure(clone: Path) -> None:
     changes = git(clone, "rev-list", "--first-parent", f"-{CHANGES}", "HEAD").split()[::-1]
     timed([*JITGUARD, "install"], clone)
-    edits, others, statuses, hooks = [], [], [], []
+    edits, further, others, statuses, hooks = [], [], [], [], []
     for change in changes:
         for session in f"warming up {change}", change:
             git(clone, "add", "-A")
@@ -45,7 +55,11 @@ def measure(clone: Path) -> None:
         statuses.append(cpu_cost(["git", "--no-optional-locks", "status", "-uall"], clone))
         git(clone, "add", "-A")
         hooks.append([cpu_cost(HOOK, clone) for _ in range(2)][-1])
-    for job, costs in ("an edit", edits), ("a tool that changed nothing", others):
+        git(clone, "reset", "-q")
+        if edit_again(clone):
+            further.append(event("PostToolUse", clone, change))
+    jobs = {"an edit": edits, "a further edit": further, "a tool that changed nothing": others}
+    for job, costs in jobs.items():
         row(f"after {job}", typical(costs), "pre-commit hook", typical(hooks))
     row("`git status` alone", typical(statuses), "pre-commit hook", typical(hooks))
 

@@ -168,6 +168,16 @@ def test_its_own_commit_stays_its_own_when_it_is_reopened(agent, repo, command):
     assert agent.hears() and agent.is_held()
 
 
+@pytest.mark.parametrize("is_users", [False, True])
+def test_a_fixup_that_it_folds_into_the_users_commit_stays_its_own(repo, fix, is_users):
+    users, agents = (UNDONE, NOTES) if is_users else (NOTES, UNDONE)
+    repo.commit(users, "Mine")
+    agent = Agent(repo).prompted()
+    repo.commit(agents, "fixup! Mine")
+    repo.git("rebase", "-i", "--autosquash", fix, env={"GIT_SEQUENCE_EDITOR": ":"})
+    assert (bool(agent.hears()), agent.is_held()) == (not is_users, not is_users)
+
+
 @pytest.mark.parametrize("command", ["pop", "apply"])
 def test_what_the_user_had_stashed_is_not_the_agents(repo, fix, command):
     repo.write(UNDONE)

@@ -11,8 +11,10 @@ from jitguard.git.repository import Repository
 _MOST_MOVES = 500  # of HEAD, since the mark
 _MOST_RUNS = 5
 _MOST_REOPENED = 3
-_MAKING = ("commit", "revert")  # as the reflog's messages start
-_REOPENING = ("commit (amend)", "reset")
+# As the reflog's messages start.
+_AMENDING = ("commit (amend)", "rebase (reword)", "rebase (squash)", "rebase (fixup)")
+_MAKING = ("commit", "revert", *_AMENDING)
+_REOPENING = ("reset", *_AMENDING)
 _MARK = "%H %gd %gs"
 _IDENTITY = "%at %ae %s"
 
