@@ -104,6 +104,7 @@ def test_tests_are_looked_for_once_for_each_function(repo):
     till = TILL + "\n\ndef tax_on(price):\n    return price * 0.2\n"
     repo.commit({"till.py": till, "test_till.py": f"from till import *\n\n\n{tests}"})
     agent, till = Agent(repo).prompted(), till.replace("-", "+")
+    assert agent.hears({"till.py": till.replace("+ price", "- price  # in cents")}) == ""
     assert agent.hears({"till.py": till}).count("test_till.py::") == 3
     assert agent.hears({"till.py": till.replace("+", "+ tax_on(price) +")}) == ""
     assert "test_tax" in agent.hears({"till.py": till.replace("0.2", "0.3")})

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 _SPACE = " \t\r\n"
-_LEAD = {dict: re.compile(r'(\s*)("(?:[^"\\]|\\.)*"\s*:\s*)'), list: re.compile(r"(\s*)()")}
+_LEAD = re.compile(r'(\s*)("(?:[^"\\]|\\.)*"\s*:\s*|)')
 
 
 class _Member(NamedTuple):
@@ -28,7 +28,7 @@ def _edited(text: str, before: Any, after: Any, space: str, indent: str) -> str:
         return text
     if not (before and after):
         return _written(after, space, indent)
-    members = list(_members(text, type(before)))
+    members = list(_members(text))
     space, rows = members[-1].space, []
     if isinstance(after, dict):
         by_key = dict(zip(before, members, strict=True))
@@ -45,9 +45,9 @@ def _edited(text: str, before: Any, after: Any, space: str, indent: str) -> str:
     return text[0] + ",".join(rows) + text[len(text[:-1].rstrip(_SPACE)) :]
 
 
-def _members(text: str, kind: type) -> Iterator[_Member]:
+def _members(text: str) -> Iterator[_Member]:
     position, last = 1, len(text[:-1].rstrip(_SPACE))
-    while position < last and (lead := _LEAD[kind].match(text, position)):
+    while position < last and (lead := _LEAD.match(text, position)):
         _, end = json.JSONDecoder().raw_decode(text, lead.end())
         yield _Member(lead[1], lead[2], text[lead.end() : end])
         position = text.find(",", end) + 1 or last

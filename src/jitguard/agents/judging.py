@@ -15,6 +15,7 @@ from jitguard.history.past import History
 from jitguard.report.conversation import EDIT, FINDING, FOLLOWED, GAP, STAKE, TEST, Remark
 from jitguard.settings import load_settings
 from jitguard.source.file_diff import diff_of
+from jitguard.source.kinds import Kind, kind_of
 from jitguard.source.reader import ChangeReader
 from jitguard.testing.ranking import rank_tests
 
@@ -100,7 +101,8 @@ class Judge:
         files, functions = [], set[str]()
         for file in change.files:
             hunks = [hunk for key, hunk in hunks_by_key(file).items() if key in news]
-            fresh = {name for hunk in hunks if (name := _function(file, hunk)) not in known}
+            names = (_function(file, hunk) for hunk in _of_code(file, hunks))
+            fresh = {name for name in names if name not in known}
             if fresh:
                 files.append(file)
                 functions |= fresh
@@ -116,6 +118,14 @@ class Judge:
         for remark in remarks_on(change, self._checker):
             found.setdefault(remark.cause, remark)
         return found
+
+
+def _of_code(file: ChangedFile, hunks: list[Hunk]) -> list[Hunk]:
+    """No test fails on prose, a comment or layout."""
+    if not hunks or kind_of(file.path, file.is_test) is Kind.DOCS:
+        return []
+    idle = {edit.hunk.start for edit in diff_of(file).edits if not edit.is_logic}
+    return [hunk for hunk in hunks if hunk.start not in idle]
 
 
 def _function(file: ChangedFile, hunk: Hunk) -> str:
