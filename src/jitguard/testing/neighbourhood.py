@@ -21,7 +21,7 @@ from jitguard.source.imports import link_of
 from jitguard.source.kinds import is_source, why_left_out
 from jitguard.source.languages import CODE_EXTENSIONS
 from jitguard.source.modules import EVERYTHING, Import, Project
-from jitguard.testing.summary import Summary, stem_of, summary_of
+from jitguard.testing.summary import Numbers, Summary, stem_of, summary_of
 
 _MOST_FILES = 200  # of tests, and as many of the product; a larger repository is read in part
 _LARGEST_FILE = 1 << 20
@@ -130,13 +130,13 @@ class Neighbourhood:
             found |= {units[each]: 1.0 if each in naming_owner else share for each in numbers}
         return found
 
-    def _mentioning(self, unit: Unit) -> Iterator[tuple[str, list[int]]]:
+    def _mentioning(self, unit: Unit) -> Iterator[tuple[str, Numbers]]:
         """A member is called or follows a dot, so a variable of its name is not taken for it."""
         is_member = bool(unit.owner) and unit.kind == "function"
         member, bare = f".{unit.name}", "" if is_member else unit.name
         for path, summary in self.summaries.items():
             if member in summary.mentions or bare in summary.mentions:
-                yield path, summary.mentions.get(member, []) + summary.mentions.get(bare, [])
+                yield path, summary.mentions.get(member, ()) + summary.mentions.get(bare, ())
 
     def _numbers(self, name: str, path: str) -> set[int]:
         mentions = self.summaries[path].mentions

@@ -19,15 +19,15 @@ _NEVER_RUNS = re.compile(
     r"(?:.*\.)?(?:skip|todo|Disabled|Ignore|ignore|abstract|xit|xtest|xdescribe|xcontext)"
 )
 
+Numbers = tuple[int, ...]  # places in a summary's `symbols`
+
 
 class Summary(NamedTuple):
-    """Numbers are places in `symbols`."""
-
     symbols: list[tuple[str, str, str, int, int, int, int]]  # as `Unit` has them
     tests: dict[int, tuple[str, ...]]  # the names of those that a runner would run
-    mentions: dict[str, list[int]]  # by name; with a dot in front where it is called or a member
-    words: dict[str, list[int]]  # of the tests' code and strings
-    title_words: dict[str, list[int]]  # of the tests' names, and of their groups'
+    mentions: dict[str, Numbers]  # by name; with a dot in front where it is called or a member
+    words: dict[str, Numbers]  # of the tests' code and strings
+    title_words: dict[str, Numbers]  # of the tests' names, and of their groups'
     imports: list[tuple[Any, ...]]  # each an `Import`
 
 
@@ -45,7 +45,8 @@ def summary_of(version: FileVersion, may_hold_tests: bool) -> Summary:
         if line in holders:
             own_lines[holders[line]].append(text)
 
-    tests, mentions, words, title_words = {}, *(defaultdict[str, list[int]](list) for _ in "123")
+    tests = {}
+    mentions, words, title_words = defaultdict(list), defaultdict(list), defaultdict(list)
     for number, symbol in enumerate(symbols):
         text = b"\n".join(own_lines[number])
         for name in _mentions(text, symbol):
@@ -57,7 +58,13 @@ def summary_of(version: FileVersion, may_hold_tests: bool) -> Summary:
             for word in words_in(" ".join(tests[number])):
                 title_words[word].append(number)
     imports = [tuple(each) for each, _ in imports_of(version.reading.lines)]
-    return Summary(rows, tests, dict(mentions), dict(words), dict(title_words), imports)
+    return Summary(rows, tests, _shared(mentions), _shared(words), _shared(title_words), imports)
+
+
+def _shared(index: dict[str, list[int]]) -> dict[str, Numbers]:
+    """Equal values become one object, which the store then loads only once."""
+    known: dict[Numbers, Numbers] = {}
+    return {key: known.setdefault(tuple(each), tuple(each)) for key, each in index.items()}
 
 
 def stem_of(path: str) -> str:
