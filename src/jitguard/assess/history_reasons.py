@@ -12,7 +12,7 @@ from jitguard.history.fix import FixRecord
 from jitguard.source.kinds import Kind, kind_of
 from jitguard.source.outline import Symbol
 from jitguard.source.passages import phrases_in, tokens_of
-from jitguard.stakes.footprints import Ground
+from jitguard.stakes.footprints import ground_of
 
 _LONGEST_SUBJECT = 60
 _TIMES = {1: "once", 2: "twice"}
@@ -46,10 +46,11 @@ def _fixed_function(
     function = diff.old_outline.function_at(hunk.old_start)
     if function is None or (not hunk.deleted and hunk.old_start == function.end):
         return None, []
-    ground, lines = Ground(diff.old), range(function.start, function.end + 1)
+    lines = range(function.start, function.end + 1)
     inside = phrases_in(tokens_of(diff.old.part(slice(function.start - 1, function.end))))
     near = (fix for fix in fixes if not inside.keys().isdisjoint(fix.gained))
-    own = [fix for fix in near if any(each.line in lines for each in ground.footprints(fix.files))]
+    standing = {fix: ground_of(diff.old).footprints(fix.files) for fix in near}
+    own = [fix for fix, prints in standing.items() if any(each.line in lines for each in prints)]
     return function, sorted(own, key=lambda fix: (fix.time, fix.commit), reverse=True)
 
 

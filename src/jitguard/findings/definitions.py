@@ -120,6 +120,8 @@ class GoneDefinition:
 
     def is_declared_in(self, version: FileVersion) -> bool:
         """By a line's looks, which is quick."""
+        if self.name not in version.content:
+            return False
         pattern = re.compile(self.naming.declaration.replace(b"NAME", self._name))
         return any(pattern.match(line) for _, line in self._around(version.lines)) and any(
             pattern.match(line) for _, line in self._lines(version)
@@ -188,5 +190,6 @@ class GoneDefinition:
     def _around(self, lines: Iterable[bytes]) -> Iterator[tuple[int, bytes]]:
         """The code near each mention, with its line's number. A bundle's line may be endless."""
         for number, line in enumerate(lines, 1):
-            for found in re.finditer(self._name, line) if self.name in line else ():
-                yield number, line[max(0, found.start() - _NEAR) : found.end() + _NEAR]
+            if line.find(self.name) >= 0:  # on bytes, `in` takes twice as long
+                for found in re.finditer(self._name, line):
+                    yield number, line[max(0, found.start() - _NEAR) : found.end() + _NEAR]

@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from jitguard.findings.suites import Assertion, Suite
@@ -136,13 +136,13 @@ class Losses:
         before, after = self._old.assertions(test), self._new.assertions(heir)
         said_before, said_after = {each[2:] for each in before}, {each[2:] for each in after}
         gained = [each for each in after if each[2:] not in said_before]
-        has_same_input = self._old.inputs(test) <= self._new.inputs(heir)
+        has_same_input = cache(lambda: self._old.inputs(test) <= self._new.inputs(heir))
         by_shape = {each.shape: each for each in gained}
         for lost in (each for each in before if each[2:] not in said_after):
             code = self._diff.old.code[lost.first - 1 : lost.last]
             line = self._diff.new_line(lost.first - 1)
             if other := by_shape.get(lost.shape):
-                if has_same_input and lost.expects_otherwise(other):
+                if lost.expects_otherwise(other) and has_same_input():
                     yield Dropped("changes an expected value in", test, other.first, code, lost)
             elif self._is_replaced(lost, code, gained):
                 continue

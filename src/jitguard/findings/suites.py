@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from jitguard.git.process import decode
@@ -81,7 +81,8 @@ class Suite:
             holder = self.version.outline.function_at(test.start + number + 1)
             is_of_subtest = holder and holder is not test and holder.kind is SymbolKind.TEST
             if not is_of_subtest and not re.match(_SAYS_NOTHING, statement):
-                found.append(_assertion(test.start + number + 1, statement))
+                first = test.start + number + 1
+                found.append(Assertion(first, first + last - number, *_shape_and_values(statement)))
         return found
 
     def inputs(self, test: Symbol) -> set[str]:
@@ -127,12 +128,12 @@ class Suite:
         return min((indent for indent in indents if indent > indent_of(head)), default=None)
 
 
-def _assertion(first: int, statement: str) -> Assertion:
+@lru_cache(1024)  # an edited test keeps most of its assertions
+def _shape_and_values(statement: str) -> tuple[str, tuple[str, ...]]:
     """Whether it is negated counts as one of its values."""
     plain, negations = re.subn(_NEGATION, "", re.sub(_LITERAL, "?", statement))
     values = (*re.findall(_LITERAL, statement), "not" * (negations % 2))
-    shape = " ".join(re.findall(_TOKEN, re.sub("=+", "=", plain)))
-    return Assertion(first, first + statement.count("\n"), shape, values)
+    return " ".join(re.findall(_TOKEN, re.sub("=+", "=", plain))), values
 
 
 def _end_of_statement(lines: list[str], first: int) -> int:

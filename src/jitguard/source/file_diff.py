@@ -40,8 +40,9 @@ class FileDiff:
         self.file = file
         latest = file.content_before if file.status == "D" else file.content_after
         self.syntax = UNKNOWN if file.is_link else choose_syntax(file.path, latest)
-        self.old = FileVersion(self.syntax, file.content_before)
-        self.new = FileVersion(self.syntax, file.content_after)
+        self.old = FileVersion(file.old_path, self.syntax, file.content_before)
+        self.new = FileVersion(file.path, self.syntax, file.content_after)
+        self._tokens: dict[tuple[bytes, ...], tuple[int, ...]] = {}  # several rules ask for each
 
     @property
     def old_outline(self) -> Outline:
@@ -88,7 +89,9 @@ class FileDiff:
 
     def tokens(self, lines: Sequence[bytes]) -> tuple[int, ...]:
         """Of lines from anywhere in the file. Changes and fixes alike get theirs here."""
-        return tokens_of(read_fragment(lines, self.syntax))
+        if (key := tuple(lines)) not in self._tokens:
+            self._tokens[key] = tokens_of(read_fragment(lines, self.syntax))
+        return self._tokens[key]
 
     @cached_property
     def phrases_deleted(self) -> set[int]:

@@ -9,13 +9,17 @@ from jitguard.source.lines import Lines, Reading, joined, read_file
 from jitguard.source.outline import Outline, outline_of_lines
 from jitguard.source.passages import phrases_in, tokens_of
 from jitguard.source.syntax import Syntax
+from jitguard.store.bounded import BoundedCache
+
+# By path, language and code. One commit's new version is the next one's old version.
+_outlines = BoundedCache[tuple[str, str, bytes], Outline](8 << 20)
 
 
 class FileVersion:
     """Every list has an entry for each line. A file that the clone lacks reads as empty."""
 
-    def __init__(self, syntax: Syntax, fetch: Callable[[], bytes | None]) -> None:
-        self.syntax, self._fetch = syntax, fetch
+    def __init__(self, path: str, syntax: Syntax, fetch: Callable[[], bytes | None]) -> None:
+        self._path, self.syntax, self._fetch = path, syntax, fetch
 
     @cached_property
     def content(self) -> bytes:
@@ -55,12 +59,14 @@ class FileVersion:
 
     @cached_property
     def outline(self) -> Outline:
-        return outline_of_lines(self.reading.lines)
+        lines = self.reading.lines
+        key = self._path, self.syntax.name, lines.text
+        return _outlines.get(key) or _outlines.keep(key, outline_of_lines(lines), len(lines.text))
 
 
 def version_of(path: str, content: bytes) -> FileVersion:
     """For a file that the change does not touch."""
-    return FileVersion(syntax_of_file(path, content), lambda: content)
+    return FileVersion(path, syntax_of_file(path, content), lambda: content)
 
 
 def choose_syntax(path: str, fetch: Callable[[], bytes | None]) -> Syntax:

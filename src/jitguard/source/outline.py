@@ -11,7 +11,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Container, Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from jitguard.git.process import decode
@@ -108,6 +108,7 @@ class _Found(NamedTuple):
     end: int
     kind: SymbolKind
     match: re.Match[bytes]
+    groups: set[str]  # those that took part in the match
 
 
 def outline_of(content: bytes, language: Syntax) -> Outline:
@@ -150,23 +151,21 @@ def _heads_in(skeleton: Skeleton, heads: list[Head]) -> list[_Found]:
     taken: set[int] = set()  # the offsets of names and of opening brackets
     for head in heads:
         for match in skeleton.matches(head.pattern, head.inside):
-            start = match.start("mark" if _has(match, "mark") else "name")
-            opening = match.start("open") if _has(match, "open") else start
+            groups = {name for name, text in match.groupdict().items() if text is not None}
+            start = match.start("mark" if "mark" in groups else "name")
+            opening = match.start("open") if "open" in groups else start
             if taken.isdisjoint((start, opening)):
                 taken.update((start, opening))
-                found.append(_Found(start, _end(match, start, skeleton), head.kind, match))
+                end = _end(match, groups, start, skeleton)
+                found.append(_Found(start, end, head.kind, match, groups))
     return sorted(found, key=lambda each: each.start)
 
 
-def _end(match: re.Match[bytes], start: int, skeleton: Skeleton) -> int:
-    if _has(match, "body"):
+def _end(match: re.Match[bytes], groups: set[str], start: int, skeleton: Skeleton) -> int:
+    if "body" in groups:
         return match.end()
-    closing = skeleton.closing(match.start("open")) if _has(match, "open") else None
+    closing = skeleton.closing(match.start("open")) if "open" in groups else None
     return closing or skeleton.end_of_block(start)
-
-
-def _has(match: re.Match[bytes], group: str) -> bool:
-    return group in match.re.groupindex and match.start(group) >= 0
 
 
 def _can_stand_in(parent: Symbol | None, kind: SymbolKind, heads: Heads) -> bool:
@@ -180,8 +179,8 @@ def _symbol(
 ) -> Symbol:
     """`done` is the offset up to which the code belongs to other symbols."""
     match, kind = found.match, found.kind
-    name = qualified_name = _name(match, skeleton)
-    if _has(match, "owner"):
+    name = qualified_name = _name(found, skeleton)
+    if "owner" in found.groups:
         owner = decode(match["owner"])
         qualified_name = owner + name if owner.endswith("::") else f"{owner}.{name}"
     if parent and parent.kind in (SymbolKind.TYPE, SymbolKind.SCOPE):
@@ -195,8 +194,9 @@ def _symbol(
     return symbol
 
 
-def _name(match: re.Match[bytes], skeleton: Skeleton) -> str:
-    if _has(match, "computed"):
+def _name(found: _Found, skeleton: Skeleton) -> str:
+    match = found.match
+    if "computed" in found.groups:
         return f"${{{skeleton.unwrapped(*match.span('name'))}}}"
     if match["name"].startswith(b'"'):
         return skeleton.string(*match.span("name"))
@@ -208,10 +208,11 @@ def _marks(found: _Found, top: int, skeleton: Skeleton, heads: Heads) -> Iterato
     for mark in pattern.finditer(skeleton.code, top, found.start):
         yield skeleton.unwrapped(*mark.span())
     for group in "mark", "options":
-        if _has(found.match, group):
+        if group in found.groups:
             yield skeleton.unwrapped(*found.match.span(group))
 
 
+@lru_cache(1024)  # most are `public`, `@Test` and the like
 def _mark(text: str) -> Mark:
     name = re.search(r"\w+(?:(?:\.|::|\\)\w+)*", text)
     return Mark(name[0] if name else text, text)

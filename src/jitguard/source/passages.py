@@ -11,10 +11,11 @@ from array import array
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from itertools import chain
 from typing import TypeVar
 
 from jitguard.source.imports import without_imports
-from jitguard.source.lines import Lines, as_written
+from jitguard.source.lines import Lines
 from jitguard.store.bounded import remembered
 
 T = TypeVar("T")
@@ -68,8 +69,7 @@ def is_long_word(token: int) -> bool:
 
 
 def tokens_of(code: Lines) -> tuple[int, ...]:
-    text = as_written(without_imports(code).text)
-    return (*_EDGE, *map(token_of, _TOKEN.findall(text)), *_EDGE)
+    return (*_EDGE, *chain.from_iterable(tokens_by_line(code)), *_EDGE)
 
 
 def tokens_with_lines(code: Lines) -> tuple[tuple[int, ...], list[int]]:
@@ -82,7 +82,12 @@ def tokens_with_lines(code: Lines) -> tuple[tuple[int, ...], list[int]]:
 
 
 def tokens_by_line(code: Lines) -> list[tuple[int, ...]]:
-    return [tuple(map(token_of, _TOKEN.findall(line))) for line in without_imports(code).written()]
+    return list(map(_tokens_in_line, without_imports(code).written()))
+
+
+@remembered
+def _tokens_in_line(line: bytes) -> tuple[int, ...]:
+    return tuple(map(token_of, _TOKEN.findall(line)))
 
 
 def occurrences(part: Sequence[int], tokens: Sequence[int]) -> int:

@@ -61,7 +61,9 @@ class Skeleton:
     def start_of_declaration(self, earliest: int, name: int) -> int:
         """Where the decorators, modifiers and types before a name begin."""
         code = self.code
-        start = max(earliest, *(code.rfind(sign, earliest, name) + 1 for sign in b";{}"))
+        start = earliest
+        for sign in b";{}":
+            start = code.rfind(sign, start, name) + 1 or start
         if not self._heads.has_semicolons:
             only_marks = compiled(rb"(?:[\s@]++|(?:%s)\b)*+" % (self._heads.modifiers or b"@"))
             line_break = code.rfind(b"\n", start, name)
@@ -75,7 +77,10 @@ class Skeleton:
 
     def unwrapped(self, start: int, stop: int) -> str:
         """The text here, without the spaces and last commas that wrapping adds."""
-        parts = self._text[start:stop].split(MARK)
+        text = self._text[start:stop]
+        if text.lstrip(b"@").isalnum():
+            return text.decode()
+        parts = text.split(MARK)
         parts[::2] = [b" ".join(compiled(_IDLE_SPACE).sub(b"", p).split()) for p in parts[::2]]
         return decode(as_written(b"".join(parts)))
 
@@ -103,14 +108,14 @@ class Skeleton:
         previous, is_continued = 0, False
         still_inside = compiled(_STILL_INSIDE).match
         for number, line in enumerate(lines):
-            if code := line.strip():
-                indent = len(line) - len(line.lstrip())
-                if indent > opened[-1][0] or not is_continued:
-                    stays = bool(still_inside(code))
-                    while opened[-1][0] >= indent + stays:
+            if code := line.lstrip():
+                indent, code = len(line) - len(code), code.rstrip()
+                if indent <= opened[-1][0] and not is_continued:
+                    shallowest = indent + 1 if still_inside(code) else indent
+                    while opened[-1][0] >= shallowest:
                         last_lines[opened.pop()[1]] = previous
-                    if indent > opened[-1][0]:
-                        opened.append((indent, number))
+                if indent > opened[-1][0]:
+                    opened.append((indent, number))
                 previous, is_continued = number, code.endswith(_CONTINUES)
         for _, number in opened[1:]:
             last_lines[number] = previous
@@ -118,7 +123,7 @@ class Skeleton:
 
 
 def _line_ends(lines: list[bytes]) -> list[int]:
-    return list(accumulate(len(line) + 1 for line in lines))
+    return list(accumulate([len(line) + 1 for line in lines]))
 
 
 def _pairs(code: bytes, opener: bytes) -> Iterator[tuple[int, int]]:

@@ -7,6 +7,7 @@ is walked, and no reformat, move or small edit since then hides the fix.
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from difflib import SequenceMatcher
+from functools import lru_cache
 from typing import NamedTuple
 
 from jitguard.history.fix_code import FixedFile
@@ -25,6 +26,11 @@ class Footprint(NamedTuple):
     line: int
     token: int
     phrase: int  # the token between its neighbours
+
+
+@lru_cache(2)  # the stakes and each hunk's reasons ask for the same
+def ground_of(version: FileVersion) -> "Ground":
+    return Ground(version)
 
 
 class Ground:

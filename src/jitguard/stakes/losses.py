@@ -9,7 +9,7 @@ from jitguard.history.fix_code import is_product
 from jitguard.source.file_diff import FileDiff, diff_of
 from jitguard.source.kinds import Kind, kind_of
 from jitguard.source.sides import old_span
-from jitguard.stakes.footprints import Footprint, Ground
+from jitguard.stakes.footprints import Footprint, ground_of
 
 _SMALL_FIX = 150  # phrases, or about twenty lines; a larger one is mostly new work
 _OF_A_SMALL_FIX, _OF_A_LARGE_FIX = 0.1, 0.5  # the share of its phrases that a change must take
@@ -60,7 +60,7 @@ def _losses(diff: FileDiff, fixes: list[FixRecord], change: list[FileDiff]) -> I
     fixes = [fix for fix in fixes if not fix.is_revert and _is_enough(phrases, fix)]
     if not fixes:
         return
-    ground = Ground(diff.old)
+    ground = ground_of(diff.old)
     edits = {  # by each deleted line
         index + 1: edit
         for edit in diff.passages

@@ -9,7 +9,7 @@ from typing import TypeVar
 K = TypeVar("K")
 V = TypeVar("V")
 
-_MOST_WORDS = 200_000
+_MOST_BYTES = 2 << 20  # of the words or lines that one function remembers
 
 
 class BoundedCache(dict[K, V]):
@@ -28,10 +28,10 @@ class BoundedCache(dict[K, V]):
 
 
 def remembered(function: Callable[[bytes], V]) -> Callable[[bytes], V]:
-    """As `lru_cache`, at half the cost of a call: this is for every word of the code."""
+    """As `lru_cache`, at half the cost of a call: this is for every word or line of the code."""
 
     class Results(BoundedCache[bytes, V]):
         def __missing__(self, word: bytes) -> V:
-            return self.keep(word, function(word))
+            return self.keep(word, function(word), len(word))
 
-    return Results(_MOST_WORDS).__getitem__
+    return Results(_MOST_BYTES).__getitem__

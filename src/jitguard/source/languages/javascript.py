@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from jitguard.source.heads import (
     ANGLE,
     ANNOTATION,
+    BEFORE_NAME,
     BRACE,
     CURLY,
     LINE,
@@ -66,8 +67,8 @@ _HEADS = Heads(
         test(_declared_by(rb"[xf]?it|(?:Deno\.|t\.|QUnit\.)?x?test|x?specify")),
         test(rb"\nfunction (?P<name>test[A-Z_]\w*+) ?\(\) *+" + BRACE),  # Closure
         function(
-            rb"(?<![\w$.@])(?<!extends )%s(?P<name>#?%s)%s%s"
-            % (_NO_KEYWORD, WORD, _PARAMETERS, BRACE)
+            rb"%s(?<![\w$.@])(?<!extends )%s(?P<name>#?%s)%s%s"
+            % (BEFORE_NAME, _NO_KEYWORD, WORD, _PARAMETERS, BRACE)
         ),
         function(
             rb"(?:const|let|var) %s(?:: [^=\n;]{1,200}+| )?=\s*+(?:async ?)?%s(?:\s*+%s)?"
