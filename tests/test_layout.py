@@ -40,13 +40,19 @@ def imports(modules):
     return found
 
 
-def test_packages_form_no_cycle(imports):
-    uses = {
-        part: {name.split(".")[1] for name in names if name.startswith("jitguard.")} - {part}
-        for part, names in imports.items()
-    }
-    order = list(TopologicalSorter(uses).static_order())
-    assert order.index("git") < order.index("assess") < order.index("commands")
+def test_no_package_imports_one_that_the_docs_list_later(imports):
+    page = (TESTS.parent / "docs" / "development.md").read_text(encoding="utf-8")
+    rows = page.partition("| Package | Job |")[2].partition("\n\n")[0].splitlines()[1:]
+    order = [name for row in rows for name in re.findall(r"`(\w+)", row.split("|")[1])]
+    assert {path.parent.name for path in PACKAGE.glob("*/__init__.py")} <= set(order)
+    for number, part in enumerate(order):
+        used = {name.split(".")[1] for name in imports[part] if name.startswith("jitguard.")}
+        assert used.isdisjoint(order[number + 1 :]), part
+
+
+def test_only_known_modules_start_processes(modules):
+    starters = {path.name for path, tree in modules.items() if "subprocess" in imported_in(tree)}
+    assert starters == {"process.py", "workers.py", "pushed_refs.py"}
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from statistics import fmean
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 from jitguard.model.folder import Provenance
 
@@ -22,7 +22,7 @@ _CARD = """# The default model
 This model scores each hunk of logic in a change, and then the change. It is the mean of
 {members} small networks with {weights:,} weights in all. It learned from {commits:,} commits of
 {repositories} public repositories in {languages}.
-[The default model](../../docs/model.md) explains the method, the labels and the limits.
+{caveat}[The default model](../../docs/model.md) explains the method, the labels and the limits.
 One command rebuilds the weights and this page:
 
 ```sh
@@ -98,6 +98,7 @@ fixes can be found, and `jitguard retrain` calibrates the model to yours.
 
 
 class DefaultFacts(TypedDict):
+    caveat: NotRequired[str]  # added by hand, and gone after a rebuild
     seed: int
     members: int
     weights: int
@@ -116,6 +117,7 @@ def describe(facts: DefaultFacts) -> str:
         for band in facts["calibration"]
     ]
     return _CARD.format(
+        caveat=f"{facts['caveat']}\n" if "caveat" in facts else "",
         members=facts["members"],
         weights=facts["weights"],
         commits=facts["commits"],
