@@ -278,3 +278,17 @@ def test_a_test_with_several_annotations(repo, old, new, verb):
     found = findings(repo, {path: frame % (method % new)})
     expected = [f'{verb} the test "needsAddress"'] if verb else []
     assert [finding.message.partition(" that ")[0] for finding in found] == expected
+
+
+@pytest.mark.parametrize("path", [f"{PATH}.off", "vendor/test_shop.py", "tests/shop.py"])
+def test_a_file_that_moves_out_of_the_runners_sight(repo, path):
+    fix = with_tested_fix(repo)
+    [finding] = findings(repo, {PATH: None, path: TESTS})
+    assert finding[:4] == ("drops-test", path, 8, [fix])
+    assert finding.message.startswith("disables")
+
+
+def test_the_size_of_the_fix_does_not_count(repo):
+    repo.commit({PATH: OLD}, "Start")
+    fix = with_fix(repo, FIXED + filler(200), {PATH: TESTS})
+    assert evidence(repo, {PATH: OLD}) == [("drops-test", [fix])]

@@ -43,6 +43,11 @@ def test_it_stands_at_the_line_to_mend(repo):
         ("src/pool.h", "src/main.c", '#include "pool.h"\n'),
         ("conf/site.conf", "Dockerfile", "COPY conf/site.conf /etc/\n"),
         ("tools/deploy.sh", "ci/run.sh", 'sh "$ROOT/tools/deploy.sh"\n'),
+        (
+            "tools/deploy.sh",
+            "ci.py",
+            'run("sudo bash tools/deploy.sh --all", "it must not fail")\n',
+        ),
     ],
 )
 def test_a_deleted_file(repo, gone, user, text):
@@ -59,8 +64,18 @@ def test_a_deleted_file(repo, gone, user, text):
         ({"ci.sh": "sh web/tools/deploy.sh\n", "web/tools/deploy.sh": "true\n"}, {}),
         ({"ci.sh": "sh tools/deploy.sh\n"}, {"ci.sh": "true\n"}),
         ({"ci.sh": "sh tools/deploy.sh\n"}, {"tools/deploy.sh.in": SCRIPT}),
+        ({"ci.py": 'fail("the site is not up yet, see tools/deploy.sh")\n'}, {}),
     ],
-    ids=["prose", "records", "a comment", "an address", "a twin", "mended", "now generated"],
+    ids=[
+        "prose",
+        "records",
+        "a comment",
+        "an address",
+        "a twin",
+        "mended",
+        "now generated",
+        "said",
+    ],
 )
 def test_what_does_not_name_a_deleted_file(repo, before, after):
     gone = "tools/deploy.sh"

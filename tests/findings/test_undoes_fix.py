@@ -370,3 +370,14 @@ def test_a_terminal_abridges_many_findings_and_the_json_has_all(repo):
     repo.commit({".jitguard.toml": 'watch = ["shop_*"]'})
     assert len(findings(repo, dict.fromkeys(paths, BUGGY))) == 12
     assert "watched-path: and 2 more" in repo.jitguard("score").stdout
+
+
+def test_a_condition_that_is_older_than_the_fix_is_not_the_fixs(repo):
+    def ship(condition):
+        guard = f"    if {condition}:\n        return None\n"
+        return {"shop.py": BUGGY.replace(SHIP, SHIP + guard)}
+
+    repo.commit(ship("carrier.is_closed"))
+    fix = repo.commit(ship("parcel.is_lost or carrier.is_closed"), SUBJECT)
+    assert evidence(repo, ship("parcel.is_lost")) == []
+    assert evidence(repo, ship("carrier.is_closed")) == [("undoes-fix", [fix])]

@@ -84,3 +84,42 @@ def test_another_tools_hook_stays_and_fails_nothing(repo):
     repo.jitguard("uninstall")
     assert not (hooks / "pre-merge-commit").exists()
     assert (hooks / "post-rewrite").read_text() == theirs
+
+
+@pytest.mark.parametrize("kept_below", [False, True])
+def test_a_commit_that_a_rebase_drops_as_empty_is_told(repo, fix, kept_below):
+    repo.git("reset", "--hard", "HEAD^")
+    if kept_below:
+        repo.commit({"b.py": "size = 1\n"}, "Add a size")
+    repo.commit({"a.py": TYPED}, "Add a type")
+    output = repo.try_git("rebase", "-X", "ours", "trunk", check=True).stderr
+    assert "Add a type" not in repo.git("log")
+    assert "discards 1 commit" in output and '"Add a type"' in output
+    assert "items: list" in follow(repo, "lost work back", output)
+
+
+def test_a_commit_that_the_other_branch_has_in_full_is_dropped_in_silence(repo, fix):
+    repo.git("reset", "--hard", "HEAD^")
+    repo.commit({"b.py": "size = 1\n"}, "Add a size")
+    repo.git("checkout", "-q", "trunk")
+    repo.commit({"b.py": "size = 1\n", "c.py": "depth = 2\n"}, "Add both")
+    assert "discards" not in repo.try_git("rebase", "trunk", "topic", check=True).stderr
+
+
+@pytest.mark.parametrize(("side", "lost"), [("ours", "Add a type"), ("theirs", "Fix crash")])
+def test_a_squash_that_drops_a_side_stops_at_the_gate(repo, fix, side, lost):
+    repo.git("checkout", "-q", "trunk")
+    repo.git("merge", "--squash", "-X", side, "topic")
+    repo.write({".jitguard.toml": 'fail-on = ["overwrites-work"]\n'})
+    result = repo.try_git("commit", "-m", "Take topic in")
+    assert result.returncode and result.stderr.count(f'"{lost}') == 1
+    repo.stage({"a.py": GUARDED.replace("(items):", "(items: list):")})
+    repo.try_git("commit", "-m", "Take topic in", check=True)
+
+
+def test_reworking_a_commit_in_a_rebase_is_silent(repo, fix):
+    editor = {"GIT_SEQUENCE_EDITOR": "sed -i.old s/^pick/edit/"}
+    repo.try_git("rebase", "-i", "HEAD^", env=editor, check=True)
+    repo.stage({"a.py": BASE})
+    repo.git("commit", "-qn", "--amend", "--no-edit")
+    assert "discards" not in repo.try_git("rebase", "--continue", check=True).stderr

@@ -78,6 +78,8 @@ def uncommitted(
         change = reader.with_unstaged(change, unstaged, request.message)
     if isinstance(change, Change):
         change.in_worktree = request.worktree
+        if change.parent and (tip := reader.tip_being_squashed()):
+            change.squashed, merging = tip, [change.parent, tip]
     if change is None or (isinstance(change, Change) and not holds_any(change, request.paths)):
         return Selection([], 0)
     return Selection([change], 1, merging)

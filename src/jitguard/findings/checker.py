@@ -48,20 +48,25 @@ class Checker:
         checked.unchecked.extend(Unchecked(what, self._reading_history) for what in gaps)
         for merge in change.merges_inside:
             self._add_resolution(checked, merge, change)
+        if change.parent and change.squashed:
+            staged = self._reader.staged_resolution([change.parent, change.squashed])
+            _add(checked, self._check_resolution(staged, change.squashed, change))
         return checked
 
     def _add_resolution(self, checked: Checked, merge: str, branch: Change) -> None:
         """What a merge lost of the branch's own work is in neither end of the branch."""
-        known = set(map(_subject, checked.findings))
-        inside = self._check_resolution(merge, merge, branch)
-        lost, gaps = set(map(_subject, inside.findings)) - known, inside.unchecked
+        inside = self._check_resolution(self._reader.resolution_of(merge), merge, branch)
+        lost = set(map(subject, inside.findings)) - set(map(subject, checked.findings))
         if lost and branch.commit and branch.commit != merge:  # a later commit may have mended it
-            inside = self._check_resolution(merge, branch.commit, branch)
-        checked.findings.extend(each for each in inside.findings if _subject(each) in lost)
-        checked.unchecked[:] = dict.fromkeys([*checked.unchecked, *gaps, *inside.unchecked])
+            since = self._reader.resolution_of(merge, branch.commit)
+            findings, gaps = self._check_resolution(since, merge, branch)
+            still_lost = [each for each in findings if subject(each) in lost]
+            inside = Checked(still_lost, inside.unchecked + gaps)
+        _add(checked, inside)
 
-    def _check_resolution(self, merge: str, until: str, branch: Change) -> Checked:
-        resolution = self._reader.resolution_of(merge, until)
+    def _check_resolution(
+        self, resolution: Change | Skipped, merge: str, branch: Change
+    ) -> Checked:
         if isinstance(resolution, Skipped):
             what = f"how {merge[:8]} was merged: {resolution.reason}"
             return Checked([], [Unchecked(what, self._reading_lines)])
@@ -69,6 +74,12 @@ class Checker:
         return self.check(self.inquiry(resolution))
 
 
-def _subject(finding: Finding) -> tuple[str, ...]:
+def _add(checked: Checked, more: Checked) -> None:
+    known = set(map(subject, checked.findings))
+    checked.findings.extend(each for each in more.findings if subject(each) not in known)
+    checked.unchecked[:] = dict.fromkeys(checked.unchecked + more.unchecked)
+
+
+def subject(finding: Finding) -> tuple[str, ...]:
     """The same at any later commit, where its line may have moved."""
     return finding.rule, *(finding.commits or [finding.path])

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from enum import Enum
 from typing import NamedTuple
 
-from jitguard.findings.places import PlacedEdit
 from jitguard.findings.reversals import Match
 from jitguard.git.change import Hunk
 from jitguard.source.file_version import FileVersion
@@ -62,7 +61,7 @@ def harm_to_check(match: Match) -> Harm | None:
                 continue  # the check is older than the fix
             for new in _checks(edit.target.new, new_span(hunk)):
                 harm = _alteration(old.code, new.code)
-                if harm is Harm.WEAKENED and _is_reworked(set(old.code) - set(new.code), edit):
+                if harm is Harm.WEAKENED and not _loses(set(old.code) - set(new.code), match):
                     continue
                 if harm and _next(edit.diff.old, old.row) == _next(edit.target.new, new.row):
                     return harm
@@ -92,10 +91,12 @@ def _alteration(old: Tokens, new: Tokens) -> Harm | None:
     return None
 
 
-def _is_reworked(dropped: set[int], edit: PlacedEdit) -> bool:
-    """Whether the edit changes a second line with the names of the condition that it drops."""
-    names = set(filter(is_name, dropped))
-    return sum(not names.isdisjoint(line) for line in edit.deleted + edit.added) > 1
+def _loses(condition: set[int], match: Match) -> bool:
+    """Whether the fix wrote it, and the edit changes no second line with its names."""
+    names, edit = set(filter(is_name, condition)), match.edit
+    is_reworked = sum(not names.isdisjoint(line) for line in edit.deleted + edit.added) > 1
+    is_older = bool(names) and names.isdisjoint(match.fix.put_in)
+    return not (is_older or is_reworked)
 
 
 def _alike(old: Tokens, new: Tokens) -> int:

@@ -13,6 +13,7 @@ from jitguard.source.detection import language_of
 from jitguard.source.file_diff import FileDiff
 from jitguard.source.file_version import version_of
 from jitguard.source.heads import SymbolKind
+from jitguard.source.kinds import why_left_out
 from jitguard.source.outline import Symbol
 from jitguard.source.passages import is_long_word, phrases_in, share
 
@@ -82,10 +83,8 @@ class Losses:
         self._diff, self._takers, file = diff, takers, diff.file
         old = version_of(file.old_path, diff.old.content) if file.status == "R" else diff.old
         self._old, self._new = Suite(old), Suite(diff.new)
-        collected = old.syntax.switches.collected
-        is_collected = language_of(file.path) and re.search(collected, file.path)
-        was_collected = language_of(file.old_path) and re.search(collected, file.old_path)
-        self._is_hidden = was_collected and not is_collected
+        pattern = old.syntax.switches.collected
+        self._is_hidden = _is_run(file.old_path, pattern) and not _is_run(file.path, pattern)
 
     def __iter__(self) -> Iterator[Dropped]:
         old, new, diff = self._old, self._new, self._diff
@@ -196,6 +195,11 @@ class Losses:
         """By each line that they delete."""
         hunks = self._diff.file.hunks
         return {hunk.old_start + n: hunk for hunk in hunks for n in range(len(hunk.deleted))}
+
+
+def _is_run(path: str, collected: str) -> bool:
+    """Whether a runner takes the file for one of the project's own tests."""
+    return bool(language_of(path) and re.search(collected, path)) and not why_left_out(path)
 
 
 def _plain(name: str) -> str:

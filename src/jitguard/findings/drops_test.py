@@ -16,11 +16,10 @@ from jitguard.findings.finding import Finding, Inquiry, Rule
 from jitguard.git.process import encode
 from jitguard.history.fix import FixRecord
 from jitguard.history.fix_code import checksums_of, may_hold_tests
-from jitguard.source.file_diff import FileDiff
+from jitguard.source.file_diff import FileDiff, diff_of
 from jitguard.source.file_version import FileVersion, version_of
 from jitguard.source.passages import share
 
-_LARGEST_FIX = 600  # phrases; a larger one is new work, whatever its message says
 _STANDING = 0.6  # of a fix's phrases
 
 
@@ -51,23 +50,19 @@ def _dropped(inquiry: Inquiry) -> Iterator[tuple[FixRecord, str, Dropped]]:
     diffs = inquiry.precedents.diffs
     takers = Takers([diff for diff in diffs if may_hold_tests(diff.file.path, diff.file.is_test)])
     retired = cache(lambda: _retired(diffs))
-    for number, diff in enumerate(diffs):
-        file = diff.file
+    for number, file in enumerate(inquiry.precedents.files):
+        diff = diff_of(file)
         if not (may_hold_tests(file.old_path, file.is_test) and may_drop_tests(diff)):
             continue
         if inquiry.budget.is_spent:
             inquiry.left_out.append(f"the tests of {file.path} and later files: no time to read")
             return
-        fixes = [fix for fix in inquiry.precedents.fixes_of(number) if _is_repair(fix)]
+        fixes = [f for f in inquiry.precedents.fixes_of(number) if f.is_sure or f.adds_guard]
         losses = list(Losses(diff, takers)) if fixes else []
         for fix, dropped in _with_origins(losses, fixes, diff):
             words = set(re.findall(rb"\w+", b" ".join(dropped.code)))
             if not any(_may_mean(diff, gone) for word in words for gone in retired()[word]):
                 yield fix, file.path, dropped
-
-
-def _is_repair(fix: FixRecord) -> bool:
-    return (fix.is_sure or fix.adds_guard) and len(fix.gained) <= _LARGEST_FIX
 
 
 def _with_origins(

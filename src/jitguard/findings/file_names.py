@@ -9,9 +9,12 @@ from jitguard.git.process import decode, encode
 from jitguard.source.conventions import is_for_tests
 from jitguard.source.detection import language_of
 from jitguard.source.imports import imports_of
+from jitguard.source.kinds import is_source
+from jitguard.source.lines import MARK, as_written
 
 _TEMPLATES = (".in", ".template", ".tmpl", ".j2", ".erb", ".cmake")
 _ADDRESS = r"://\S+"
+_SENTENCE = rb"[\x00\x01](?:[A-Za-z]++\x01){4}"  # plain words in a string, as `Lines.text` has them
 _PATH = r"[\w.@+/\\<$-]+"
 
 
@@ -53,7 +56,10 @@ class GoneFile:
                     yield old.line
 
     def _paths_in(self, path: str) -> Iterator[int]:
-        """The paths in a test are mostly made up. <name> is a header that the system may have."""
+        """The paths in a test are mostly made up, and one in a message is only prose.
+
+        <name> is a header that the system may have.
+        """
         version, name = self._files.version(path), encode(self._name)
         if is_for_tests(path) or name not in version.content:
             return
@@ -61,9 +67,10 @@ class GoneFile:
             return
         is_alike = self._modules and version.syntax.modules == self._modules
         imports = {line for _, line in imports_of(version.reading.lines)} if is_alike else ()
-        for number, line in enumerate(version.code, 1):
-            if name in line and number not in imports:
-                words = re.findall(_PATH, re.sub(_ADDRESS, "", decode(line)))
+        for number, line in enumerate(version.marked, 1):
+            if name in as_written(line) and number not in imports:
+                line = _without_messages(line) if is_source(path) else line
+                words = re.findall(_PATH, re.sub(_ADDRESS, "", decode(as_written(line))))
                 if any(self._is_path(word.rstrip("."), path) for word in words if "<" not in word):
                     yield number
 
@@ -86,3 +93,9 @@ class GoneFile:
         if self.path in (beside, word) and ("/" in self.path or not has_twin):
             return "/" in self.path or "." in self._name or beside == self.path
         return "." in self._name and not has_twin and self.path.endswith(f"/{word}")
+
+
+def _without_messages(line: bytes) -> bytes:
+    parts = line.split(MARK)
+    parts[1::2] = [b"" if re.search(_SENTENCE, MARK + text) else text for text in parts[1::2]]
+    return b"".join(parts)

@@ -141,7 +141,7 @@ def _among(functions: list[Symbol], lines: set[int]) -> Iterator[Symbol]:
 
 def _sides(diff: FileDiff) -> Iterator[FileDiff]:
     """The diff itself, or if it resolves conflicts, one from each of their sides."""
-    if b"\n-<<<<<<< " not in diff.file.patch:
+    if not diff.file.resolves_conflict:
         yield diff
         return
     for kept in rb"\1", rb"\2":

@@ -18,11 +18,13 @@ _SECONDS_TO_COMPARE = 0.2  # reading fixes stops this long before a hook's time 
 
 class Precedents:
     def __init__(self, change: Change, past: Past, fixes: Fixes, budget: Budget) -> None:
-        self._change, self._past, self._fixes = change, past, fixes
+        self._past, self._fixes = past, fixes
         self._budget, self._time_to_read = budget, budget.less(_SECONDS_TO_COMPARE)
         self._earlier: dict[int, Earlier] = {}  # by file number, as far as asked for
         self._not_compared: list[str] = []
         self.diffs = [diff_of(file) for file in change.files]
+        # A file that moves to where it is left out, as to vendor/, still leaves its old place.
+        self.files = change.files + [file for file in change.ignored if file.status == "R"]
         # The smallest first, so that a giant file leaves no other without time.
         by_size = sorted(enumerate(change.files), key=lambda each: len(each[1].patch))
         self._product = {
@@ -34,9 +36,13 @@ class Precedents:
 
     def fixes_of(self, file_number: int) -> list[FixRecord]:
         if file_number not in self._earlier:
-            file, commits = self._change.files[file_number], self._past.by_file[file_number]
-            bounds, budget = self._past.bounds, self._time_to_read
-            self._earlier[file_number] = self._fixes.before(file.old_path, commits, bounds, budget)
+            past, path = self._past, self.files[file_number].old_path
+            if file_number < len(past.by_file):
+                commits = past.by_file[file_number]
+            else:
+                commits = past.history.lineage.commits(path, past.bounds)
+            earlier = self._fixes.before(path, commits, past.bounds, self._time_to_read)
+            self._earlier[file_number] = earlier
         return self._earlier[file_number].fixes
 
     @cached_property
@@ -62,7 +68,7 @@ class Precedents:
     def left_out(self) -> list[str]:
         """In words, what the rules that have run could not be given."""
         notes = []
-        asked = {self._change.files[n].path: earlier for n, earlier in self._earlier.items()}
+        asked = {self.files[n].path: earlier for n, earlier in self._earlier.items()}
         late = {path: earlier.late for path, earlier in asked.items()}
         missing = {path: earlier.missing for path, earlier in asked.items()}
         for counts, cause in (late, "no time to read"), (missing, "not in this clone"):

@@ -61,11 +61,10 @@ def _removals(inquiry: Inquiry, files: Survivors) -> Iterator[tuple[str, list[Me
 
 def _gone_files(inquiry: Inquiry, files: Survivors) -> Iterator[tuple[GoneFile, str]]:
     """One that git is now told to ignore is still there for whoever builds."""
-    change = inquiry.change
-    lists = [file for file in change.files if file.path.endswith(".gitignore")]
+    lists = [file for file in inquiry.change.files if file.path.endswith(".gitignore")]
     patterns = (line.strip() for file in lists for hunk in file.hunks for line in hunk.added)
     untracked = {posixpath.basename(decode(pattern)) for pattern in patterns}
-    for file in change.files + [file for file in change.ignored if file.status == "R"]:
+    for file in inquiry.precedents.files:
         if file.status not in "DR" or any(inquiry.reader.why_left_out([file.old_path])):
             continue
         gone = GoneFile(file.old_path, files)

@@ -52,6 +52,10 @@ class ChangedFile:
     def content_after(self) -> bytes | None:
         return self.read_blob(self.blob) if self.status != "D" else b""
 
+    @property
+    def resolves_conflict(self) -> bool:
+        return b"\n-<<<<<<< " in self.patch
+
     def line_in_file(self, line: int) -> int:
         return self.numbers[min(line, len(self.numbers)) - 1] if self.numbers and line else line
 
@@ -82,6 +86,7 @@ class Change:
     ignored: list[ChangedFile] = field(default_factory=list)  # lock files and the like
     merged: Sequence[str] = ()  # the other parents, where `files` are a merge's resolution
     merges_inside: Sequence[str] = ()  # of a branch as one change: those resolved by hand
+    squashed: str | None = None  # the tip of the branch that `git merge --squash` has staged
     in_worktree: bool = False  # it holds unstaged and untracked files too
 
     @property

@@ -9,6 +9,7 @@ import shutil
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 from jitguard.git.process import Git, GitError, Unreadable
 from jitguard.git.repository import Repository
@@ -22,6 +23,17 @@ _WITHOUT_SETTINGS = {
 _AS_ANYONE = ("-c", "user.name=jitguard", "-c", "user.email=jitguard@localhost")
 _AS_STORED = "* !merge !eol -text -ident !working-tree-encoding\n"
 _REMERGED = ("log", "--merges", "--no-walk", "--stdin", "--remerge-diff", "--raw", "--no-renames")
+
+
+class Replay(NamedTuple):
+    """What a rebase made of some commits."""
+
+    commit: str
+    onto: str  # its parent, or the commit itself if nothing of the originals was kept
+    originals: list[str]
+    author: str
+    time: int
+    message: str
 
 
 class Merger:
@@ -52,11 +64,15 @@ class Merger:
         except GitError:
             return Unreadable.MISSING
 
-    def own_replay(self, commit: str, onto: str) -> str | Unreadable:
-        """As `own_merge`, for a commit that a rebase puts onto another."""
-        try:  # a stand-in for `onto`, whose merge base with the commit is that one's parent
-            step = (f"{onto}^{{tree}}", "-p", f"{commit}^", "-m", "Base")
-            return self.own_merge([self._git.text(*_AS_ANYONE, "commit-tree", *step), commit])
+    def own_replay(self, commits: Sequence[str], onto: str) -> str | Unreadable:
+        """As `own_merge`, for commits that a rebase puts onto another, one after the other."""
+        tree = f"{onto}^{{tree}}"
+        try:
+            for commit in commits:
+                # A stand-in for `onto`, whose merge base with the commit is that one's parent.
+                step = (tree, "-p", f"{commit}^", "-m", "Base")
+                tree = self._merged(self._git.text(*_AS_ANYONE, "commit-tree", *step), commit)
+            return tree
         except GitError:
             return Unreadable.MISSING
 

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Iterator
 
 from jitguard.assess.pipeline import Pipeline
-from jitguard.findings.checker import Checker
+from jitguard.findings.checker import Checker, subject
 from jitguard.findings.finding import Finding
 from jitguard.git.change import Change, Skipped
 from jitguard.report.plain import note, say
@@ -26,8 +26,8 @@ class ResolutionReport:
         for change in readable:
             findings, unchecked = checker.check(checker.inquiry(change))
             told = self._by_commit.setdefault(change.commit, [])
-            known = set(map(_subject, told))
-            told += [each for each in findings if _subject(each) not in known]
+            known = set(map(subject, told))
+            told += [each for each in findings if subject(each) not in known]
             self._gaps += [what for what, rules in unchecked if set(rules) & set(self._gated)]
         self._findings = [each for found in self._by_commit.values() for each in found]
 
@@ -54,7 +54,3 @@ class ResolutionReport:
             yield f"to get the lost work back: git cherry-pick {commits}"
         if self._findings:
             yield f"to start over: git reset --keep {self._old_tip[:_ID_LENGTH]}"
-
-
-def _subject(finding: Finding) -> tuple[str, ...]:
-    return finding.rule, *(finding.commits or [finding.path])

@@ -10,7 +10,8 @@ from jitguard.api import Repo
 from jitguard.assess.pipeline import Pipeline
 from jitguard.budget import Budget, OutOfTimeError
 from jitguard.git.change import Change, Skipped
-from jitguard.hooks.rewritten import altered_commits, finished_rebase
+from jitguard.git.merges import Replay
+from jitguard.hooks.rewritten import altered, finished_rebase
 from jitguard.hooks.scripts import BEFORE_MERGE, own_command
 from jitguard.report.plain import note
 from jitguard.settings import Options
@@ -56,10 +57,14 @@ def _rebase(pipeline: Pipeline) -> tuple[list[Change | Skipped], str]:
     """Each altered commit as any other is read, and then against git's own replay of it."""
     if not (rebase := finished_rebase(pipeline.repository)):
         return [], ""
-    altered = altered_commits(rebase, pipeline.repository, pipeline.budget)
-    changes = list(pipeline.reader.commits(altered))
-    for new, change in zip(altered, changes.copy(), strict=True):
-        original, *squashed = rebase.originals[new]
-        if isinstance(change, Change) and change.parent and not squashed:
-            changes.append(pipeline.reader.resolution_of_replay(change, original))
-    return changes, rebase.old_tip
+    reader, found = pipeline.reader, list(altered(rebase, pipeline.repository, pipeline.budget))
+    replays = [each for each in found if isinstance(each, Replay)]
+    unread = [each for each in found if isinstance(each, Skipped)]
+    made = reader.commits([each.commit for each in replays if each.commit != each.onto])
+    resolutions = filter(_may_resolve_conflict, map(reader.resolution_of_replay, replays))
+    return [*made, *resolutions, *unread], rebase.old_tip
+
+
+def _may_resolve_conflict(resolution: Change | Skipped) -> bool:
+    """Where git had no conflict, the person stopped to rework the commit."""
+    return isinstance(resolution, Skipped) or any(f.resolves_conflict for f in resolution.files)

@@ -1,11 +1,14 @@
 """The commits that a rebase has just made, where they do something else than before."""
 
 from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from jitguard.budget import Budget
+from jitguard.git.change import Skipped
 from jitguard.git.diffs import COMMIT_FORMAT, parse_files, split_commit
+from jitguard.git.merges import Replay
 from jitguard.git.repository import Repository
 
 # Git gives the hook this list on its input too, but the pre-commit framework does not pass that on.
@@ -14,10 +17,13 @@ _LISTS = ("rebase-merge/rewritten-list", "rebase-apply/rewritten")
 
 class Rebase(NamedTuple):
     old_tip: str
-    originals: dict[str, list[str]]  # of each new commit; several where they were squashed
+    onto: str
+    originals: dict[str, list[str]]  # of each new commit, with any that were squashed or dropped
 
 
 class _Effect(NamedTuple):
+    parents: list[str]
+    author: str
     time: int
     message: str
     lines: Counter[bytes]  # how many more of each there are, or fewer
@@ -28,34 +34,40 @@ def finished_rebase(repository: Repository) -> Rebase | None:
         originals: dict[str, list[str]] = {}
         for old, new, *_ in map(str.split, path.read_text().splitlines()):
             originals.setdefault(new, []).append(old)
-        return Rebase(path.with_name("orig-head").read_text().strip(), originals)
+        old_tip, onto = (path.with_name(name).read_text().strip() for name in ("orig-head", "onto"))
+        return Rebase(old_tip, onto, originals)
     return None
 
 
-def altered_commits(rebase: Rebase, repository: Repository, budget: Budget) -> list[str]:
+def altered(rebase: Rebase, repository: Repository, budget: Budget) -> Iterator[Replay | Skipped]:
     """One git process tells, so a clean rebase costs little."""
     commits = [each for new, old in rebase.originals.items() for each in (new, *old)]
     records = repository.diffs(commits, COMMIT_FORMAT, "-p", "-U0", budget=budget)
     effects = {commit: _effect(record) for commit, record in records if isinstance(record, bytes)}
-
-    def is_altered(new: str, originals: list[str]) -> bool:
+    for new, originals in rebase.originals.items():
         if not effects.keys() >= {new, *originals}:
-            return True
+            yield Skipped(new, "a commit that cannot be read")
+            continue
         now, first = effects[new], effects[originals[0]]
-        if now.time != first.time and now.message != first.message:
-            return False  # git lists a skipped commit as if it had become the one below it
-        difference = now.lines.copy()
-        for original in originals:
-            difference.subtract(effects[original].lines)
-        return any(difference.values())
+        if len(first.parents) != 1:
+            continue
+        if new == rebase.onto:  # git lists a dropped commit as if it had become the one below it
+            yield Replay(new, new, originals, first.author, first.time, "")
+        elif now.parents and _differs(now, [effects[each] for each in originals]):
+            yield Replay(new, now.parents[0], originals, now.author, now.time, now.message)
 
-    return [new for new, originals in rebase.originals.items() if is_altered(new, originals)]
+
+def _differs(now: _Effect, originals: list[_Effect]) -> bool:
+    difference = now.lines.copy()
+    for original in originals:
+        difference.subtract(original.lines)
+    return any(difference.values())
 
 
 def _effect(record: bytes) -> _Effect:
-    _, _, time, message, diff = split_commit(record)
+    parents, author, time, message, diff = split_commit(record)
     lines = Counter[bytes]()
     for hunk in (hunk for file in parse_files(diff) for hunk in file.hunks):
         lines.update(hunk.added)
         lines.subtract(hunk.deleted)
-    return _Effect(time, message, lines)
+    return _Effect(parents, author, time, message, lines)

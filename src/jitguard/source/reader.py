@@ -1,5 +1,6 @@
 """Reads changes from git: commits, and what is staged."""
 
+import re
 from collections.abc import Iterator, Sequence
 from time import time as now
 from typing import NamedTuple
@@ -8,7 +9,7 @@ from jitguard.budget import UNLIMITED, Budget
 from jitguard.git.change import MERGE, Change, ChangedFile, Skipped
 from jitguard.git.dates import seconds_in
 from jitguard.git.diffs import COMMIT_FORMAT, parse_files, split_commit, split_names
-from jitguard.git.merges import Merger
+from jitguard.git.merges import Merger, Replay
 from jitguard.git.process import OVERSIZED, GitError, Unreadable, decode
 from jitguard.git.repository import CONTENTS, DIFF_OPTIONS, DIFF_TREE, Repository
 from jitguard.settings import Settings
@@ -23,6 +24,7 @@ SHALLOW_BOUNDARY = "shallow boundary"
 _PATCH_OPTIONS = ("-p", "-U0")
 _AUTHOR = ("var", "GIT_AUTHOR_IDENT")
 _ATTRIBUTES = ("linguist-generated", "linguist-vendored", "diff")
+_FIRST_SQUASHED = r".*\n\ncommit ([0-9a-f]+)"
 _REMEMBERED = 100_000  # paths
 _MERGES_REMEMBERED = 1000
 
@@ -107,6 +109,12 @@ class ChangeReader:
         listing = self.repository.git_dir / "MERGE_HEAD"
         return [*self.repository.tips, *listing.read_text().split()] if listing.exists() else []
 
+    def tip_being_squashed(self) -> str | None:
+        """Git notes it only in the message that it prepares."""
+        path = self.repository.git_dir / "SQUASH_MSG"
+        first = re.match(_FIRST_SQUASHED, decode(path.read_bytes())) if path.exists() else None
+        return self.repository.commit_id(first[1]) if first else None
+
     def resolution_of(self, merge: str, until: str | None = None) -> Change | Skipped:
         """What a merge changed against git's own merge of its parents, or all since, `until`."""
         record: bytes | Unreadable | None = self._merges.get(merge)
@@ -119,12 +127,11 @@ class ChangeReader:
     def staged_resolution(self, parents: list[str], message: str | None = None) -> Change | Skipped:
         return self._resolution(None, parents, *self._author_and_time(), message)
 
-    def resolution_of_replay(self, change: Change, original: str) -> Change | Skipped:
-        """What a rebased commit changed against git's own replay of its original."""
-        onto = str(change.parent)
-        about = change.author, change.time, change.message
-        tree = self.merger.own_replay(original, onto)
-        return self._resolution(change.commit, [onto, original], *about, tree)
+    def resolution_of_replay(self, replay: Replay) -> Change | Skipped:
+        """What a rebased commit changed against git's own replay of its originals."""
+        commit, onto, originals, author, time, message = replay
+        tree = self.merger.own_replay(originals, onto)
+        return self._resolution(commit, [onto, *originals], author, time, message, tree)
 
     def _resolution(
         self,
