@@ -34,7 +34,7 @@ _DECIDING |= {form[::-1] for form in _DECIDING}
 _OPPOSITES = [(b"", b"!"), (b"", b"not"), (b"==", b"!="), (b"===", b"!=="), (b"if", b"unless")]
 _INVERSIONS = [_spelled(*pair) for pair in _OPPOSITES]
 _JOINTS = set(map(token_of, b"&& || and or".split()))
-_EXITS = set(map(token_of, b"return raise throw continue break goto assert".split()))
+_EXITS = set(map(token_of, b"return raise throw continue break goto".split()))
 _COLON, _ASSIGNS = token_of(b":"), token_of(b"=")
 
 
