@@ -381,3 +381,25 @@ def test_a_condition_that_is_older_than_the_fix_is_not_the_fixs(repo):
     fix = repo.commit(ship("parcel.is_lost or carrier.is_closed"), SUBJECT)
     assert evidence(repo, ship("parcel.is_lost")) == []
     assert evidence(repo, ship("carrier.is_closed")) == [("undoes-fix", [fix])]
+
+
+def test_a_check_that_is_split_in_two_loses_no_condition(repo):
+    def ship(*conditions):
+        guards = "".join(f"    if {each}:\n        return None\n" for each in conditions)
+        return {"shop.py": BUGGY.replace(SHIP, SHIP + guards)}
+
+    repo.commit(ship("parcel.weight > limit"))
+    repo.commit(ship("parcel.weight == 0 or parcel.weight > limit"), SUBJECT)
+    assert evidence(repo, ship("parcel.weight == 0", "parcel.weight > limit")) == []
+
+
+@pytest.mark.parametrize(
+    ("body", "count"), [("assert_that(item.address).is_set()", 0), ("metrics.tick(item)", 1)]
+)
+def test_a_new_helper_in_its_place_takes_a_check_in_if_it_has_its_names(repo, body, count):
+    fix = with_fix(repo)
+    files = {
+        "shop.py": BUGGY.replace(SHIP, SHIP + "    prepare_order(current)\n"),
+        "orders.py": f"def prepare_order(item):\n    {body}\n",
+    }
+    assert evidence(repo, files) == [("undoes-fix", [fix])] * count

@@ -93,10 +93,9 @@ def _alteration(old: Tokens, new: Tokens) -> Harm | None:
 
 def _loses(condition: set[int], match: Match) -> bool:
     """Whether the fix wrote it, and the edit changes no second line with its names."""
-    names, edit = set(filter(is_name, condition)), match.edit
+    names, edit = set(filter(is_name, condition)) or condition - _JOINTS, match.edit
     is_reworked = sum(not names.isdisjoint(line) for line in edit.deleted + edit.added) > 1
-    is_older = bool(names) and names.isdisjoint(match.fix.put_in)
-    return not (is_older or is_reworked)
+    return not (is_reworked or names.isdisjoint(match.fix.put_in))
 
 
 def _alike(old: Tokens, new: Tokens) -> int:

@@ -14,10 +14,21 @@ from itertools import chain
 from typing import NamedTuple
 
 from jitguard.git.change import Hunk
+from jitguard.git.process import encode
 from jitguard.source.file_diff import EditedPassage, FileDiff
 from jitguard.source.file_version import version_of
 from jitguard.source.outline import Symbol
-from jitguard.source.passages import HALF, MOST, Passage, is_word, phrases_in, share, tokens_by_line
+from jitguard.source.passages import (
+    HALF,
+    MOST,
+    Passage,
+    is_name,
+    is_word,
+    phrases_in,
+    share,
+    token_of,
+    tokens_by_line,
+)
 from jitguard.source.sides import new_span, old_span
 
 _CONFLICT = rb"(?ms)^<{7} [^\n]*\n(.*?)(?:^\|{7} .*?)?^={7}\r?\n(.*?)^>{7} [^\n]*\n"
@@ -73,7 +84,7 @@ class Places:
     def moved_from(self, diff: FileDiff) -> Iterator[PlacedEdit]:
         """How each function that leaves its place differs from its new copy."""
         for function in sorted(self._gone_from(diff), key=lambda each: each.start):
-            for copy in self._new_functions.get(function.name, []):
+            for copy in self._new_functions.get(_token(function), []):
                 for hunk in _hunks_of_move(_Copy(diff, function), copy):
                     yield PlacedEdit(diff, [hunk], copy.diff)
 
@@ -88,7 +99,7 @@ class Places:
         return any(functions) and functions - {None} <= self._gone_from(diff)
 
     def is_taken_in(self, edit: PlacedEdit, fix: Passage) -> bool:
-        """Whether one edit writes half of what the fix loses here.
+        """Whether one edit writes half of what the fix loses here, or a new helper has its names.
 
         In the same function, most of its words are enough, as code that moves is often reworded.
         """
@@ -96,11 +107,22 @@ class Places:
         code = lost.intersection(phrases_in(list(chain(*edit.deleted)))) or lost  # without joints
         counts = Counter(writer for phrase in code for writer in self._writers.get(phrase, []))
         words = set(filter(is_word, fix.put_in & edit.taken_out))
-        return any(
+        return self._calls_new_helper(edit, set(filter(is_name, words))) or any(
             count >= HALF * len(code)
             or (share(words, writer.put_in) >= MOST and writer.function is edit.function)
             for writer, count in counts.items()
         )
+
+    def _calls_new_helper(self, edit: PlacedEdit, names: set[int]) -> bool:
+        """Whether its new lines name a function that the change writes elsewhere with these."""
+        own = {n for hunk in edit.hunks for n in _numbers(new_span(hunk))}
+        for token in edit.put_in:
+            for diff, function in self._new_functions.get(token, []):
+                body = tokens_by_line(diff.new.part(slice(function.start, function.end)))
+                is_elsewhere = diff is not edit.target or function.start not in own
+                if is_elsewhere and not names.isdisjoint(chain(*body)):
+                    return True
+        return False
 
     @cached_property
     def _writers(self) -> dict[int, list[PlacedEdit]]:
@@ -118,13 +140,17 @@ class Places:
         return self._gone[diff]
 
     @cached_property
-    def _new_functions(self) -> dict[str, list[_Copy]]:
-        by_name: dict[str, list[_Copy]] = {}
+    def _new_functions(self) -> dict[int, list[_Copy]]:
+        by_name: dict[int, list[_Copy]] = {}
         for diff in self._diffs:
             added = {n for hunk in diff.file.hunks for n in _numbers(new_span(hunk))}
             for function in _among(diff.new.outline.functions if added else [], added):
-                by_name.setdefault(function.name, []).append(_Copy(diff, function))
+                by_name.setdefault(_token(function), []).append(_Copy(diff, function))
         return by_name
+
+
+def _token(function: Symbol) -> int:
+    return token_of(encode(function.name))
 
 
 def _numbers(span: "slice[int, int, None]") -> range:
