@@ -47,7 +47,8 @@ def test_score_and_explain_check_a_resolution_unasked(repo):
     repo.git("merge", "-q", "-s", "ours", "-m", "Merge", "main")
     with jitguard.open(repo.path) as opened:
         for change in (*opened.score("HEAD").changes, opened.explain("HEAD").assessment):
-            assert [finding.commits for finding in change.findings] == [[fix]]
+            found = {finding.rule: finding.commits for finding in change.findings}
+            assert found == {"overwrites-work": [fix], "undoes-fix": [fix]}
 
 
 def test_a_branch_keeps_the_finding_of_its_merge_until_that_is_mended(repo):

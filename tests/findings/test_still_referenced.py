@@ -65,6 +65,7 @@ def test_a_deleted_file(repo, gone, user, text):
         ({"ci.sh": "sh tools/deploy.sh\n"}, {"ci.sh": "true\n"}),
         ({"ci.sh": "sh tools/deploy.sh\n"}, {"tools/deploy.sh.in": SCRIPT}),
         ({"ci.py": 'fail("the site is not up yet, see tools/deploy.sh")\n'}, {}),
+        ({"web/app.py": 'route("/deploy.sh")\n'}, {}),
     ],
     ids=[
         "prose",
@@ -75,6 +76,7 @@ def test_a_deleted_file(repo, gone, user, text):
         "mended",
         "now generated",
         "said",
+        "routed",
     ],
 )
 def test_what_does_not_name_a_deleted_file(repo, before, after):

@@ -85,6 +85,7 @@ class GoneFile:
             return False
         paths, has_twin = self._project.paths, self._has_twin
         beside = posixpath.normpath(posixpath.join(posixpath.dirname(place), word.lstrip("/")))
+        is_rooted = word == f"/{self._name}"  # as a web page is, which no tool searches for
         word = word.lstrip("./") if word.startswith(("./", "../", "/")) else word
         if beside in paths or word in paths:
             return False
@@ -92,7 +93,7 @@ class GoneFile:
             word = word.partition("/")[2]
         if self.path in (beside, word) and ("/" in self.path or not has_twin):
             return "/" in self.path or "." in self._name or beside == self.path
-        return "." in self._name and not has_twin and self.path.endswith(f"/{word}")
+        return "." in self._name and not (has_twin or is_rooted) and self.path.endswith(f"/{word}")
 
 
 def _without_messages(line: bytes) -> bytes:
