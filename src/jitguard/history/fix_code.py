@@ -137,16 +137,16 @@ def _test_lines(file: ChangedFile) -> set[int]:
 
 
 def _moves(files: list[ChangedFile]) -> Iterator[tuple[str, str]]:
-    sources = [file for file in files if file.lines_deleted >= _FEWEST_MOVED_LINES]
-    if len(files) < 2 or not sources:
+    if len(files) < 2 or all(file.lines_deleted < _FEWEST_MOVED_LINES for file in files):
         return
     added = [(file, _stripped(file, _ADDED)) for file in files]
-    for source in sources:
-        gone = _stripped(source, _DELETED) - _stripped(source, _AFTER)
-        gone = {line for line in gone if len(line) >= _SHORTEST_MOVED_LINE}
+    for source, own in added:
+        if source.lines_deleted < _FEWEST_MOVED_LINES:
+            continue
+        gone = {n for n in _stripped(source, _DELETED) - own if len(n) >= _SHORTEST_MOVED_LINE}
         for target, lines in added:
-            if moved := gone & lines:
-                moved -= _stripped(target, _BEFORE)
+            if len(moved := gone & lines) >= _FEWEST_MOVED_LINES:
+                moved -= _stripped(source, _AFTER) | _stripped(target, _BEFORE)
             if len(moved) >= _FEWEST_MOVED_LINES:
                 yield source.old_path, target.path
 

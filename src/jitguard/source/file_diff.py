@@ -84,8 +84,8 @@ class FileDiff:
         """
         for hunk in self.file.patch.split(b"\n@@ -")[1:]:
             lines = hunk.split(b"\n")[1:]
-            before = [line[1:] for line in lines if line[:1] in b" -"]
-            yield before, [line[1:] for line in lines if line[:1] in b" +"]
+            before = [line[1:] for line in lines if line[:1] in (b" ", b"-", b"")]
+            yield before, [line[1:] for line in lines if line[:1] in (b" ", b"+", b"")]
 
     def tokens(self, lines: Sequence[bytes]) -> tuple[int, ...]:
         """Of lines from anywhere in the file. Changes and fixes alike get theirs here."""
