@@ -49,8 +49,7 @@ def _fixed_function(
     lines = range(function.start, function.end + 1)
     inside = phrases_in(tokens_of(diff.old.part(slice(function.start - 1, function.end))))
     near = (fix for fix in fixes if not inside.keys().isdisjoint(fix.gained))
-    standing = {fix: ground_of(diff.old).footprints(fix.files) for fix in near}
-    own = [fix for fix, prints in standing.items() if any(each.line in lines for each in prints)]
+    own = [fix for fix in near if ground_of(diff.old).holds(fix.files, lines)]
     return function, sorted(own, key=lambda fix: (fix.time, fix.commit), reverse=True)
 
 
