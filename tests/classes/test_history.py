@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from jitguard.budget import UNLIMITED, Budget
-from jitguard.classes import recorder, sharing
+from jitguard.classes import parallel, recorder
 from jitguard.classes.history import WINDOW
 from jitguard.classes.languages.java import declarations, grammar
 from jitguard.classes.risk import NOT_READY, ClassAssessor
@@ -192,8 +192,8 @@ def test_other_processes_record_their_share_of_a_history_alike(repo, monkeypatch
     grow(repo, *range(1, 9))
     expected = rows(repo)
     shutil.rmtree(cache_of(repo))
-    monkeypatch.setattr(sharing, "SMALLEST_SHARE", 4)
-    monkeypatch.setattr(sharing, "usable_cores", lambda: 2)
+    monkeypatch.setattr(parallel, "SMALLEST_SHARE", 4)
+    monkeypatch.setattr(parallel, "usable_cores", lambda: 2)
     measured = calls_of(monkeypatch, recorder, "compare")
     repository = Repository(repo.path)
     ClassAssessor(

@@ -270,7 +270,7 @@ def test_several_processes_give_the_answers_of_one(repo, tmp_path, options):
     alone = repo.jitguard(*arguments)
     assert "undoes-fix" in alone.stdout
     patched = (
-        "import sys, jitguard.assess.sharing as s, jitguard.workers as w, jitguard.__main__ as m;"
+        "import sys, jitguard.assess.parallel as s, jitguard.workers as w, jitguard.__main__ as m;"
         "s.BATCH, s.usable_cores, start = 2, lambda: 3, w.in_worker;"
         "w.in_worker = lambda *job: print('worker', file=sys.stderr) or start(*job); m.main()"
     )

@@ -4,8 +4,7 @@ import textwrap
 
 import pytest
 
-from jitguard.source.detection import syntax_of
-from jitguard.source.outline import outline_of
+from jitguard.source.file_version import version_of
 
 # Each sample is followed by its symbols as "kind names top-end marks".
 SAMPLES = {
@@ -157,7 +156,7 @@ SAMPLES = {
 
 
 def outline_of_sample(path):
-    return outline_of(textwrap.dedent(SAMPLES[path][0]).encode(), syntax_of(path))
+    return version_of(path, textwrap.dedent(SAMPLES[path][0]).encode()).outline
 
 
 @pytest.mark.parametrize("path", SAMPLES)

@@ -12,6 +12,7 @@ from scipy.stats import ttest_1samp
 
 from jitguard.git.dates import YEAR, moment
 from jitguard.git.repository import Repository
+from jitguard.git.tree import files_of
 from jitguard.history.past import History
 from jitguard.history.repairs import RepairReader
 from jitguard.hotspots import tree
@@ -119,7 +120,7 @@ def _past_of(repository: Repository, cut: str) -> dict[str, FileRecord]:
     """From the cut and its ancestors alone."""
     timeline = _timeline(repository, cut)
     reader = ChangeReader(repository, Settings())
-    files = tree.of_the_product(reader, list(tree.files_of(repository, cut).values()))
+    files = tree.of_the_product(reader, list(files_of(repository, cut).values()))
     by_hand = tree.function_lines(repository, files)
     fixes = timeline.since(timeline.fixes(None), 3 * YEAR).tolist()
     fixed, _ = timeline.repaired(fixes, RepairReader(repository, Settings()), track)

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from tree_sitter import Language, Node, Parser
 
-from jitguard.source.detection import syntax_of
+from jitguard.source.file_version import version_of
 from jitguard.source.heads import SymbolKind
-from jitguard.source.outline import Mark, outline_of
+from jitguard.source.outline import Mark
 
 
 class Entry(NamedTuple):
@@ -136,7 +136,7 @@ _NAME_FIELDS = ("name", "declarator", "key", "left", "property", "type")
 
 def outlined(suffix: str, content: bytes) -> list[Entry]:
     """By jitguard's patterns."""
-    symbols = outline_of(content, syntax_of(f"file{suffix}")).symbols
+    symbols = version_of(f"file{suffix}", content).outline.symbols
     return [
         Entry(
             "" if _is_call(suffix, symbol.marks[-2:]) else symbol.name,

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from jitguard.git.change import ChangedFile, Hunk
 from jitguard.git.process import decode
+from jitguard.source.lines import lines_of
 
 _CONTEXT = 2
 _MOST_DELETED, _MOST_ADDED = 8, 20
@@ -31,8 +32,7 @@ def excerpt_of(file: ChangedFile, hunk: Hunk, focus: int) -> Excerpt:
     """Of a long hunk, the added lines from just before line `focus` on."""
     if hunk not in file.hunks:  # it stands for the whole file, such as for its new name
         return []
-    content = file.content_after() or b""
-    lines = content.removesuffix(b"\n").split(b"\n") if content else []
+    lines = lines_of(file.content_after() or b"")
     added = {n for each in file.hunks for n in range(each.start, each.start + len(each.added))}
 
     def unchanged(numbers: range) -> list[CodeLine]:

@@ -25,7 +25,7 @@ from jitguard.git.dates import DAY
 from jitguard.git.repository import Repository
 from jitguard.history.past import History
 from jitguard.settings import Settings
-from jitguard.source.kinds import UNSPECIFIED
+from jitguard.source.headers import is_overruled
 
 _YEAR = 365 * DAY
 _LINK = 2  # a class that it uses weighs as much as this many branches
@@ -126,7 +126,7 @@ def _in_language(
         source = snapshot.codebase.source(path)
         if source.problem:
             notes.append(f"no classes for {path}: it {source.problem}")
-        elif not snapshot.says_generated(path) or _is_by_hand(recorder.repository, path):
+        elif not snapshot.says_generated(path) or is_overruled(recorder.repository, path):
             units += [(path, one.name) for one in source.classes if one.is_unit]
     snapshot.jump(start)
     pasts = pasts_of(classes, recent, units, partial(_exists, snapshot.codebase))
@@ -145,10 +145,6 @@ def _in_language(
         if decay.amount > 0 and trend:
             found.append(decay)
     return found
-
-
-def _is_by_hand(repository: Repository, path: str) -> bool:
-    return repository.attributes([path], "linguist-generated") != [(UNSPECIFIED,)]
 
 
 def _exists(codebase: Codebase, key: Key) -> bool:

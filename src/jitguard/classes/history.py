@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from jitguard.classes.metrics import NAMES
+from jitguard.classes.parallel import read_together
 from jitguard.classes.recorder import Recorder
 from jitguard.classes.revisions import Key, Record, Revision
-from jitguard.classes.sharing import read_together
 from jitguard.git.change import Change
 from jitguard.history.ancestry import within
 from jitguard.history.index import FIX, MERGE

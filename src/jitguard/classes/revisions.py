@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from jitguard.classes.facts import CONSTRUCTOR, Class, Method, Source, short_name, unpacked
+from jitguard.source.paths import stem_of
 
 Key = tuple[str, str]  # a class's path and full name
 _SAME_CLASS = 0.5  # the share of statements that a renamed class keeps, as in git
@@ -132,7 +133,7 @@ def _by_name(files: list[FilePair], old: dict[Key, Class]) -> dict[Key, Key]:
     """Which class each one was. One that is named after its file is renamed with it."""
     origins = {}
     for file in files:
-        stem, old_stem = _stem(file.path), _stem(file.old_path)
+        stem, old_stem = stem_of(file.path), stem_of(file.old_path)
         for facts in file.new.classes:
             name = facts.name.removeprefix(file.new.package)
             top, dot, inner = name.partition(".")
@@ -140,10 +141,6 @@ def _by_name(files: list[FilePair], old: dict[Key, Class]) -> dict[Key, Key]:
                 if (origin := (file.old_path, file.old.package + earlier)) in old:
                     origins[file.path, facts.name] = origin
     return origins
-
-
-def _stem(path: str) -> str:
-    return path.rpartition("/")[2].partition(".")[0]
 
 
 def _by_statements(

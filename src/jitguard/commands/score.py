@@ -100,7 +100,7 @@ def score(
             if output in ("table", "line"):
                 return 0
         # These need numpy, which has loaded while git was at work.
-        from jitguard.assess import gate, sharing
+        from jitguard.assess import gate, parallel
         from jitguard.report.score import formats
 
         # Rows that stream to a terminal show their own progress, and a bar would garble them.
@@ -108,7 +108,7 @@ def score(
         if output == "markdown" and selected.size == 1:
             report = pipeline.score_with_tests(selected)
         else:
-            report = sharing.score_on_all_cores(pipeline, selected, output == "sarif", progress)
+            report = parallel.score_on_all_cores(pipeline, selected, output == "sarif", progress)
         gates = gate.Gate(pipeline.settings)
         rows: Iterable[Assessment] = gates.watch(report.changes)
         if sort in _SORT_KEYS:

@@ -1,5 +1,7 @@
 """Parses what `git diff-tree` and `git diff-index` print."""
 
+from collections.abc import Callable
+
 from jitguard.git.change import ChangedFile
 from jitguard.git.dates import seconds_in
 from jitguard.git.process import decode
@@ -28,7 +30,9 @@ def split_names(diff: bytes) -> tuple[list[tuple[bytes, bytes, bytes]], bytes]:
     return entries, patch
 
 
-def parse_files(diff: bytes) -> list[ChangedFile]:
+def parse_files(
+    diff: bytes, read_blob: Callable[[str], bytes | None] = lambda _: None
+) -> list[ChangedFile]:
     """The files of a diff. Their `lines_before` is not known yet."""
     entries, patch = split_names(diff)
     sections = iter((b"\n" + patch[:-1]).split(_SECTION)[1:])
@@ -38,6 +42,7 @@ def parse_files(diff: bytes) -> list[ChangedFile]:
         file = ChangedFile(
             chr(status[0]), decode(path), decode(old_path), old_blob.decode(), blob.decode()
         )
+        file.read_blob = read_blob
         file.is_submodule = _SUBMODULE in (old_mode, mode)
         file.is_link = _LINK in (old_mode, mode)
         file.has_lines = not file.is_submodule

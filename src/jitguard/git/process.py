@@ -86,6 +86,11 @@ def encode(text: str) -> bytes:
     return text.encode("utf-8", "surrogateescape")
 
 
+def is_binary(content: bytes) -> bool:
+    """By git's own test."""
+    return b"\0" in content[:8000]
+
+
 def as_argument(path: str) -> str:
     """A path from `decode`, such that git gets its bytes back whatever the locale."""
     return os.fsdecode(encode(path))

@@ -8,9 +8,10 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 from jitguard.budget import UNLIMITED, Budget
-from jitguard.git.process import NoMatchError, as_argument, decode
+from jitguard.git.process import NoMatchError, as_argument, decode, is_binary
 from jitguard.git.repository import Repository
 
 _REMEMBERED = 96 << 20  # bytes; neighbouring commits share nearly all their files
@@ -25,11 +26,19 @@ _GREP = (
 )
 
 
-def sized_files(repository: Repository, commit: str) -> Iterator[tuple[str, str, int]]:
-    """The path, blob and size of each plain file. One that the clone lacks has no bytes."""
-    for path, (mode, _, blob, size) in _entries(repository, *_LS_TREE, "--long", commit):
-        if mode.startswith(_PLAIN):
-            yield path, blob, int(size) if size.isdigit() else 0
+class TreeFile(NamedTuple):
+    path: str
+    blob: str
+    size: int  # in bytes; none for one that the clone lacks
+
+
+def files_of(repository: Repository, commit: str) -> dict[str, TreeFile]:
+    """Without links and submodules."""
+    return {
+        path: TreeFile(path, blob, int(size) if size.isdigit() else 0)
+        for path, (mode, _, blob, size) in _entries(repository, *_LS_TREE, "--long", commit)
+        if mode.startswith(_PLAIN)
+    }
 
 
 def words_among(words: Collection[bytes], content: bytes) -> list[bytes]:
@@ -134,7 +143,7 @@ class Trees:
         for blob, content in zip(blobs, known, strict=True):
             budget.check()
             if content is None and (content := next(read)) is not None:
-                content = b"" if b"\0" in content[:8000] else content
+                content = b"" if is_binary(content) else content
                 if self._size <= _REMEMBERED:
                     self._contents[blob] = content
                     self._size += len(content)

@@ -87,7 +87,7 @@ def _marked(emoji: list[str], text: str) -> bool | None:
         # Renovate gives every upgrade this type, so that it is released.
         return stated[2] != "deps" or _verb(text) not in fix_words.UPGRADES
     if (stated and stated[1] in fix_words.OTHER_TYPES) or fix_words.OTHER_EMOJI.intersection(emoji):
-        is_disputed = _names_advisory(text) and not fix_words.FIX.isdisjoint(_words(text))
+        is_disputed = names_advisory(text) and not fix_words.FIX.isdisjoint(_words(text))
         return None if is_disputed else False
     # GitHub gives the first of these subjects to the fix for a private security advisory.
     if text.startswith(("merge commit from fork", "cve-", "ghsa-", "[fix]", "[bugfix]")):
@@ -106,7 +106,7 @@ def _worded(subject: str, text: str, body: str) -> bool:
         return False
     if not fix_words.FIX.isdisjoint(words):
         return words[0] not in ("merge", "reapply") and words[:2] != ["revert", "revert"]
-    if _names_advisory(text):
+    if names_advisory(text):
         return True
     if not text.isascii() and any(word in text for word in fix_words.CJK_FIX):
         return True
@@ -117,7 +117,7 @@ def _worded(subject: str, text: str, body: str) -> bool:
     if not is_new_work and (closes or _names_symptom(text, words)):
         return True
     body = "\n" + body[:_LONGEST_BODY].lower()
-    if verb not in fix_words.UPGRADES and _names_advisory(body):  # not in quoted release notes
+    if verb not in fix_words.UPGRADES and names_advisory(body):  # not in quoted release notes
         return True
     if "fix" not in body and "regress" not in body and "revert" not in body and "bug " not in body:
         return False
@@ -164,7 +164,8 @@ def _is_chore(subject: str, text: str, words: list[str]) -> bool:
     return not fix_words.LIKELY_CHORE.isdisjoint(topic) and fix_words.HARM.isdisjoint(words)
 
 
-def _names_advisory(text: str) -> bool:
+def names_advisory(text: str) -> bool:
+    """For a text in lower case."""
     return ("cve-" in text or "ghsa-" in text) and bool(re.search(_ADVISORY, text))
 
 

@@ -87,9 +87,9 @@ def _read(
             yield commit, None, []
             continue
         message, _, diff = record.partition(b"\0")
-        files = parse_files(diff)
+        files = parse_files(diff, repository.blob)
         for file in files:
-            file.read_blob, file.is_test = repository.blob, settings.calls_test(file.path)
+            file.is_test = settings.calls_test(file.path)
         yield commit, *read_patch(files, decode(message), says_fix=commits[commit])
 
 

@@ -2,6 +2,7 @@
 
 import re
 
+from jitguard.history.fix_messages import names_advisory
 from jitguard.history.fix_words import BACKOUT
 
 _REVERT = re.compile(
@@ -14,7 +15,6 @@ _MOVES = re.compile(
 )
 _FIX = re.compile(r"\b(?:fix|fixes|fixed|bug)\b")
 _CHORE = re.compile(r"typo|spell|\bdoc|test|lint|comment|warning|format|style|white ?space")
-_ADVISORY = r"(?i)\bcve-\d{4}-\d{4}|\bghsa(?:-[0-9a-z]{4}){3}\b"
 # GitHub gives the first of these subjects to the fix for a private security advisory.
 _SECURITY = (
     r"^merge commit from fork|\bsecurity (?:fix|issue|bug|hole|flaw|problem)|^\W*security\b"
@@ -48,7 +48,7 @@ def may_be_fix(message: str) -> bool:
 
 def is_about_security(message: str) -> bool:
     """It names an advisory anywhere, or a kind of attack in its subject."""
-    return bool(re.search(_SECURITY, _subject(message)) or re.search(_ADVISORY, message))
+    return bool(re.search(_SECURITY, _subject(message)) or names_advisory(message.lower()))
 
 
 def _subject(message: str) -> str:

@@ -60,8 +60,7 @@ class RepairReader:
             if isinstance(record, Unreadable):
                 return []
             tests = []
-            for file in parse_files(split_commit(record)[-1]):
-                file.read_blob = self._repository.blob
+            for file in parse_files(split_commit(record)[-1], self._repository.blob):
                 is_test = self._settings.calls_test(file.path)
                 if file.lines_added and may_hold_tests(file.path, is_test):
                     tests += map(tuple, _tests(diff_of(file)))
@@ -84,8 +83,7 @@ class RepairReader:
             return None
         *_, message, diff = split_commit(record)
         repaired = {}
-        for file in self._of_product(parse_files(diff)):
-            file.read_blob = self._repository.blob
+        for file in self._of_product(parse_files(diff, self._repository.blob)):
             if file.patch and file.path.endswith(".ipynb"):
                 narrow_to_code(file)
             if edits := [edit for edit in diff_of(file).edits if edit.is_logic]:

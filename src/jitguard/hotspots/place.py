@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 from jitguard.errors import JitguardError
 from jitguard.git.pathspecs import from_root
-from jitguard.git.process import FILE_LIMIT
+from jitguard.git.process import FILE_LIMIT, is_binary
 from jitguard.git.repository import Repository
-from jitguard.hotspots.tree import TreeFile
-from jitguard.hotspots.uncommitted import edited_content, is_binary, numbers_in_head
+from jitguard.git.tree import TreeFile
+from jitguard.hotspots.uncommitted import edited_content, numbers_in_head
 from jitguard.source.file_version import FileVersion, version_of
 from jitguard.source.outline import Outline, Symbol
 from jitguard.wording import counted

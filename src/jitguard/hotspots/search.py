@@ -6,14 +6,15 @@ from pathlib import Path
 from jitguard.assess.pipeline import Pipeline
 from jitguard.errors import JitguardError
 from jitguard.git.repository import Repository
+from jitguard.git.tree import TreeFile, files_of
 from jitguard.history.repairs import RepairReader
 from jitguard.hotspots import tree
+from jitguard.hotspots.fixes_in_file import standing_fixes
 from jitguard.hotspots.place import find_place
 from jitguard.hotspots.ranking import WINDOW, rank
 from jitguard.hotspots.result import Hotspots
-from jitguard.hotspots.standing import standing_fixes
 from jitguard.hotspots.timeline import Timeline
-from jitguard.hotspots.tree import Starts, TreeFile
+from jitguard.hotspots.tree import Starts
 from jitguard.hotspots.uncommitted import edited_content
 from jitguard.labels.fixes import find_fixes
 from jitguard.wording import counted
@@ -25,7 +26,7 @@ def find_hotspots(
     """For the path `named`, as seen from the folder `start`, and a `part` of that file."""
     repository, settings = pipeline.repository, pipeline.settings
     head = _head_of_whole_clone(repository)
-    place = find_place(repository, tree.files_of(repository, head), named, part, start)
+    place = find_place(repository, files_of(repository, head), named, part, start)
     found = find_fixes(repository, settings, fixes_files) if fixes_files else None
     notes = [] if found is None else [found.summary]
 

@@ -1,29 +1,17 @@
 """The files of HEAD, and the functions in them."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from jitguard.git.process import FILE_LIMIT
 from jitguard.git.repository import Repository
-from jitguard.git.tree import sized_files
+from jitguard.git.tree import TreeFile
 from jitguard.hotspots.manifests import is_manifest
 from jitguard.source.file_version import version_of
-from jitguard.source.headers import has_generated_header
-from jitguard.source.kinds import UNSPECIFIED, kind_of
+from jitguard.source.headers import has_generated_header, is_overruled
+from jitguard.source.kinds import kind_of
 from jitguard.source.reader import ChangeReader
 
 Starts = dict[str, int]  # the line of each function, by its name
-
-
-class TreeFile(NamedTuple):
-    path: str
-    blob: str
-    size: int  # in bytes
-
-
-def files_of(repository: Repository, commit: str) -> dict[str, TreeFile]:
-    """Without links and submodules."""
-    return {file[0]: TreeFile(*file) for file in sized_files(repository, commit)}
 
 
 def of_the_product(reader: ChangeReader, files: Sequence[TreeFile]) -> list[TreeFile]:
@@ -46,7 +34,7 @@ def function_lines(repository: Repository, files: Sequence[TreeFile]) -> dict[st
             if content is not None:
                 table.put(key, stored)
         is_generated, starts = stored
-        if not is_generated or _is_by_hand(repository, file.path):
+        if not is_generated or is_overruled(repository, file.path):
             found[file.path] = starts
     return found
 
@@ -56,8 +44,3 @@ def starts_in(path: str, content: bytes) -> Starts:
     functions = version_of(path, content).outline.functions
     by_length = sorted(functions, key=lambda function: function.end - function.start)
     return {function.qualified_name: function.start for function in by_length}
-
-
-def _is_by_hand(repository: Repository, path: str) -> bool:
-    """A file that is marked as generated is gone by now, so any mark says that it is not."""
-    return repository.attributes([path], "linguist-generated") != [(UNSPECIFIED,)]

@@ -6,9 +6,10 @@ from jitguard.errors import JitguardError
 from jitguard.files import read_bounded
 from jitguard.git.change import Hunk
 from jitguard.git.diffs import parse_files
-from jitguard.git.process import FILE_LIMIT, as_argument
+from jitguard.git.process import FILE_LIMIT, as_argument, is_binary
 from jitguard.git.repository import DIFF_OPTIONS, Repository
-from jitguard.hotspots.tree import TreeFile
+from jitguard.git.tree import TreeFile
+from jitguard.source.lines import lines_of
 from jitguard.source.sides import new_span
 
 
@@ -26,10 +27,6 @@ def edited_content(repository: Repository, file: TreeFile) -> bytes | None:
     return None if is_binary(content) else content
 
 
-def is_binary(content: bytes) -> bool:
-    return b"\0" in content[:8000]  # git's own test
-
-
 def numbers_in_head(repository: Repository, file: TreeFile, content: bytes) -> list[int | None]:
     """For each line of `content`, its number in HEAD; None for one that was added or changed."""
     numbers: list[int | None] = []
@@ -40,10 +37,6 @@ def numbers_in_head(repository: Repository, file: TreeFile, content: bytes) -> l
         numbers += [None] * len(hunk.added)
         following += kept + len(hunk.deleted)
     return [*numbers, *range(following, following + len(lines_of(content)) - len(numbers))]
-
-
-def lines_of(content: bytes) -> list[bytes]:
-    return content.removesuffix(b"\n").split(b"\n") if content else []
 
 
 def _is_blob(content: bytes, blob: str) -> bool:

@@ -50,7 +50,9 @@ class Patches:
             )
         diff = next(diff for request, diff in self._stream if request.startswith(commit.id))
         self._asked += 1
-        return self._salvage(commit) if isinstance(diff, Unreadable) else self._parse(diff)
+        if isinstance(diff, Unreadable):
+            return self._salvage(commit)
+        return parse_files(diff, self._repository.blob)
 
     def whole(self, commit: Commit) -> list[ChangedFile] | None:
         self._asked += 1
@@ -89,13 +91,7 @@ class Patches:
 
     def _read(self, request: str, *options: str) -> list[ChangedFile] | None:
         [(_, diff)] = self._repository.diffs([request], *options)
-        return None if isinstance(diff, Unreadable) else self._parse(diff)
-
-    def _parse(self, diff: bytes) -> list[ChangedFile]:
-        files = parse_files(diff)
-        for file in files:
-            file.read_blob = self._repository.blob
-        return files
+        return None if isinstance(diff, Unreadable) else parse_files(diff, self._repository.blob)
 
 
 def _pathspecs(paths: Iterable[str]) -> list[str]:

@@ -6,6 +6,7 @@ One version and the patch tell of the other version, so most are never read.
 from typing import NamedTuple
 
 from jitguard.git.change import ChangedFile
+from jitguard.git.process import is_binary
 from jitguard.source.headers import has_generated_header, may_say_generated
 from jitguard.store.bounded import BoundedCache
 
@@ -34,7 +35,7 @@ class Contents:
         elif (content := file.content_before()) is None:
             return False
         # Only a file that moved unchanged can be binary without the patch saying so.
-        elif content and (file.patch or b"\0" not in content[:8000]):
+        elif content and (file.patch or not is_binary(content)):
             lines = content.count(b"\n") + (not content.endswith(b"\n"))
             facts = _Facts(lines, may_say_generated(content), content.startswith(b"#!"))
         else:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import cached_property
 
 from jitguard.source.detection import needs_first_line, syntax_of_file
-from jitguard.source.lines import Lines, Reading, joined, read_file
+from jitguard.source.lines import Lines, Reading, joined, lines_of, read_file
 from jitguard.source.outline import Outline, outline_of_lines
 from jitguard.source.passages import phrases_in, tokens_of
 from jitguard.source.syntax import Syntax
@@ -27,10 +27,7 @@ class FileVersion:
 
     @cached_property
     def lines(self) -> list[bytes]:
-        lines = self.content.split(b"\n")
-        if not lines[-1]:
-            lines.pop()
-        return lines
+        return lines_of(self.content)
 
     @cached_property
     def reading(self) -> Reading:

@@ -5,6 +5,9 @@ The tools' wordings come from GitHub's Linguist (generated.rb) and from Go's con
 
 import re
 
+from jitguard.git.repository import Repository
+from jitguard.source.kinds import UNSPECIFIED
+
 HEADER_SIZE = 4096  # bytes; a licence may come before the notice
 
 # The comments above the first line of code. A generator's own copy of the notice is in a string,
@@ -34,6 +37,11 @@ _KNOWN_TOOL = _START + (
     rb"(?:cython|haxe|jison|jflex|jooq|peg\.js|coffeescript|thrift|the grpc|gnu autoconf))"
 )
 _DESCRIBES_OUTPUT = rb"\b(?:generates?|writes|emits|produces)\b"
+
+
+def is_overruled(repository: Repository, path: str) -> bool:
+    """Whether the attribute `linguist-generated` decides for this file, and not its header."""
+    return repository.attributes([path], "linguist-generated") != [(UNSPECIFIED,)]
 
 
 def may_say_generated(text: bytes) -> bool:

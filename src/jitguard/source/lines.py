@@ -86,6 +86,13 @@ def indent_of(line: bytes) -> int:
     return len(line) - len(line.lstrip())
 
 
+def lines_of(content: bytes) -> list[bytes]:
+    lines = content.split(b"\n")
+    if not lines[-1]:
+        lines.pop()
+    return lines
+
+
 def joined(lines: Sequence[bytes]) -> bytes:
     return b"\n".join([*lines, b""])
 

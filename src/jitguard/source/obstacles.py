@@ -3,7 +3,7 @@
 import re
 
 from jitguard.git.change import Change, ChangedFile
-from jitguard.git.process import FILE_LIMIT, OVERSIZED, Git
+from jitguard.git.process import FILE_LIMIT, OVERSIZED, Git, is_binary
 from jitguard.git.repository import Repository
 from jitguard.source.detection import language_of
 from jitguard.source.file_version import version_of
@@ -86,4 +86,4 @@ def _has_text(file: ChangedFile, repository: Repository) -> bool:
     sizes = zip(blobs, list(repository.sizes(blobs)), strict=True)
     small = [blob for blob, size in sizes if size and size <= FILE_LIMIT]
     contents = (repository.blob(blob) or b"" for blob in small)
-    return any(each.startswith(b"#!") or b"\0" not in each[:8000] for each in contents)
+    return any(each.startswith(b"#!") or not is_binary(each) for each in contents)

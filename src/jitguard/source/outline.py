@@ -1,6 +1,6 @@
 """A file's symbols: its functions, types, variables and tests, and how they nest.
 
-    outline = outline_of(content, syntax_of(path))
+    outline = version_of(path, content).outline
     outline.function_at(12).qualified_name  # "Pool.take"
     [test.names for test in outline.tests]  # [("TestPool", "test_retry")]
 
@@ -16,9 +16,9 @@ from typing import NamedTuple
 
 from jitguard.git.process import decode
 from jitguard.source.heads import Head, Heads, SymbolKind
-from jitguard.source.lines import Lines, read_file
+from jitguard.source.lines import Lines
 from jitguard.source.skeleton import Skeleton
-from jitguard.source.syntax import Syntax, compiled
+from jitguard.source.syntax import compiled
 
 _WITH_CODE = (SymbolKind.FUNCTION, SymbolKind.TEST)
 _DEEPEST = 100  # symbols in one another; deeper ones are left out, so that look-ups stay quick
@@ -109,10 +109,6 @@ class _Found(NamedTuple):
     kind: SymbolKind
     match: re.Match[bytes]
     groups: set[str]  # those that took part in the match
-
-
-def outline_of(content: bytes, language: Syntax) -> Outline:
-    return outline_of_lines(read_file(content, language).lines)
 
 
 def names_of_tests(lines: Lines) -> set[str]:

@@ -1,10 +1,14 @@
-"""The folders that a path lies in."""
+"""The parts of a path."""
 
 from collections.abc import Iterable
 
 
 def folder_of(path: str) -> str:
     return path.rpartition("/")[0]
+
+
+def stem_of(path: str) -> str:
+    return path.rpartition("/")[2].partition(".")[0]
 
 
 def subsystem_of(path: str) -> str:

@@ -52,7 +52,6 @@ class Guards:
         if path in self._changed:
             return diff_of(self._changed[path]).outline
         if path not in self._outlines:
-            names = [] if "\n" in path else [f"{self._commit}:{path}"]  # git takes one a line
-            content = next(self._repository.objects(names), None)
+            content = self._repository.blob(f"{self._commit}:{path}")
             self._outlines[path] = version_of(path, content or b"").outline
         return self._outlines[path]

@@ -195,9 +195,9 @@ class Runners:
         return self._read(file) or b""
 
     def _read(self, file: PurePosixPath) -> bytes | None:
-        if file not in self._contents and "\n" not in str(file):  # git takes a name on each line
+        if file not in self._contents:
             [self._contents[file]] = self._repository.objects([f"{self._revision}:{file}"])
-        return self._contents.get(file)
+        return self._contents[file]
 
 
 def _spelled_out(file: PurePosixPath, names: Sequence[str]) -> str:
