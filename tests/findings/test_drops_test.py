@@ -292,3 +292,16 @@ def test_the_size_of_the_fix_does_not_count(repo):
     repo.commit({PATH: OLD}, "Start")
     fix = with_fix(repo, FIXED + filler(200), {PATH: TESTS})
     assert evidence(repo, {PATH: OLD}) == [("drops-test", [fix])]
+
+
+@pytest.mark.parametrize(
+    ("body", "count"),
+    [
+        ("    assert letter_to(nobody).is_returned\n", 1),
+        ("    lost = Parcel(address=None)\n    pytest.raises(ValueError, ship, lost, van)\n", 0),
+    ],
+)
+def test_a_new_test_of_the_same_name_takes_it_in_if_it_is_alike(repo, body, count):
+    fix = with_tested_fix(repo)
+    files = {PATH: OLD, "tests/test_mail.py": HEAD + body}
+    assert evidence(repo, files) == [("drops-test", [fix])] * count

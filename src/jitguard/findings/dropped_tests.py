@@ -15,7 +15,7 @@ from jitguard.source.file_version import version_of
 from jitguard.source.heads import SymbolKind
 from jitguard.source.kinds import why_left_out
 from jitguard.source.outline import Symbol
-from jitguard.source.passages import is_long_word, phrases_in, share
+from jitguard.source.passages import is_long_word, is_name, phrases_in, share
 
 _TAKEN_IN = 0.5  # of the phrases that set a test apart from those which stay as they are
 _ALIKE = 0.6  # of the words of an assertion, in one that says the same in another way
@@ -43,8 +43,10 @@ class Takers:
     def take_in(self, phrases: set[int]) -> bool:
         return any(share(phrases, phrases & added) >= _TAKEN_IN for added in self._phrases)
 
-    def gain_test(self, name: str, source: FileDiff) -> bool:
-        return any(diff is not source for diff in self._new_tests[name])
+    def gain_test(self, name: str, words: set[int], source: FileDiff) -> bool:
+        """With half of its words, since unrelated tests often have one name."""
+        others = (diff for diff in self._new_tests[name] if diff is not source)
+        return any(share(words, words & self._tokens[diff]) >= _TAKEN_IN for diff in others)
 
     def name_again(self, word: bytes) -> bool:
         """Beyond the line that defines it."""
@@ -53,6 +55,10 @@ class Takers:
     @cached_property
     def _phrases(self) -> list[set[int]]:
         return [set(phrases_in(diff.tokens(_added(diff)))) for diff in self._diffs]
+
+    @cached_property
+    def _tokens(self) -> dict[FileDiff, set[int]]:
+        return {diff: set(diff.tokens(_added(diff))) for diff in self._diffs}
 
     @cached_property
     def _new_tests(self) -> dict[str, list[FileDiff]]:
@@ -110,7 +116,8 @@ class Losses:
 
     def _of_missing(self, test: Symbol) -> Iterator[Dropped]:
         code, line = self._old.code_of(test), self._diff.new_line(test.start - 1)
-        if self._takers.gain_test(test.name, self._diff):
+        words = set(filter(is_name, self._diff.tokens(code)))
+        if self._takers.gain_test(test.name, words, self._diff):
             return
         if heir := self._in_its_place(test, line):
             has_new_mark = bool(_decorators(heir) - _decorators(test))
