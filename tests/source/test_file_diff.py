@@ -1,10 +1,15 @@
 """The score, the rules and the records of fixes all read a file in the same way."""
 
+import gc
+import weakref
 from dataclasses import replace
 
 import pytest
 
+from jitguard.git.repository import Repository
+from jitguard.settings import Settings
 from jitguard.source.file_diff import diff_of
+from jitguard.source.reader import ChangeReader
 from jitguard_train.studies.texts import changed_file
 from tests.findings.shop import BUGGY, FIXED, SUBJECT, assessed
 
@@ -37,8 +42,22 @@ def test_each_version_is_fetched_once_and_only_if_needed():
     diff = diff_of(counted)
     assert not fetched
     [edit], [passage] = diff.edits, diff.passages
-    assert passage.edits == [edit]
+    assert passage.hunks == [edit.hunk]
     assert diff.old_outline.function_at(edit.hunk.old_start).name == "ship"
     assert diff_of(counted).outline.function_at(edit.hunk.end).name == "ship"
     assert diff.new.code == diff.new.lines == FIXED.encode().splitlines()
     assert sorted(fetched) == sorted([file.old_blob, file.blob])
+
+
+def test_a_run_of_commits_frees_each_diff_without_the_garbage_collector(repo):
+    commits = [repo.commit({"shop.py": text}) for text in (BUGGY, FIXED, BUGGY)]
+    diffs = []
+    gc.disable()
+    try:
+        for change in ChangeReader(Repository(repo.path), Settings()).commits(commits):
+            [file] = change.files
+            assert diff_of(file).edits and diff_of(file).passages
+            diffs.append(weakref.ref(diff_of(file)))
+        assert [diff() for diff in diffs] == [None] * 3
+    finally:
+        gc.enable()

@@ -15,6 +15,7 @@ from jitguard.git.repository import Repository
 from jitguard.history.fix_code import FixedFile, Gist, PackedFile, read_patch, unpacked
 from jitguard.history.repairs import RepairReader
 from jitguard.settings import Settings
+from jitguard.source.file_diff import forget_diffs
 from jitguard.source.passages import CONTEXT
 from jitguard.workers import in_workers, usable_cores
 
@@ -91,6 +92,7 @@ def _read(
         for file in files:
             file.is_test = settings.calls_test(file.path)
         yield commit, *read_patch(files, decode(message), says_fix=commits[commit])
+        forget_diffs(files)
 
 
 def _read_share(

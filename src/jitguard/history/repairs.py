@@ -11,7 +11,7 @@ from jitguard.git.process import Unreadable, as_argument
 from jitguard.git.repository import Repository
 from jitguard.history.fix_code import may_hold_tests
 from jitguard.settings import Settings
-from jitguard.source.file_diff import Edit, FileDiff, diff_of
+from jitguard.source.file_diff import Edit, FileDiff, diff_of, forget_diffs
 from jitguard.source.kinds import kind_of, why_left_out
 from jitguard.source.notebooks import narrow_to_code
 from jitguard.source.outline import Outline
@@ -88,6 +88,7 @@ class RepairReader:
                 narrow_to_code(file)
             if edits := [edit for edit in diff_of(file).edits if edit.is_logic]:
                 repaired[file.path] = _functions(diff_of(file), edits)
+            forget_diffs([file])
         return Repair(subject_of(message)[:LONGEST_SUBJECT], repaired)
 
     def _of_product(self, files: list[ChangedFile]) -> list[ChangedFile]:

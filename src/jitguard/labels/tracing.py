@@ -24,7 +24,7 @@ from jitguard.labels.patches import Patches
 from jitguard.labels.result import Line
 from jitguard.labels.reverts import Reverts
 from jitguard.settings import Settings
-from jitguard.source.file_diff import diff_of
+from jitguard.source.file_diff import diff_of, forget_diffs
 
 _SWEEPS_FILE = ".git-blame-ignore-revs"
 
@@ -102,6 +102,7 @@ class Tracer:
             self._answer(commit, self._return_borrowed(commit, added), files)
         if is_fix:
             self._start(commit, files)
+        forget_diffs(files)
 
     def _read(self, commit: Commit, held: _Held, is_fix: bool) -> list[ChangedFile] | None:
         if self._patches.by_file and is_fix:

@@ -10,7 +10,7 @@ Its language is chosen here, and nothing is read before it is asked for.
 
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import compress
@@ -21,7 +21,7 @@ from jitguard.source.languages.formats import UNKNOWN
 from jitguard.source.layout import find_layout
 from jitguard.source.lines import Lines, joined, read_fragment
 from jitguard.source.outline import Outline, names_of_tests
-from jitguard.source.passages import CONTEXT, Passage, phrases_in, tokens_of, words_and_operators
+from jitguard.source.passages import CONTEXT, Passage, tokens_of, words_and_operators
 from jitguard.source.sides import new_span, old_span, read_sides
 
 NO_LINES = Hunk(1, 0, [b""], [])  # stands for what happens to a file as a whole
@@ -33,6 +33,17 @@ def diff_of(file: ChangedFile) -> "FileDiff":
     if "diff" not in kept:
         kept["diff"] = FileDiff(file)
     return kept["diff"]
+
+
+def forget_diffs(files: Iterable[ChangedFile]) -> None:
+    """Free what was read of them. A diff and its parts refer to each other, and hold whole files.
+
+    The garbage collector counts objects and not bytes, so in a long run it would come too late.
+    """
+    for file in files:
+        if diff := vars(file).pop("diff", None):
+            vars(diff).pop("edits", None)
+            vars(diff).pop("passages", None)
 
 
 class FileDiff:
@@ -92,11 +103,6 @@ class FileDiff:
         if (key := tuple(lines)) not in self._tokens:
             self._tokens[key] = tokens_of(read_fragment(lines, self.syntax))
         return self._tokens[key]
-
-    @cached_property
-    def phrases_deleted(self) -> set[int]:
-        sides = (self.tokens(hunk.deleted) for hunk in self.file.hunks)
-        return set[int]().union(*map(phrases_in, sides))
 
     def tests_in(self, lines: Sequence[bytes]) -> set[str]:
         """The names of those that lines from anywhere in the file declare."""
@@ -165,14 +171,6 @@ class EditedPassage(Passage):
             done = old_span(hunk).stop
         after += lines[done : done + CONTEXT]
         super().__init__(diff.tokens(lines[start : done + CONTEXT]), diff.tokens(after))
-
-    @property
-    def edits(self) -> list[Edit]:
-        return [edit for edit in self.diff.edits if edit.hunk in self.hunks]
-
-    def is_prose(self) -> bool:
-        """Whether it lies in a comment so long that only the whole file shows it."""
-        return not any(edit.old.has_code() or edit.new.has_code() for edit in self.edits)
 
     def line_of(self, fix: Passage) -> int:
         """Where the hunk is that has the most to do with the fix."""

@@ -14,6 +14,7 @@ from jitguard.git.process import OVERSIZED, GitError, Unreadable, decode
 from jitguard.git.repository import CONTENTS, DIFF_OPTIONS, DIFF_TREE, Repository
 from jitguard.settings import Settings
 from jitguard.source.contents import Contents
+from jitguard.source.file_diff import forget_diffs
 from jitguard.source.kinds import UNSPECIFIED, is_media, may_be_script, why_left_out
 from jitguard.source.obstacles import find_lines, make_binary, may_be_code
 from jitguard.store.bounded import BoundedCache
@@ -65,9 +66,9 @@ class ChangeReader:
                     yield Skipped(commit, MERGE)
                 else:
                     parent = parents[0] if parents else None
-                    yield self._finish(
-                        Change(commit, parent, author, time, message, parse_files(diff))
-                    )
+                    files = parse_files(diff)
+                    yield self._finish(Change(commit, parent, author, time, message, files))
+                    forget_diffs(files)
 
     def staged(
         self, message: str | None = None, onto: Sequence[str] = ()
