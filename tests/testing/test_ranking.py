@@ -54,11 +54,6 @@ def test_d(big):
 @pytest.mark.skip
 def test_e():
     assert grow(2)
-
-
-class Mixin:
-    def test_f(self):
-        assert grow(3)
 """
 
 
@@ -182,6 +177,125 @@ def test_other_languages(repo, path, code, tests, first):
     repo.commit({path: code})
     found = ranked(repo, {path: code.replace("return 1", "return 2")})
     assert (found.tests[0].id, found.unreached) == (first, [])
+
+
+MIXINS = """\
+import unittest
+from pool import grow
+
+
+class Checks(object):
+    def test_take(self):
+        assert self.kind().take()
+
+    def test_grow(self):
+        assert grow(1)
+
+
+class ChecksOfNobody:
+    def test_more(self):
+        assert grow(3)
+
+
+class Base(unittest.TestCase):
+    def setUp(self):
+        self.size = 1
+"""
+HEIRS = """\
+from pool import Pool, Queue
+from tests import Base, Checks
+
+
+class More(Checks): pass
+
+
+class Pools(
+    More, Base
+):
+    kind = Pool
+
+    def test_grow(self):
+        pass
+
+
+class TestQueues(Checks):
+    kind = Queue
+"""
+
+
+@pytest.mark.parametrize(
+    ("path", "old", "new", "first"),
+    [
+        ("pool.py", "return 1", "return 7", ["Pools::test_take"]),
+        ("pool.py", "return 2", "return 7", ["TestQueues::test_take"]),
+        ("pool.py", "size * 2", "size", ["TestQueues::test_grow"]),
+        ("tests/__init__.py", "take()", "take(1)", ["Pools::test_take", "TestQueues::test_take"]),
+        ("tests/__init__.py", "size = 1", "size = 2", ["Pools::test_grow", "Pools::test_take"]),
+    ],
+)
+def test_an_inherited_test_is_listed_under_the_heir_that_runs_it(repo, path, old, new, first):
+    files = {"tests/__init__.py": MIXINS, "tests/test_all.py": HEIRS, "pool.py": POOL}
+    for name, text in files.items():
+        repo.commit({name: text})
+    ids = [test.id for test in ranked(repo, {path: files[path].replace(old, new)}).tests]
+    assert sorted(ids[: len(first)]) == [f"tests/test_all.py::{name}" for name in first]
+    assert not any("Checks" in each or "More" in each for each in ids)
+
+
+@pytest.mark.parametrize(
+    ("ending", "base", "heir"),
+    [
+        ("java", "abstract class Base<T>", "class ATest\n    extends Base<Pool>"),
+        ("java", "interface Base", "class ATest extends Other implements Base"),
+        ("kt", "abstract class Base", "class ATest: Base()"),
+    ],
+)
+def test_junit_runs_no_abstract_class(repo, ending, base, heir):
+    method = "fun" if ending == "kt" else "default void"
+    body = f"{{\n  @Test\n  {method} b() {{ grow(); }}\n}}\n"
+    code = "class Pool {\n  int grow() {\n    return 1;\n  }\n}\n"
+    tests = {f"test/Base.{ending}": f"{base} {body}", f"test/ATest.{ending}": f"{heir} {{\n}}\n"}
+    repo.commit({"pom.xml": "<project/>", "Pool.java": code, **tests})
+    found = ranked(repo, {"Pool.java": code.replace("1", "2")})
+    assert found.commands == ["mvn test '-Dtest=ATest#b'"]
+
+
+def test_classes_may_inherit_in_a_circle(project):
+    circle = "class TestA(TestB):\n    def test_n(self): 1\nclass TestB(TestA): pass\n"
+    assert names(ranked(project, {"test_new.py": circle})) == ["test_n", "test_n"]
+
+
+@pytest.mark.parametrize(
+    ("path", "code"),
+    [
+        ("tests/conftest.py", "@pytest.fixture(autouse=True)\ndef clean():\n    yield 1\n"),
+        ("tests/conftest.py", "def pytest_configure(config):\n    yield 1\n"),
+        ("tests/conftest.py", "prepare(1)\n"),
+        ("tests/test_z.py", "def setup_function():\n    yield 1\ndef test_z():\n    pass\n"),
+    ],
+)
+def test_set_up_that_no_test_names_leads_to_the_tests_around_it(project, path, code):
+    project.commit({path: code})
+    project.commit({"other/test_far.py": "def test_far():\n    pass\n"})
+    found = names(ranked(project, {path: code.replace("1", "2")}))
+    assert found and "test_far" not in found
+
+
+def test_a_function_of_the_product_may_be_named_like_a_test(repo):
+    code = "def _ping():\n    return 1\n\nclass Link:\n    def test_up(self):\n        _ping()\n"
+    repo.commit({"test_a.py": "def test_a(it):\n    it.test_up()\n"})
+    repo.commit({"link.py": code})
+    [test] = ranked(repo, {"link.py": code.replace("1", "2")}).tests
+    assert test.reason.startswith("may reach _ping through Link.test_up")
+
+
+def test_a_deleted_test_fails_no_other(project):
+    without = TESTS.replace("def test_a():\n    assert Queue().take()\n", "")
+    assert ranked(project, {"tests/test_all.py": without}).tests == []
+
+
+def test_the_files_of_a_repository_that_has_no_index_yet_are_read(repo):
+    assert "test_c" in names(ranked(repo, {"pool.py": POOL, "tests/test_all.py": TESTS}))
 
 
 def test_without_tests_or_a_change_there_is_one_line(repo):

@@ -29,11 +29,13 @@ class Candidate(NamedTuple):
     path: str
     line: int
     title: str  # a pattern for its full name in the record
-    words: frozenset[str]
+    words: frozenset[str] = frozenset()
+    is_in_mixin: bool = False  # it then counts as failed if it did in any heir
 
     def is_among(self, failed: list[list[str]]) -> bool:
         place = str(Path(self.path).parent) if self.path.endswith(".go") else self.path
-        return any(where == place and re.fullmatch(self.title, name) for where, name in failed)
+        names = (name for where, name in failed if where == place or self.is_in_mixin)
+        return any(re.fullmatch(self.title, name) for name in names)
 
 
 def words_of(text: str) -> frozenset[str]:
@@ -51,7 +53,10 @@ def candidates_in(clone: Path) -> Iterator[Candidate]:
                     names = [".*" if "${" in name else re.escape(name) for name in test.names]
                     body = b"\n".join(version.lines[test.top - 1 : test.end]).decode()
                     words = words_of(" ".join([*test.names, body]))
-                    yield Candidate(path, test.start, " ".join(names), words)
+                    head = version.code[test.parent.start - 1] if test.parent else b""
+                    is_in_mixin = bool(re.match(rb"class (?!Test)\w+:", head))
+                    title = " ".join([r"\w+", names[-1]] if is_in_mixin else names)
+                    yield Candidate(path, test.start, title, words, is_in_mixin)
 
 
 def by_names_and_words(clone: Path, tests: list[Candidate]) -> list[Candidate]:
@@ -74,7 +79,8 @@ def by_names_and_words(clone: Path, tests: list[Candidate]) -> list[Candidate]:
 def by_jitguard(clone: Path, tests: list[Candidate]) -> Iterator[Candidate]:
     at = {(test.path, test.line): test for test in tests}
     for test in jitguard.open(clone).tests().tests:
-        yield at.get((test.path, test.line), Candidate(test.path, test.line, "", frozenset()))
+        as_inherited = re.escape(" ".join(re.split(r"::|\.", test.id)[-2:]))
+        yield at.get((test.path, test.line), Candidate(test.path, test.line, as_inherited))
 
 
 def by_repowise(

@@ -213,7 +213,7 @@ class Repository(Git):
             return self._without_attributes(command)
         if command in ("check-attr", "ls-files"):
             variables = {"GIT_LITERAL_PATHSPECS": "0"}
-            if not self.is_checked_out:
+            if not self.is_checked_out and self.head:
                 variables["GIT_INDEX_FILE"] = self._index_of_head
             return Setup(("attr.tree=", "core.sparseCheckout=false"), variables)
         if command == "grep":

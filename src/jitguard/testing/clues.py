@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from jitguard.git.process import decode
 from jitguard.testing.companions import Companions
+from jitguard.testing.families import Families
 from jitguard.testing.neighbourhood import Neighbourhood, Unit
 from jitguard.testing.places import EditedPlace
 from jitguard.testing.reach import Way, ways_from
@@ -37,6 +38,7 @@ class Leads(NamedTuple):
 class Detective:
     def __init__(self, code: Neighbourhood, companions: Companions) -> None:
         self._code, self._companions = code, companions
+        self._families = Families(code)
         self._by_names: dict[tuple[str, ...], list[tuple[str, int]]] = defaultdict(list)
         for path, summary in code.summaries.items():
             for number, names in summary.tests.items():
@@ -46,14 +48,19 @@ class Detective:
 
     def evidence(self, place: EditedPlace) -> Leads:
         if self._code.is_test(place.unit):
-            return Leads({place.unit: [TestClue(_EDITED, "is new or edited")]}, True)
-        ways = ways_from(place.unit, self._code)
+            classes = self._families.running(place.unit)
+            tests = [place.unit] if classes is None else [_in(each, place.unit) for each in classes]
+            return Leads({test: [TestClue(_EDITED, "is new or edited")] for test in tests}, True)
+        if place.unit.kind == "test":  # it is gone or skipped, which fails no other
+            return Leads({}, True)
+        ways = ways_from(place.unit, self._code, self._families)
         reaching = [
             (test, _reaching(way)) for test, way in ways.items() if self._code.is_test(test)
         ]
-        clues = defaultdict(list)
+        found = defaultdict(list)
         for test, clue in [*reaching, *self._came_with(place), *self._sharing_words(place, ways)]:
-            clues[test].append(clue)
+            found[test].append(clue)
+        clues = {run: each for test, each in found.items() if (run := self._as_run(test, ways))}
         stem = set(words_in(stem_of(place.unit.path)))
         paths = {test.path for test in clues} if stem else ()
         namesakes = {path for path in paths if stem.issubset(words_in(stem_of(path)))}
@@ -61,6 +68,13 @@ class Detective:
         for test in (test for test in clues if test.path in namesakes):
             clues[test].append(namesake)
         return Leads(clues, bool(reaching))
+
+    def _as_run(self, test: Unit, ways: dict[Unit, Way]) -> Unit | None:
+        """Of the classes that run one test, that which is closest to the edit stands for all."""
+        classes = self._families.running(test)
+        if not classes:
+            return test if classes is None else None
+        return _in(max(classes, key=lambda each: ways[each].chance if each in ways else 0), test)
 
     def _came_with(self, place: EditedPlace) -> Iterator[tuple[Unit, TestClue]]:
         found: dict[Unit, TestClue] = {}
@@ -105,6 +119,13 @@ class Detective:
                 in_code += [units[number] for number in summary.words.get(word, ())]
                 in_name += [units[number] for number in summary.title_words.get(word, ())]
         return in_code, in_name
+
+
+def _in(holder: Unit, test: Unit) -> Unit:
+    """An inherited test stands at the head of its heir."""
+    if (holder.path, holder.number) == (test.path, test.parent):
+        return test
+    return holder._replace(number=-1, kind=test.kind, name=test.name, parent=holder.number)
 
 
 def _reaching(way: Way) -> TestClue:

@@ -18,7 +18,7 @@ from jitguard.settings import Settings
 from jitguard.source.detection import syntax_of
 from jitguard.source.file_version import version_of
 from jitguard.source.imports import link_of
-from jitguard.source.kinds import is_source, why_left_out
+from jitguard.source.kinds import Kind, is_source, kind_of, why_left_out
 from jitguard.source.languages import CODE_EXTENSIONS
 from jitguard.source.modules import EVERYTHING, Import, Project
 from jitguard.testing.summary import Numbers, Summary, stem_of, summary_of
@@ -106,10 +106,27 @@ class Neighbourhood:
                 if kind != "test":
                     self._namesakes[name].append((path, number))
         self.units, self.users = cache(self._units), cache(self._users)
-        self._imported = cache(self._files_imported)
+        self.imported = cache(self._files_imported)
 
     def named(self, name: str) -> list[Unit]:
         return [self.units(path)[number] for path, number in self._namesakes.get(name, ())]
+
+    def members(self, holder: Unit) -> list[Unit]:
+        return [each for each in self.units(holder.path) if each.parent == holder.number >= 0]
+
+    def set_up_by(self, path: str) -> Iterator[Unit]:
+        """The outermost tests and groups for which a runner calls the file's code unasked."""
+        homes = self.summaries if kind_of(path) is Kind.TEST else ()
+        for home in (each for each in homes if each == path or _shares_fixtures(path, each)):
+            outermost = (unit for unit in self.units(home) if unit.parent < 0)
+            yield from (unit for unit in outermost if unit.kind == "group" or self.is_test(unit))
+
+    def names_of(self, unit: Unit) -> tuple[str, ...]:
+        """As `Symbol.names`, from which a runner makes a test's id."""
+        if unit.number in self.summaries[unit.path].tests:
+            return self.summaries[unit.path].tests[unit.number]
+        outer = self.names_of(self.units(unit.path)[unit.parent]) if unit.parent >= 0 else ()
+        return (*outer, unit.name)
 
     def is_test(self, unit: Unit) -> bool:
         return unit.number >= 0 and unit.number in self.summaries[unit.path].tests
@@ -149,7 +166,7 @@ class Neighbourhood:
             return _IN_SIGHT
         if owner and (owner in mentions or f".{owner}" in mentions):
             return _OWNER_IN_SIGHT
-        if not owner and (home in self._imported(user, name) or _shares_fixtures(home, user)):
+        if not owner and (home in self.imported(user, name) or _shares_fixtures(home, user)):
             return _IN_SIGHT
         return (
             _IN_OTHER_TESTS if home in self.summaries and self.summaries[home].tests else _ELSEWHERE

@@ -4,11 +4,12 @@ from dataclasses import dataclass, field
 from functools import cache
 
 from jitguard.git.change import ChangedFile
+from jitguard.history.fix_code import may_hold_tests
 from jitguard.source.file_diff import FileDiff, diff_of
 from jitguard.source.kinds import is_source
 from jitguard.source.outline import Symbol
 from jitguard.testing.neighbourhood import Neighbourhood, Unit
-from jitguard.testing.summary import stem_of
+from jitguard.testing.summary import kind_in, stem_of
 
 _AROUND = 3  # lines
 
@@ -37,7 +38,8 @@ def places_in(file: ChangedFile, code: Neighbourhood) -> list[EditedPlace]:
         if symbol.parent and symbol.is_local:
             return unit_of(symbol.parent, is_old)
         # It is gone, but its users may still name it.
-        return Unit(file.path, -1, symbol.kind.value, symbol.name, symbol.qualified_name)
+        kind = kind_in(symbol, may_hold_tests(file.path, file.is_test))
+        return Unit(file.path, -1, kind, symbol.name, symbol.qualified_name)
 
     for hunk in (edit.hunk for edit in diff.edits if edit.is_logic):
         sides = (diff.old, hunk.old_start, hunk.deleted), (diff.new, hunk.start, hunk.added)

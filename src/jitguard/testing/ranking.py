@@ -62,8 +62,7 @@ def rank_tests(
     unreached = [] if unread else list(_unreached(evidence, code, settings))
     runners, tests, addresses = Runners(repository, change.commit), [], []
     for test, clues in _in_turns(list(evidence.values()), top):
-        names = code.summaries[test.path].tests[test.number]
-        address = runners.address(test.path, names, test.start)
+        address = runners.address(test.path, code.names_of(test), test.start)
         addresses.append(address)
         reason = _reason(clues)
         tests.append(RankedTest(address.id, test.path, test.start, address.runner, reason))

@@ -7,6 +7,7 @@ import heapq
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from jitguard.testing.families import Families
 from jitguard.testing.neighbourhood import Neighbourhood, Unit
 
 _CALL = 0.6
@@ -22,7 +23,7 @@ class Way(NamedTuple):
     units: tuple[Unit, ...]  # from the changed one on
 
 
-def ways_from(start: Unit, code: Neighbourhood) -> dict[Unit, Way]:
+def ways_from(start: Unit, code: Neighbourhood, families: Families) -> dict[Unit, Way]:
     ways = {start: Way(1.0, (start,))}
     waiting = [(-1.0, start)]
     for _ in range(_MOST_STEPS):
@@ -30,7 +31,7 @@ def ways_from(start: Unit, code: Neighbourhood) -> dict[Unit, Way]:
             break
         unit = heapq.heappop(waiting)[1]
         way = ways[unit]
-        for user, chance in _steps(unit, code):
+        for user, chance in _steps(unit, code, families):
             chance *= way.chance
             if chance > (ways[user].chance if user in ways else _FAINTEST):
                 ways[user] = Way(chance, (*way.units, user))
@@ -39,18 +40,22 @@ def ways_from(start: Unit, code: Neighbourhood) -> dict[Unit, Way]:
     return ways
 
 
-def _steps(unit: Unit, code: Neighbourhood) -> Iterator[tuple[Unit, float]]:
+def _steps(unit: Unit, code: Neighbourhood, families: Families) -> Iterator[tuple[Unit, float]]:
     if unit.kind == "test":
         return
+    if unit.kind in ("group", "type") and unit.number >= 0:
+        inside = [each for each in code.members(unit) if each.kind in ("test", "group")]
+        family = [*families.tests_in(unit), *families.heirs(unit)]
+        yield from ((each, _SET_UP) for each in inside + family)
     if unit.kind == "group":
-        inside = (each for each in code.units(unit.path) if each.parent == unit.number >= 0)
-        yield from ((each, _SET_UP) for each in inside if each.kind in ("test", "group"))
         return
     if unit.kind == "file":
         yield from ((each, _ROUND_TYPE) for each in code.units(unit.path) if each.parent < 0)
     is_special = unit.name.endswith("__") or unit.name == "constructor"
     users = {} if is_special else code.users(unit)
     yield from ((user, _CALL * sureness) for user, sureness in users.items())
+    if not users and unit.parent < 0 and unit.kind in ("function", "file"):
+        yield from ((each, _SET_UP * _BY_LANGUAGE) for each in code.set_up_by(unit.path))
     is_implied = not users or unit.name == unit.owner
     for holder in _holders(unit, code):
         yield holder, _BY_LANGUAGE if is_implied else _ROUND_TYPE

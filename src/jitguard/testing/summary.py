@@ -11,20 +11,25 @@ from jitguard.source.heads import SymbolKind
 from jitguard.source.imports import imports_of
 from jitguard.source.lines import MARK
 from jitguard.source.outline import Symbol
+from jitguard.source.syntax import Grammar
 
 _MENTION = re.compile(r"(\.|::|->)?([^\W\d]\w*+)(?=(\()?)")
 _WORD = re.compile(r"[A-Z]?[a-z]{2,}+|[A-Z]{2,}(?![a-z])|\d{3}")
 _ENDING = re.compile(r"(?<=...)(?:ing|e[sd]?|(?<!s)s)$")
-_NEVER_RUNS = re.compile(
-    r"(?:.*\.)?(?:skip|todo|Disabled|Ignore|ignore|abstract|xit|xtest|xdescribe|xcontext)"
-)
+_SKIPS = re.compile(r"(?:.*\.)?(?:skip|todo|Disabled|Ignore|ignore|xit|xtest|xdescribe|xcontext)")
+_CLASS_HEAD = re.compile(r"\b(class|interface|trait) \w++(.*)")
+_NO_BASE = re.compile(r"<.*?>|\[.*?\]|\w+ ?= ?[\w.]+|\w+\.|\b(?:extends|implements|with)\b")
+_LONGEST_HEAD = 8  # lines
+_IN_PRODUCT = {SymbolKind.TEST: SymbolKind.FUNCTION, SymbolKind.GROUP: SymbolKind.TYPE}
 
 Numbers = tuple[int, ...]  # places in a summary's `symbols`
 
 
 class Summary(NamedTuple):
     symbols: list[tuple[str, str, str, int, int, int, int]]  # as `Unit` has them
-    tests: dict[int, tuple[str, ...]]  # the names of those that a runner would run
+    tests: dict[int, tuple[str, ...]]  # the names of those that are not skipped
+    bases: dict[int, tuple[str, ...]]  # what each class among the tests inherits from, by name
+    idle: set[int]  # those classes that are abstract or skipped
     mentions: dict[str, Numbers]  # by name; with a dot in front where it is called or a member
     words: dict[str, Numbers]  # of the tests' code and strings
     title_words: dict[str, Numbers]  # of the tests' names, and of their groups'
@@ -38,27 +43,39 @@ def summary_of(version: FileVersion, may_hold_tests: bool) -> Summary:
     for number, symbol in enumerate(symbols):
         parent = next((numbers[each] for each in symbol.nesting[-2::-1] if each in numbers), -1)
         span = symbol.top, symbol.start, symbol.end
-        rows.append((symbol.kind.value, symbol.name, symbol.qualified_name, *span, parent))
+        kind = kind_in(symbol, may_hold_tests)
+        rows.append((kind, symbol.name, symbol.qualified_name, *span, parent))
         holders.update(dict.fromkeys(range(symbol.top, symbol.end + 1), number))
     own_lines = defaultdict(list)
     for line, text in enumerate(version.marked, 1):
         if line in holders:
             own_lines[holders[line]].append(text)
 
-    tests = {}
+    tests, bases, idle = {}, {}, set()
     mentions, words, title_words = defaultdict(list), defaultdict(list), defaultdict(list)
     for number, symbol in enumerate(symbols):
         text = b"\n".join(own_lines[number])
         for name in _mentions(text, symbol):
             mentions[name].append(number)
-        if may_hold_tests and _runs(symbol, version):
+        if may_hold_tests and (head := _class_head(symbol, version)):
+            bases[number] = tuple(re.findall(r"\w+", _NO_BASE.sub(" ", head[2])))
+            if head[1] != "class" or symbol.has_mark("abstract") or _is_skipped(symbol):
+                idle.add(number)
+        if may_hold_tests and symbol.kind is SymbolKind.TEST and not _is_skipped(symbol):
             tests[number] = tuple(each.name for each in symbol.nesting if _is_in_id(each))
             for word in words_in(decode(text)):
                 words[word].append(number)
             for word in words_in(" ".join(tests[number])):
                 title_words[word].append(number)
     imports = [tuple(each) for each, _ in imports_of(version.reading.lines)]
-    return Summary(rows, tests, _shared(mentions), _shared(words), _shared(title_words), imports)
+    indexes = _shared(mentions), _shared(words), _shared(title_words)
+    return Summary(rows, tests, bases, idle, *indexes, imports)
+
+
+def kind_in(symbol: Symbol, may_hold_tests: bool) -> str:
+    """In the product, `test_connection` is a function like any other."""
+    plain = {} if may_hold_tests else _IN_PRODUCT
+    return plain.get(symbol.kind, symbol.kind).value
 
 
 def _shared(index: dict[str, list[int]]) -> dict[str, Numbers]:
@@ -98,10 +115,14 @@ def _is_in_id(symbol: Symbol) -> bool:
     return symbol.kind in (SymbolKind.GROUP, SymbolKind.TEST)
 
 
-def _runs(symbol: Symbol, version: FileVersion) -> bool:
-    """Not a skipped test, nor one that only the heirs of its class run."""
-    marks = (mark.name for each in symbol.nesting for mark in each.marks)
-    if symbol.kind is not SymbolKind.TEST or any(map(_NEVER_RUNS.fullmatch, marks)):
-        return False
-    head = version.code[symbol.parent.start - 1] if symbol.parent else b""
-    return not re.match(rb"class (?!Test)\w++:", head)
+def _is_skipped(symbol: Symbol) -> bool:
+    return any(_SKIPS.fullmatch(mark.name) for each in symbol.nesting for mark in each.marks)
+
+
+def _class_head(symbol: Symbol, version: FileVersion) -> re.Match[str] | None:
+    """Its keyword, and what follows its name."""
+    if symbol.kind not in (SymbolKind.TYPE, SymbolKind.GROUP):
+        return None
+    lines = version.code[symbol.start - 1 : symbol.end][:_LONGEST_HEAD]
+    opening = b":" if version.syntax.grammar is Grammar.PYTHON else b"{"
+    return _CLASS_HEAD.search(decode(b" ".join(lines).partition(opening)[0]))
