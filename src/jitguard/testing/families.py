@@ -1,6 +1,6 @@
 """Classes of tests that inherit from each other, and which of them a runner would run."""
 
-import os
+import posixpath
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import cache
@@ -75,7 +75,7 @@ class Families:
 
         def nearness(base: Unit) -> tuple[bool, int]:
             is_in_sight = base.path in {heir.path, *self._code.imported(heir.path, name)}
-            return is_in_sight, len(os.path.commonprefix([base.path, heir.path]))
+            return is_in_sight, len(posixpath.commonpath([base.path, heir.path]))
 
         others = (each for each in self._code.named(name) if each != heir)
         classes = [each for each in others if each.number in self._code.summaries[each.path].bases]
