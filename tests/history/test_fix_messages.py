@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from jitguard.history.fix_messages import is_fix
-from jitguard.history.purposes import is_revert
+from jitguard.history.message_kinds import is_revert
 
 FIXES = [
     "fix: close the pool",

@@ -9,8 +9,8 @@ from jitguard.errors import JitguardError
 from jitguard.git import revisions
 from jitguard.git.change import MERGE, Change, Skipped
 from jitguard.git.pathspecs import holds_any, touching
-from jitguard.source.obstacles import IN_CONFLICT, unmerged_paths
 from jitguard.source.reader import ChangeReader
+from jitguard.source.unreadable import IN_CONFLICT, unmerged_paths
 
 MOST_PATHS = 20_000  # of one change in a hook; a rename has two
 _SECONDS_FOR_THE_REST = 1.2  # of a hook, which merges may not use up

@@ -8,7 +8,7 @@ from jitguard.git.change import subject_of
 from jitguard.git.dates import day, seconds_in
 from jitguard.git.process import decode
 from jitguard.git.repository import Repository
-from jitguard.history.purposes import is_about_security
+from jitguard.history.message_kinds import is_about_security
 
 SHORT_ID = 7
 

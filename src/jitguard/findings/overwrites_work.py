@@ -7,7 +7,7 @@ from jitguard.findings.finding import Finding, Inquiry, Rule
 from jitguard.findings.stale_copies import Overwritten, lost_in_merge, lost_to_copy
 from jitguard.findings.tallies import ChangeTallies, checksum, tally_of
 from jitguard.git.change import Change, ChangedFile
-from jitguard.history.purposes import is_revert
+from jitguard.history.message_kinds import is_revert
 from jitguard.source.kinds import Kind, kind_of
 from jitguard.wording import counted
 

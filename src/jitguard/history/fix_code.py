@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from jitguard.git.change import ChangedFile
-from jitguard.history.purposes import is_about_security
+from jitguard.history.message_kinds import is_about_security
 from jitguard.source.detection import syntax_of
 from jitguard.source.file_diff import diff_of
 from jitguard.source.kinds import Kind, kind_of, why_left_out

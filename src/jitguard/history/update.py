@@ -15,7 +15,7 @@ from jitguard.git.repository import WALK, Repository
 from jitguard.history.fix_messages import says_fix
 from jitguard.history.growth import Growth, reorder, truncated
 from jitguard.history.index import DEGRADED, MAY_FIX, MAY_MOVE, REVERT, Index
-from jitguard.history.purposes import is_revert, may_be_fix, may_move_code
+from jitguard.history.message_kinds import is_revert, may_be_fix, may_move_code
 from jitguard.history.subtrees import with_subtrees
 from jitguard.settings import Settings
 from jitguard.source.reader import UNKNOWN_AUTHOR

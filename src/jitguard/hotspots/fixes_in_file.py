@@ -10,7 +10,7 @@ from jitguard.findings.citations import cite
 from jitguard.git.diffs import parse_files
 from jitguard.history.fix_code import FixedFile, code_written, is_product
 from jitguard.history.fixes import Fixes
-from jitguard.history.purposes import is_about_security
+from jitguard.history.message_kinds import is_about_security
 from jitguard.history.repairs import LONGEST_SUBJECT, RepairReader
 from jitguard.hotspots.place import AskedPlace
 from jitguard.hotspots.result import StandingFix

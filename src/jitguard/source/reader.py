@@ -16,7 +16,7 @@ from jitguard.settings import Settings
 from jitguard.source.contents import Contents
 from jitguard.source.file_diff import forget_diffs
 from jitguard.source.kinds import UNSPECIFIED, is_media, may_be_script, why_left_out
-from jitguard.source.obstacles import find_lines, make_binary, may_be_code
+from jitguard.source.unreadable import find_lines, make_binary, may_be_code
 from jitguard.store.bounded import BoundedCache
 
 UNKNOWN_AUTHOR = " <>"
