@@ -24,10 +24,12 @@ def blamed(repo):
         ("a.py", 'query = """\nselect\n{}\nfrom b\n"""\n', "# a", "# b"),
         ("a.py", f"for a in b:\n    f(a)\n{{}}{LONG}\n", "", "    "),
         ("a.go", "package a\n\nconst b = `\nGET /*\n`\n\nvar c = {}\n", "2", "3"),
+        ("a.c", "if (p) {{\n  use(p);\n{}\n", "}\nfree(p);", "  free(p);\n}"),
+        ("a.sh", "run '{0}(a)'\nwait\nrun '{0}(b)'\n", "\\$", "$"),
         ("Makefile", "all:\n\tcc {} a.c\n", "-O2", "-Ofast"),
         ("a.sh", 'rm -rf "$the_folder_of_the_build"{}/objects\n', "", " "),
     ],
-    ids=range(6),
+    ids=range(8),
 )
 def test_a_fix_that_looks_like_layout_is_traced(repo, path, text, good, bad):
     repo.commit({path: text.format(good)})
@@ -43,6 +45,12 @@ def test_a_stray_bracket_is_traced_beside_sorted_imports_and_wrapped_lines(repo)
     repo.commit({"a.py": text.format("b, c", "(a + b) * limit", "\n  one,\n  two\n")}, "Fix it")
     [fix] = repo.json("label", "HEAD")["fixes"]
     assert [candidate["commit"] for candidate in fix["candidates"]] == [culprit]
+
+
+def test_a_fix_that_only_breaks_a_line_elsewhere_blames_nobody(repo):
+    repo.commit({"a.py": "x = (\n    a and\n    b\n)\n"})
+    repo.commit({"a.py": "x = (\n    a\n    and b\n)\n"}, "Fix it")
+    assert blamed(repo) == []
 
 
 def test_a_formatter_is_not_blamed(repo):

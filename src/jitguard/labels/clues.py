@@ -17,6 +17,7 @@ from jitguard.source.imports import without_imports
 from jitguard.source.kinds import UNSPECIFIED, kind_of, why_left_out
 from jitguard.source.lines import Lines
 from jitguard.source.notebooks import code_cells, narrow_to_code
+from jitguard.source.passages import words_and_operators
 from jitguard.source.sides import old_span
 
 _MOST_FILES = 100  # a larger "fix" is a sweep, and points at nothing in particular
@@ -97,7 +98,8 @@ def _in_file(fix: str, path: str, edits: list[Edit]) -> Iterator[Clue]:
 def _is_by_a_formatter(edit: Edit, is_alone: bool) -> bool:
     """One stray bracket or comma may be the defect. Several, or wrapping lines anew, are not."""
     if edit.is_formatting:
-        return not (is_alone and len(edit.old_code) == len(edit.new_code))
+        old, new = (list(map(words_and_operators, side.split())) for side in (edit.old, edit.new))
+        return not (is_alone and old == new)
     only_sorts = not (edit.took or edit.brought)
     return only_sorts and edit.old.has_code() and not without_imports(edit.old).has_code()
 
