@@ -10,12 +10,13 @@ from functools import cache
 from typing import NamedTuple
 
 from jitguard.git.process import decode
+from jitguard.source.paths import stem_of
 from jitguard.testing.companions import Companions
 from jitguard.testing.families import Families
 from jitguard.testing.neighbourhood import Neighbourhood, Unit
 from jitguard.testing.places import EditedPlace
 from jitguard.testing.reach import Way, ways_from
-from jitguard.testing.summary import stem_of, words_in
+from jitguard.testing.summary import words_in
 
 _EDITED = 2.0
 _IN_NAMESAKE = 0.3

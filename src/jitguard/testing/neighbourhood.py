@@ -21,7 +21,8 @@ from jitguard.source.imports import link_of
 from jitguard.source.kinds import Kind, is_source, kind_of, why_left_out
 from jitguard.source.languages import CODE_EXTENSIONS
 from jitguard.source.modules import EVERYTHING, Import, Project
-from jitguard.testing.summary import Numbers, Summary, stem_of, summary_of
+from jitguard.source.paths import stem_of
+from jitguard.testing.summary import Numbers, Summary, summary_of
 
 _MOST_FILES = 200  # of tests, and as many of the product; a larger repository is read in part
 _LARGEST_FILE = 1 << 20

@@ -8,8 +8,9 @@ from jitguard.history.fix_code import may_hold_tests
 from jitguard.source.file_diff import FileDiff, diff_of
 from jitguard.source.kinds import is_source
 from jitguard.source.outline import Symbol
+from jitguard.source.paths import stem_of
 from jitguard.testing.neighbourhood import Neighbourhood, Unit
-from jitguard.testing.summary import kind_in, stem_of
+from jitguard.testing.summary import kind_in
 
 _AROUND = 3  # lines
 

@@ -84,10 +84,6 @@ def _shared(index: dict[str, list[int]]) -> dict[str, Numbers]:
     return {key: known.setdefault(tuple(each), tuple(each)) for key, each in index.items()}
 
 
-def stem_of(path: str) -> str:
-    return path.rpartition("/")[2].partition(".")[0]
-
-
 def words_in(text: str) -> list[str]:
     """Each once, so that `maxRetries` and "max retry" come close."""
     return list(dict.fromkeys(map(_without_ending, _WORD.findall(text))))
