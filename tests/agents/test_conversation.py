@@ -110,6 +110,15 @@ def test_tests_are_looked_for_once_for_each_function(repo):
     assert "test_tax" in agent.hears({"till.py": till.replace("0.2", "0.3")})
 
 
+def test_no_test_is_named_for_the_users_edit_in_the_same_file(repo):
+    till = TILL + "\n\ndef tax_on(amount):\n    return amount * 0.2\n"
+    taxes = "from till import tax_on\n\n\ndef test_tax():\n    assert tax_on(3)\n"
+    repo.commit({"till.py": till, "test_a.py": TILL_TEST, "test_b.py": taxes})
+    repo.write({"till.py": till.replace("-", "+")})
+    news = Agent(repo).prompted().hears({"till.py": till.replace("-", "+").replace("2", "3")})
+    assert "test_tax" in news and "test_change" not in news
+
+
 @pytest.mark.parametrize("client_says_so", [True, False])
 def test_a_held_turn_is_not_held_for_a_new_finding(repo, fix, client_says_so):
     repo.commit({".jitguard.toml": 'watch = ["notes.txt"]\n'})

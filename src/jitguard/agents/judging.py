@@ -14,7 +14,7 @@ from jitguard.git.worktree import stage_everything_aside
 from jitguard.history.past import History
 from jitguard.report.conversation import EDIT, FINDING, FOLLOWED, GAP, STAKE, TEST, Remark
 from jitguard.settings import load_settings
-from jitguard.source.file_diff import diff_of
+from jitguard.source.file_diff import diff_of, narrowed
 from jitguard.source.kinds import Kind, kind_of
 from jitguard.source.reader import ChangeReader
 from jitguard.testing.ranking import rank_tests
@@ -101,11 +101,10 @@ class Judge:
         files, functions = [], set[str]()
         for file in change.files:
             hunks = [hunk for key, hunk in hunks_by_key(file).items() if key in news]
-            names = (_function(file, hunk) for hunk in _of_code(file, hunks))
-            fresh = {name for name in names if name not in known}
+            fresh = [hunk for hunk in _of_code(file, hunks) if _function(file, hunk) not in known]
             if fresh:
-                files.append(file)
-                functions |= fresh
+                files.append(narrowed(file, fresh))
+                functions.update(_function(file, hunk) for hunk in fresh)
         if not files:
             return []
         given = self._repository, self._reader.settings, self._history

@@ -11,6 +11,7 @@ Its language is chosen here, and nothing is read before it is asked for.
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import compress
@@ -44,6 +45,14 @@ def forget_diffs(files: Iterable[ChangedFile]) -> None:
         if diff := vars(file).pop("diff", None):
             vars(diff).pop("edits", None)
             vars(diff).pop("passages", None)
+
+
+def narrowed(file: ChangedFile, hunks: list[Hunk]) -> ChangedFile:
+    """A copy whose diff has only these hunks' `edits`. They are still read among all the others."""
+    part, diff = copy(file), copy(diff_of(file))
+    diff.edits = [edit for edit in diff_of(file).edits if edit.hunk in hunks]
+    vars(part)["diff"] = diff
+    return part
 
 
 class FileDiff:
