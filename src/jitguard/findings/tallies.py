@@ -8,7 +8,8 @@ import zlib
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from itertools import chain
+from itertools import chain, compress
+from operator import ne
 
 import numpy as np
 
@@ -91,5 +92,13 @@ def earlier_tallies(
                     inquiry.left_out[:] = ["earlier versions of its files: not in this clone"]
                     return
                 continue
-            stored.put(key, tally := tally_of(before, after))
+            stored.put(key, tally := tally_of(*_without_equal_ends(before, after)))
         yield commit, tally
+
+
+def _without_equal_ends(old: list[bytes], new: list[bytes]) -> tuple[list[bytes], list[bytes]]:
+    """They would cancel out, but comparing lines is far quicker than counting them."""
+    for _end in "top", "bottom":
+        first = next(compress(range(len(old)), map(ne, old, new)), min(len(old), len(new)))
+        old, new = old[first:][::-1], new[first:][::-1]
+    return old, new
