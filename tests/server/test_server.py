@@ -153,6 +153,20 @@ def test_it_gives_the_commands_answer(repo):
     assert all(tool.annotations.read_only_hint for tool in tools)
 
 
+def test_it_names_the_tests_to_run_and_cuts_no_command_short(repo):
+    repo.commit({"pool.py": "def grow():\n    return 1\n\ndef idle():\n    return 1\n"})
+    repo.commit({"test_a.py": "def test_a():\n    grow()\n"})
+    repo.write({"pool.py": "def grow():\n    return 2\n\ndef idle():\n    return 2\n"})
+    long_names = [f"test_{letter * 400}" for letter in "xyz"]
+    with connected(repo.path) as agent:
+        answer = agent.ask()
+        assert 'though others may fail too:\n- "pytest test_a.py::test_a"\n' in answer
+        assert "no test seems to reach idle (pool.py:4)" in answer
+        repo.write({"test_b.py": "".join(f"def {name}():\n    pass\n" for name in long_names)})
+        answer = agent.ask()
+    assert all(f'- "test_b.py::{name}"' in answer for name in long_names)
+
+
 def test_each_mistake_gets_one_line_and_it_lives_on(repo):
     with_fix(repo)
     with connected(repo.path) as agent:

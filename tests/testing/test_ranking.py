@@ -289,6 +289,14 @@ def test_a_function_of_the_product_may_be_named_like_a_test(repo):
     assert test.reason.startswith("may reach _ping through Link.test_up")
 
 
+@pytest.mark.posix
+def test_it_says_which_test_has_no_command(project):
+    project.write({"test_\x1b[2J.py": "def test_n():\n    pass\n"})
+    result = project.jitguard("tests", "--format=command")
+    assert result.stdout == "" and "there is no command for test_" in result.stderr
+    assert "\x1b" not in result.stderr
+
+
 def test_a_deleted_test_fails_no_other(project):
     without = TESTS.replace("def test_a():\n    assert Queue().take()\n", "")
     assert ranked(project, {"tests/test_all.py": without}).tests == []

@@ -42,6 +42,24 @@ def runners_of(repo, commit=None):
             "(cd ./lib && python -m unittest tests.test_pool.Pool.test_retry)",
         ),
         (
+            {"tests/base.py": "class Checks(object):"},
+            ("Checks", "test_retry"),
+            "tests/base.py::Checks::test_retry",
+            "pytest -k test_retry",
+        ),
+        (
+            {"tests/base.py": f"{UNITTEST}class Checks:"},
+            ("Checks", "test_retry"),
+            "tests.base.Checks.test_retry",
+            "python -m unittest -ktest_retry",
+        ),
+        (
+            {"src/test/java/Base.java": "public abstract class Base {", "pom.xml": "<project/>"},
+            ("Base", "retries"),
+            "Base#retries",
+            "mvn test '-Dtest=*#retries'",
+        ),
+        (
             {"api/pool/pool_test.go": "", "api/go.mod": ""},
             ("TestRetry", "two times", "${each.name}"),
             "api/pool.TestRetry/two_times",

@@ -14,6 +14,7 @@ from jitguard.report.plain import describe_error
 from jitguard.report.quoting import WARNING, data
 from jitguard.report.repeats import said_once
 from jitguard.settings import Settings
+from jitguard.testing.result import TestsToRun
 
 _MOST_ROWS, _MOST_HOTSPOTS = 10, 5
 _LONGEST_SUBJECT, _LONGEST_COMMAND = 100, 1000
@@ -31,14 +32,19 @@ def write_check(report: FullReport, settings: Settings, stream: TextIO) -> None:
     lines = [line for change in report.changes for line in _change(change, report, settings)]
     notes = [remark for change in report.changes for remark in phrases.remarks(change)]
     if report.tests and report.tests.is_worth_showing:
-        commands = [data(command, _LONGEST_COMMAND) for command in report.tests.commands]
-        ids = [data(test.id) for test in report.tests.tests if not test.runner]
-        lines += _listed(f"{tests.HEADING}, though others may fail too:", commands + ids)
+        lines += _listed(f"{tests.HEADING}, though others may fail too:", _to_run(report.tests))
         notes += tests.remarks(report.tests)
     lines += _listed("Notes:", map(data, [*notes, *phrases.caveats(report), *report.notes]))
     if not report.changes:
         lines.insert(0, "Nothing was checked.")
     print(*lines, sep="\n", file=stream)
+
+
+def _to_run(found: TestsToRun) -> list[str]:
+    """A command is whole or absent. A test that may be in none is named."""
+    commands = [command for command in found.commands if len(command) <= _LONGEST_COMMAND]
+    ids = [test.id for test in found.tests if not test.runner or commands != found.commands]
+    return [data(each, _LONGEST_COMMAND) for each in commands + ids]
 
 
 def write_hotspots(found: Hotspots, stream: TextIO) -> None:

@@ -21,7 +21,7 @@ def write(found: TestsToRun, output: str, stream: TextIO) -> None:
     elif output == "command":
         stream.writelines(f"{command}\n" for command in found.commands)
         if unknown := [test.path for test in found.tests if not test.runner]:
-            notes.append(f"found no runner for {', '.join(dict.fromkeys(unknown))}")
+            notes.append(f"there is no command for {', '.join(dict.fromkeys(unknown))}")
     else:
         stream.writelines(f"{visible(test.id)}\n" for test in found.tests)
     note_after_results(notes)

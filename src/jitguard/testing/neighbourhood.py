@@ -107,6 +107,7 @@ class Neighbourhood:
                 if kind != "test":
                     self._namesakes[name].append((path, number))
         self.units, self.users = cache(self._units), cache(self._users)
+        self._homes, self._claimed = cache(self._homes_of), cache(self._all_claims)
         self.imported = cache(self._files_imported)
 
     def named(self, name: str) -> list[Unit]:
@@ -139,14 +140,21 @@ class Neighbourhood:
     def _users(self, unit: Unit) -> dict[Unit, float]:
         """Each with how sure it is that its mention means this one."""
         owner = unit.owner
-        homes = {(each.path, each.owner) for each in self.named(unit.name)} | {(unit.path, owner)}
+        is_gone = (unit.path, owner) not in self._homes(unit.name)
         found: dict[Unit, float] = {}
         for path, numbers in self._mentioning(unit):
-            claims = {home: self._claim(unit.name, *home, path) for home in homes}
-            share = claims[unit.path, owner] / (_OTHERS + math.fsum(claims.values()))
+            claim = self._claim(unit.name, unit.path, owner, path)
+            share = claim / (self._claimed(unit.name, path) + (claim if is_gone else 0))
             naming_owner, units = self._numbers(owner, path), self.units(path)
             found |= {units[each]: 1.0 if each in naming_owner else share for each in numbers}
         return found
+
+    def _homes_of(self, name: str) -> set[tuple[str, str]]:
+        """The file and the owner of each symbol with that name."""
+        return {(each.path, each.owner) for each in self.named(name)}
+
+    def _all_claims(self, name: str, user: str) -> float:
+        return _OTHERS + math.fsum(self._claim(name, *home, user) for home in self._homes(name))
 
     def _mentioning(self, unit: Unit) -> Iterator[tuple[str, Numbers]]:
         """A member is called or follows a dot, so a variable of its name is not taken for it."""

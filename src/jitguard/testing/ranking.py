@@ -65,7 +65,8 @@ def rank_tests(
         address = runners.address(test.path, code.names_of(test), test.start)
         addresses.append(address)
         reason = _reason(clues)
-        tests.append(RankedTest(address.id, test.path, test.start, address.runner, reason))
+        runner = address.runner if address.has_command else None
+        tests.append(RankedTest(address.id, test.path, test.start, runner, reason))
     if not tests:
         notes.append("no test seems to bear on this change" if places else "no code has changed")
     return TestsToRun(tests, commands(addresses), unreached, notes)

@@ -12,6 +12,7 @@ at the repository's root. Where a name cannot be given exactly, it runs more tes
 import re
 import shlex
 from collections.abc import Iterable, Sequence
+from functools import cache
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
@@ -20,6 +21,9 @@ from jitguard.source.file_version import version_of
 
 _PYTHON_PROJECT = ("pyproject.toml", "setup.cfg", "setup.py", "tox.ini", "pytest.ini")
 _MAY_NAME_PYTEST = (*_PYTHON_PROJECT, "requirements.txt", "requirements-dev.txt")
+_UNITTEST = ("python", "-m", "unittest")
+_PYTHON_MIXIN = r"class (?!Test)(\w+)(?:\((?:object|(?:abc\.)?ABC)?\))?:"
+_ABSTRACT_CLASS = r"(?:abstract (?:\w+ )?class|interface) (\w+)"
 _GRADLE_ROOT = ("settings.gradle", "settings.gradle.kts")
 _GRADLE_PROJECT = ("build.gradle", "build.gradle.kts")
 _SCRIPT_RUNNERS = {  # how each is told to run one file, and its option for a name
@@ -43,13 +47,18 @@ class Address(NamedTuple):
     prefix: str = ""  # of the argument that holds a selector
     separator: str | None = None  # between selectors, where they all go into one argument
 
+    @property
+    def has_command(self) -> bool:
+        """Some names cannot be told to a shell safely."""
+        written = "".join([self.folder, *self.program, self.selector])
+        return bool(self.runner) and written.isprintable() and "\\" not in written
+
 
 def commands(tests: Iterable[Address]) -> list[str]:
-    """In the order of their first tests. A test that no shell could be told safely is left out."""
+    """In the order of their first tests."""
     shared: dict[Address, list[str]] = {}
     for test in tests:
-        written = "".join([test.folder, *test.program, test.selector])
-        if test.runner and written.isprintable() and "\\" not in written:
+        if test.has_command:
             shared.setdefault(test._replace(id="", selector=""), []).append(test.selector)
     return [_command(way, list(dict.fromkeys(selectors))) for way, selectors in shared.items()]
 
@@ -67,6 +76,7 @@ class Runners:
     def __init__(self, repository: Repository, commit: str | None) -> None:
         self._repository, self._revision = repository, commit or ":0"
         self._contents: dict[PurePosixPath, bytes | None] = {}
+        self._nearest = cache(self._nearest_with)
 
     def address(self, path: str, names: Sequence[str], line: int | None = None) -> Address:
         """`names` are those of `Symbol.names`. `line` tells apart tests that have the same."""
@@ -90,12 +100,22 @@ class Runners:
         """pytest runs both kinds, so unittest is for a project that shows no sign of it."""
         root = self._nearest(file, *_PYTHON_PROJECT) or PurePosixPath()
         inside = file.relative_to(root)
+        is_in_mixin = self._is_for_heirs(file, names, _PYTHON_MIXIN)
         if len(names) == 2 and b"unittest" in self._text(file) and not self._uses_pytest(file):
             dotted = ".".join([*inside.with_suffix("").parts, *names])
-            program = ("python", "-m", "unittest", *(["--"] if dotted[0] == "-" else []))
+            if is_in_mixin:
+                return Address(dotted, "unittest", str(root), _UNITTEST, names[-1], "-k")
+            program = (*_UNITTEST, *(["--"] if dotted[0] == "-" else []))
             return Address(dotted, "unittest", str(root), program, dotted)
         whole, selector = ("::".join([_no_option(path), *names]) for path in (file, inside))
+        if is_in_mixin:
+            return Address(whole, "pytest", str(root), ("pytest", "-k"), names[-1], "", " or ")
         return Address(whole, "pytest", str(root), ("pytest",), selector)
+
+    def _is_for_heirs(self, file: PurePosixPath, names: Sequence[str], head: str) -> bool:
+        """Its class is not run itself, so the command asks for the test in any class."""
+        classes = re.findall(head, self._text(file).decode(errors="replace"))
+        return len(names) > 1 and names[-2] in classes
 
     def _uses_pytest(self, file: PurePosixPath) -> bool:
         near = [file, *(folder / name for folder in file.parents for name in _MAY_NAME_PYTEST)]
@@ -144,6 +164,7 @@ class Runners:
         package = re.search(r"(?m)^package ([\w.]+)", self._text(file).decode(errors="replace"))
         owner = (f"{package[1]}." if package else "") + "$".join(names[:-1])
         wanted, method = (re.sub(r"[^\w.$ ]", "*", name) for name in (owner, names[-1]))
+        wanted = "*" if self._is_for_heirs(file, names, _ABSTRACT_CLASS) else wanted
         root = self._nearest(file, "pom.xml", *_GRADLE_ROOT, *_GRADLE_PROJECT)
         if root is None or not names[:-1]:
             return None
@@ -184,7 +205,7 @@ class Runners:
         selector = f"./{file.relative_to(root)}{at}"
         return Address(f"./{file}{at}", "rspec", str(root), program, selector)
 
-    def _nearest(self, file: PurePosixPath, *names: str) -> PurePosixPath | None:
+    def _nearest_with(self, file: PurePosixPath, *names: str) -> PurePosixPath | None:
         """The first folder above the file that has one of these."""
         for folder in file.parents:
             if any(self._read(folder / name) is not None for name in names):
