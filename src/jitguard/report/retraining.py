@@ -5,6 +5,7 @@ from typing import NamedTuple, TextIO
 
 from jitguard.backtest.intervals import Measured
 from jitguard.report import terminal
+from jitguard.report.figures_table import figures_table
 
 Comparison = dict[str, dict[str, float]]  # by method and measure; NaN where one is undefined
 
@@ -98,7 +99,7 @@ def _lead(result: Retraining) -> str:
 
 
 def _write(scope: str, headings: dict[str, str], rows: Comparison, stream: TextIO) -> None:
-    table = terminal.figures_table("Model", *headings.values())
+    table = figures_table("Model", *headings.values())
     for name, figures in rows.items():
         cells = ("-" if math.isnan(figures[key]) else f"{figures[key]:.3f}" for key in headings)
         table.add_row(terminal.text(name), *cells)

@@ -3,9 +3,7 @@
 import errno
 from typing import TextIO
 
-from rich import box
 from rich.console import Console
-from rich.table import Column, Table
 from rich.text import Text
 
 from jitguard.report.plain import visible
@@ -39,10 +37,3 @@ def cut_to_width(line: Text, console: Console) -> Text:
         line.truncate(console.width - len(ellipsis(console)))
         line.append(ellipsis(console))
     return line
-
-
-def figures_table(first: str, *headings: str) -> Table:
-    """A column of names, and then columns of numbers."""
-    columns = [Column(heading, justify="right", overflow="fold") for heading in headings]
-    names = Column(first, overflow="fold")
-    return Table(names, *columns, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)

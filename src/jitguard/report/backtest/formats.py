@@ -5,6 +5,7 @@ from typing import TextIO
 from jitguard.backtest.run import Backtest
 from jitguard.report import terminal
 from jitguard.report.backtest.parts import parts
+from jitguard.report.figures_table import figures_table
 from jitguard.report.plain import as_json, write_json
 from jitguard.report.score.document import report_header
 
@@ -28,7 +29,7 @@ def write_table(backtest: Backtest, stream: TextIO) -> None:
         for paragraph in paragraphs:
             console.print("", terminal.text(paragraph.replace("±", plus_or_minus)), sep="\n")
         for headings, rows, note in sections:
-            table = terminal.figures_table(*headings)
+            table = figures_table(*headings)
             for row in rows:
                 table.add_row(*(cell.replace("±", plus_or_minus) for cell in row))
             console.print("", table, terminal.text(note, "dim"), sep="\n")
