@@ -113,7 +113,8 @@ def test_tests_are_looked_for_once_for_each_function(repo):
 def test_no_test_is_named_for_the_users_edit_in_the_same_file(repo):
     till = TILL + "\n\ndef tax_on(amount):\n    return amount * 0.2\n"
     taxes = "from till import tax_on\n\n\ndef test_tax():\n    assert tax_on(3)\n"
-    repo.commit({"till.py": till, "test_a.py": TILL_TEST, "test_b.py": taxes})
+    repo.commit({"till.py": TILL, "test_a.py": TILL_TEST})
+    repo.commit({"till.py": till, "test_b.py": taxes})
     repo.write({"till.py": till.replace("-", "+")})
     news = Agent(repo).prompted().hears({"till.py": till.replace("-", "+").replace("2", "3")})
     assert "test_tax" in news and "test_change" not in news
