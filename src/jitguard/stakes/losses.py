@@ -8,6 +8,7 @@ from jitguard.history.fix import FixRecord
 from jitguard.history.fix_code import is_product
 from jitguard.source.file_diff import FileDiff, diff_of
 from jitguard.source.kinds import Kind, kind_of
+from jitguard.source.passages import phrases_in_order
 from jitguard.source.sides import old_span
 from jitguard.stakes.footprints import Footprint, ground_of
 
@@ -58,6 +59,8 @@ def _code_of(inquiry: Inquiry) -> dict[int, FileDiff]:
 def _losses(diff: FileDiff, fixes: list[FixRecord], change: list[FileDiff]) -> Iterator[Loss]:
     phrases = set[int]().union(*(edit.lost for edit in diff.passages)) if fixes else set()
     fixes = [fix for fix in fixes if not fix.is_revert and _is_enough(phrases, fix)]
+    taken = _around_taken_tokens(diff) if fixes else set()
+    fixes = [fix for fix in fixes if not taken.isdisjoint(fix.gained)]
     if not fixes:
         return
     ground = ground_of(diff.old)
@@ -77,6 +80,16 @@ def _losses(diff: FileDiff, fixes: list[FixRecord], change: list[FileDiff]) -> I
         takes_a_token = any(each.token in edits[each.line].taken_out for each in lost)
         if takes_a_token and _is_enough({each.phrase for each in lost}, fix):
             yield Loss(fix, diff, standing, lost)
+
+
+def _around_taken_tokens(diff: FileDiff) -> set[int]:
+    """A fix that wrote none of these phrases loses no token, so it need not be looked for."""
+    return {
+        phrase
+        for edit in diff.passages
+        for phrase, token in zip(phrases_in_order(edit.before), edit.before[1:], strict=False)
+        if token in edit.taken_out and phrase in edit.lost
+    }
 
 
 def _is_enough(lost: set[int], fix: FixRecord) -> bool:

@@ -42,7 +42,7 @@ _HEADS = Heads(
     ),
     test_name=r"(?:Test|Fuzz)(?![a-z]|Main$)",
 )
-_CGO_PREAMBLE = Lookalike(rb'\A(?>.*?(?m:^)package [^\n]*+\n)(.*(?:import |\n\t)"C")')
+_CGO_PREAMBLE = Lookalike(rb'\A(?>.*?(?m:^)package [^\n]*+\n)(.*(?:import |\n\t)"C")', (b'"C"',))
 
 
 def _imports(text: str) -> Iterator[Import]:
