@@ -144,6 +144,8 @@ class GoneDefinition:
         return self._first(_BARE % self._name + (rb"\(" if must_call else b""), version)
 
     def use_through(self, alias: str, version: FileVersion) -> int | None:
+        if not any(encode(alias) + dot + self.name in version.content for dot in (b".", b"::")):
+            return None
         return self._first(
             rb"(?<![\w.])%s%s%s\b" % (re.escape(encode(alias)), _DOT, self._name), version
         )
