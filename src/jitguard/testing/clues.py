@@ -45,6 +45,8 @@ class Detective:
             for number, names in summary.tests.items():
                 self._by_names[names].append((path, number))
         self.count = sum(map(len, self._by_names.values()))
+        with_tests = ((path, each) for path, each in code.summaries.items() if each.tests)
+        self._files = [(summary, code.units(path).__getitem__) for path, summary in with_tests]
         self._having = cache(self._tests_having)
 
     def evidence(self, place: EditedPlace) -> Leads:
@@ -113,12 +115,13 @@ class Detective:
 
     def _tests_having(self, word: str) -> tuple[list[Unit], list[Unit]]:
         """In their code, and in their names."""
-        in_code, in_name = [], []
-        for path, summary in self._code.summaries.items():
-            if word in summary.words or word in summary.title_words:
-                units = self._code.units(path)
-                in_code += [units[number] for number in summary.words.get(word, ())]
-                in_name += [units[number] for number in summary.title_words.get(word, ())]
+        in_code: list[Unit] = []
+        in_name: list[Unit] = []
+        for summary, unit_at in self._files:
+            if word in summary.words:
+                in_code += map(unit_at, summary.words[word])
+            if word in summary.title_words:
+                in_name += map(unit_at, summary.title_words[word])
         return in_code, in_name
 
 

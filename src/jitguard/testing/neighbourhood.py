@@ -73,8 +73,10 @@ def nearest_files(
     code = (path for path in tree.blobs if path.rpartition(".")[2] in CODE_EXTENSIONS)
     for path in sorted(code, key=order):
         is_test = settings.calls_test(path)
-        if tree.blobs[path] and is_source(path, is_test) and not why_left_out(path):
-            kept[may_hold_tests(path, is_test)].append(path)
+        alike = kept[may_hold_tests(path, is_test)]
+        is_wanted = len(alike) <= _MOST_FILES and tree.blobs[path]
+        if is_wanted and is_source(path, is_test) and not why_left_out(path):
+            alike.append(path)
             if min(map(len, kept.values())) > _MOST_FILES:
                 break
     is_all = max(map(len, kept.values())) <= _MOST_FILES
@@ -106,6 +108,7 @@ class Neighbourhood:
             for number, (kind, name, *_) in enumerate(summary.symbols):
                 if kind != "test":
                     self._namesakes[name].append((path, number))
+        self._mentions = {path: summary.mentions for path, summary in summaries.items()}
         self.units, self.users = cache(self._units), cache(self._users)
         self._homes, self._claimed = cache(self._homes_of), cache(self._all_claims)
         self.imported = cache(self._files_imported)
@@ -160,17 +163,17 @@ class Neighbourhood:
         """A member is called or follows a dot, so a variable of its name is not taken for it."""
         is_member = bool(unit.owner) and unit.kind == "function"
         member, bare = f".{unit.name}", "" if is_member else unit.name
-        for path, summary in self.summaries.items():
-            if member in summary.mentions or bare in summary.mentions:
-                yield path, summary.mentions.get(member, ()) + summary.mentions.get(bare, ())
+        for path, mentions in self._mentions.items():
+            if member in mentions or (bare and bare in mentions):
+                yield path, mentions.get(member, ()) + mentions.get(bare, ())
 
     def _numbers(self, name: str, path: str) -> set[int]:
-        mentions = self.summaries[path].mentions
+        mentions = self._mentions[path]
         return {*mentions.get(name, ()), *mentions.get(f".{name}", ())}
 
     def _claim(self, name: str, home: str, owner: str, user: str) -> float:
         """How likely a name in the file `user` is to mean the symbol in the file `home`."""
-        mentions = self.summaries[user].mentions
+        mentions = self._mentions[user]
         if home == user:
             return _IN_SIGHT
         if owner and (owner in mentions or f".{owner}" in mentions):
