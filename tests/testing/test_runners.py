@@ -60,6 +60,12 @@ def runners_of(repo, commit=None):
             "mvn test '-Dtest=*#retries'",
         ),
         (
+            {"a.test.js": "", "package.json": '{"jest": {}}'},
+            (r"caf\u00e9 \x41 \u{1F600}",),
+            r"a.test.js > caf\u00e9 \x41 \u{1F600}",
+            "npx jest --runTestsByPath ./a.test.js -t 'caf.* .* .*$'",
+        ),
+        (
             {"api/pool/pool_test.go": "", "api/go.mod": ""},
             ("TestRetry", "two times", "${each.name}"),
             "api/pool.TestRetry/two_times",

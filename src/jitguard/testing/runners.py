@@ -34,6 +34,7 @@ _SCRIPT_RUNNERS = {  # how each is told to run one file, and its option for a na
 _SCRIPT_ENDINGS = ("js", "ts", "mjs", "mts", "cjs", "cts", "json")
 # A part of a name that is filled in as it runs: ${each.name}, #{name}, $name or %s.
 _FILLED_IN = re.compile(r"[$#]\{.*\}|\$[\w.#]+|%[a-z#$%]")
+_NOT_AS_WRITTEN = re.compile(r"[^\w -~]+|\\(?:u\{\w+\}|u\w{4}|x\w\w|.?)")  # also escapes
 
 
 class Address(NamedTuple):
@@ -236,5 +237,5 @@ def _until_filled_in(names: Sequence[str]) -> Sequence[str]:
 
 def _pattern(name: str) -> str:
     """Each sign becomes a wildcard, which means the same in every dialect and needs no escape."""
-    parts = (re.sub(r"[^\w -~]+|\\.?", "\0", part) for part in _FILLED_IN.split(name))
+    parts = (_NOT_AS_WRITTEN.sub("\0", part) for part in _FILLED_IN.split(name))
     return re.sub(r"\0+", ".*", re.sub(r"[^\w \0-]", ".", "\0".join(parts)))
