@@ -63,7 +63,8 @@ def test_a_branch_keeps_the_finding_of_its_merge_until_that_is_mended(repo):
     repo.commit({"b.c": "1\n"})
     with jitguard.open(repo.path) as opened:
         [branch] = opened.score("main..side", squash=True, paths="pool.c").changes
-        assert [finding.commits for finding in branch.findings] == [[fix]]
+        found = {finding.rule: finding.commits for finding in branch.findings}
+        assert found == {"overwrites-work": [fix], "undoes-fix": [fix]}
         repo.commit(pool(GUARD, "recycle"))
         assert opened.score("main..side", squash=True).changes[0].is_clear
 
