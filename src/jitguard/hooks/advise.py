@@ -119,8 +119,8 @@ def _judge(stage: str, pipeline: Pipeline, keep: "Callable[[Advice], None]") -> 
 
 def _leave_out_own_fixes(rows: "list[Assessment]", repository: Repository) -> None:
     """The assessments keep them, as those depend on no ref."""
-    if fixes := [stake.commit for row in rows for stake in row.at_stake]:
-        own = own_and_unmerged(repository, fixes, min(row.time for row in rows))
+    if stakes := [stake for row in rows for stake in row.at_stake]:
+        own = own_and_unmerged(repository, stakes, min(row.time for row in rows))
         for row in rows:
             row.at_stake = [stake for stake in row.at_stake if stake.commit not in own]
 

@@ -7,12 +7,13 @@ That misses a branch that began on the author's own commit, so a hook also asks 
 
 from typing import TYPE_CHECKING
 
-from jitguard.git.dates import DAY
+from jitguard.git.dates import DAY, day
 from jitguard.git.misspellings import MAINLINES
 from jitguard.git.repository import Repository
 
 if TYPE_CHECKING:
     from jitguard.history.past import Past
+from jitguard.stakes.stake import Stake
 
 _LONGEST_BRANCH = 7 * DAY  # a longer run is the trunk of someone who works alone
 
@@ -31,13 +32,17 @@ def own_branch(past: "Past", parent: str | None, time: int) -> set[str]:
     return set()
 
 
-def own_and_unmerged(repository: Repository, fixes: list[str], time: int) -> set[str]:
-    """Those that the user wrote shortly before `time`, and that no mainline has yet."""
+def own_and_unmerged(repository: Repository, stakes: list[Stake], time: int) -> set[str]:
+    """The fixes that the user wrote shortly before `time`, and that no mainline has yet."""
+    since = max(0, time - _LONGEST_BRANCH)
+    fixes = [stake.commit for stake in stakes if stake.date >= day(since)]
+    if not fixes:  # git would walk back to the oldest
+        return set()
     names = (f"refs/{folder}/{name}" for folder in ("heads", "remotes/*") for name in MAINLINES)
     mainlines = repository.text("for-each-ref", "--format=^%(objectname)", *names).split()
     user = repository.attempt("var", "GIT_AUTHOR_IDENT")
     if not (mainlines and user):
         return set()
     address = user[user.index("<") : user.index(">") + 1]
-    own = "--fixed-strings", f"--author={address}", f"--max-age={max(0, time - _LONGEST_BRANCH)}"
+    own = "--fixed-strings", f"--author={address}", f"--max-age={since}"
     return set(repository.text("rev-list", *own, *fixes, *mainlines, "--").split())

@@ -15,6 +15,7 @@ from jitguard.report import phrases, terminal
 from jitguard.report.plain import visible
 from jitguard.report.score import chances
 from jitguard.report.score.findings import print_findings
+from jitguard.wording import percent
 
 LEVEL_STYLES = {
     "low": Style(color="green"),
@@ -110,10 +111,10 @@ class _RiskTable:
                 yield Segment(f"{2 * _INDENT}{visible(step)}\n")
         for place in change.places:
             where = shortened(f"{visible(place.path)}:{place.line}", self._console)
-            why = visible("; ".join(place.reasons))
+            why = visible("; ".join(place.reasons)) or f"{percent(place.share)} of the risk"
             yield Segment(_INDENT + where, _PATH)
             if cell_len(f"{_INDENT}{where}  {why}") <= self._width:
-                yield Segment(f"  {why}".rstrip() + "\n")
+                yield Segment(f"  {why}\n")
             else:
                 yield Segment.line()
                 for reason in place.reasons:
