@@ -16,7 +16,7 @@ import click
 from timing import JITGUARD, Command, git, timed
 
 IMPORTS = [sys.executable, "-c", "import click, numpy, onnxruntime, rich.console, rich.table"]
-MUTED = 'mute = ["undoes-fix", "repeats-reverted", "drops-test", "still-referenced"]\n'
+MUTED = 'mute = "undoes-fix overwrites-work repeats-reverted drops-test still-referenced"\n'
 ROUNDS = 20
 RANGE = 500  # commits
 MANY_FIXES = 1000

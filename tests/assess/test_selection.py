@@ -85,4 +85,4 @@ def test_the_line_format(repo):
     repo.write({"my\npool.c": logic(40), ".jitguard.toml": 'watch = ["*.c"]'})
     lines = repo.jitguard("score", "--worktree", "--format", "line").stdout.splitlines()
     assert lines[0] == r"my\npool.c:1: warning: adds a watched file [watched-path]"
-    assert lines[1].startswith(r"my\npool.c:1: warning: high risk: ")
+    assert lines[1] == r"my\npool.c:1: warning: high risk"

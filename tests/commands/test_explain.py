@@ -207,6 +207,7 @@ def test_a_merge_in_progress_shows_what_its_resolution_lost(repo):
     assert "A merge gets no score; the findings are in how it was resolved." in result.stdout
     assert "Where to look first" not in result.stdout
     [change] = repo.json("explain")["changes"]
-    assert ([each["commits"] for each in change["findings"]], change["hunks"]) == ([[fix]], [])
+    found = {each["rule"]: each["commits"] for each in change["findings"]}
+    assert (found, change["hunks"]) == ({"overwrites-work": [fix], "undoes-fix": [fix]}, [])
     brief = repo.jitguard("explain", "--format", "markdown").stdout
     assert "**undoes-fix**" in brief and "A merge gets no score" in brief

@@ -1,4 +1,4 @@
-"""The tables of docs/tcn-paper.md and docs/classes.md."""
+"""The tables of docs/tcn-paper.md and docs/accuracy.md."""
 
 from dataclasses import replace
 from functools import partial

@@ -1,1 +1,1 @@
-"""The study behind docs/findings.md."""
+"""The studies of findings and stakes in docs/accuracy.md."""

@@ -1,4 +1,4 @@
-"""`python -m jitguard_train.studies.findings.stakes lost|ordinary`: see docs/stakes.md."""
+"""`python -m jitguard_train.studies.findings.stakes lost|ordinary`: see docs/accuracy.md."""
 
 import json
 from collections import Counter, defaultdict
