@@ -24,6 +24,9 @@ def run(command, cwd, env=None, **options):
     return result
 
 
+GIT = tuple(map(int, run(["git", "version"], ".").stdout.split()[2].split(".")[:2]))
+
+
 def jitguard(*args, cwd, **options):
     return run([sys.executable, "-P", "-m", "jitguard", *args], cwd, **options)
 

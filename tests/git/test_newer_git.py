@@ -4,9 +4,7 @@ import pytest
 
 import jitguard
 from tests.findings.shop import BUGGY, with_fix
-from tests.repos import Repo, run
-
-GIT = tuple(map(int, run(["git", "version"], ".").stdout.split()[2].split(".")[:2]))
+from tests.repos import GIT, Repo
 
 
 @pytest.mark.skipif(GIT < (2, 45), reason="this git has no reftable")

@@ -4,6 +4,8 @@ import re
 
 import pytest
 
+from tests.repos import GIT
+
 BASE = "def total(items):\n    result = sum(items) / len(items)\n    return result\n"
 GUARDED = BASE.replace("\n", "\n    if not items:\n        return 0\n", 1)
 TYPED = BASE.replace("(items):", "(items: list):")
@@ -88,6 +90,8 @@ def test_another_tools_hook_stays_and_fails_nothing(repo):
 
 @pytest.mark.parametrize("kept_below", [False, True])
 def test_a_commit_that_a_rebase_drops_as_empty_is_told(repo, fix, kept_below):
+    if not kept_below and GIT > (2, 54):
+        pytest.skip("this git runs no hook after a rebase that makes no commit")
     repo.git("reset", "--hard", "HEAD^")
     if kept_below:
         repo.commit({"b.py": "size = 1\n"}, "Add a size")

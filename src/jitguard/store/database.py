@@ -88,7 +88,9 @@ class Database:
             with contextlib.suppress(OSError):  # a folder that is read-only can still be read
                 folders.prepare(self._path, self._git_dir)
         if self._connection is None:
-            self._connection = sqlite3.connect(self._path, self._patience, check_same_thread=False)
+            self._connection = sqlite3.connect(
+                self._path, timeout=self._patience, check_same_thread=False
+            )
             self._connection.executescript(_SCHEMA)
         return self._connection
 
