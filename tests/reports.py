@@ -15,7 +15,7 @@ LOGIC = "".join(
 
 def change(number=0, subject="Change", path="pool.py", **fields):
     usual = {
-        "commit": f"{number:08x}" * 5,
+        "commit": f"{number:07x}0" * 5,
         "subject": subject,
         "time": START,
         "metrics": Metrics(*[1] * len(Metrics._fields)),

@@ -68,5 +68,5 @@ def test_reviewdogs_formats_which_are_vims_read_a_branch(repo, tmp_path, expecte
     (tmp_path / "lines").write_text(repo.jitguard(*ours[1:]).stdout)
     formats = ",".join(word.removeprefix("-efm=") for word in theirs if word.startswith("-efm="))
     script = f"let &errorformat = '{formats}'\ncgetfile ../lines"
-    entries = [(*entry[:3], f"{entry[3]} (in {commit[:8]})") for entry in expected]
+    entries = [(*entry[:3], f"{entry[3]} (in {commit[:7]})") for entry in expected]
     assert quickfix(repo.path, tmp_path, script) == as_in_vim(repo, entries)

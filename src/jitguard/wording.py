@@ -1,4 +1,8 @@
-"""Numbers in words."""
+"""Numbers and ids in words."""
+
+
+def short_id(commit: str) -> str:
+    return commit[:7]
 
 
 def counted(number: int, noun: str, plural: str | None = None) -> str:

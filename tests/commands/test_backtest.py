@@ -160,7 +160,7 @@ def test_a_missing_object_is_said(repo, invoke):
     repo.write({"lost.c": None})  # or git reads it from there
     result = invoke("--skip-months", 0)
     assert "Verdict" in result.stdout
-    assert f"skipped {broken[:8]}: missing object" in result.stderr
+    assert f"skipped {broken[:7]}: missing object" in result.stderr
 
 
 def test_bad_input_is_refused(repo, invoke, tmp_path):

@@ -215,7 +215,7 @@ def test_a_change_of_too_many_files_is_skipped_and_the_rest_of_its_push_is_score
     assert (result.returncode, result.stderr.count("\n")) == (0, 1)
     assert "skipped the staged change: over 20,000 files" in result.stderr
     pushed = hooked.try_git("push", "-q", "origin", "main").stderr
-    assert f"skipped {hooked.git('rev-parse', 'HEAD')[:8]}: over 20,000 files" in pushed
+    assert f"skipped {hooked.git('rev-parse', 'HEAD')[:7]}: over 20,000 files" in pushed
     assert "src/pool.c:1" in pushed
 
 

@@ -19,13 +19,13 @@ def test_the_overview_in_each_format(repo):
     leak, race, _, crash = fixed_pool(repo)
     table = output(repo, "--top", "1")
     assert table.startswith("4 fixes changed 2 files in the two years to 2020-09-18.\n")
-    assert f"    3          3  new      src/pool.py\n       {crash[:8]}  2020-09-18  Fix" in table
+    assert f"    3          3  new      src/pool.py\n       {crash[:7]}  2020-09-18  Fix" in table
     assert "take\n       src/pool.py:1\n       and 2 more" in table and "queue" not in table
     assert output(repo, "--top", "1", "--format", "line").splitlines() == [
         "src/pool.py:1: note: this file had 3 fixes in two years, 3 in the last (new)",
         "src/pool.py:1: note: take had 2 fixes in two years, 2 in the last (new)",
     ]
-    assert f"| `take` in `src/pool.py:1` | 2 | 2 | new | {crash[:8]} `Fix a crash`" in output(
+    assert f"| `take` in `src/pool.py:1` | 2 | 2 | new | {crash[:7]} `Fix a crash`" in output(
         repo, "--format", "markdown"
     )
     rows = list(csv.DictReader(io.StringIO(output(repo, "--format", "csv"))))
@@ -38,12 +38,12 @@ def test_the_overview_in_each_format(repo):
 
 def test_a_file_in_each_format(repo):
     _, race, _, crash = fixed_pool(repo)
-    assert f"{race[:8]}  2020-09-16  Fix a race\n          line 8\n" in output(repo, "src/pool.py")
+    assert f"{race[:7]}  2020-09-16  Fix a race\n          line 8\n" in output(repo, "src/pool.py")
     assert output(repo, "src/pool.py", "--format", "line").splitlines() == [
-        f'src/pool.py:3: note: written by {crash[:8]}: "Fix a crash" (2020-09-18)',
-        f'src/pool.py:8: note: written by {race[:8]}: "Fix a race" (2020-09-16)',
+        f'src/pool.py:3: note: written by {crash[:7]}: "Fix a crash" (2020-09-18)',
+        f'src/pool.py:8: note: written by {race[:7]}: "Fix a race" (2020-09-16)',
     ]
-    assert f"| 8 | {race[:8]} `Fix a race`" in output(repo, "src/pool.py", "--format", "markdown")
+    assert f"| 8 | {race[:7]} `Fix a race`" in output(repo, "src/pool.py", "--format", "markdown")
     [row] = csv.DictReader(io.StringIO(output(repo, "src/pool.py:8", "--format", "csv")))
     assert (row["commit"], row["lines"]) == (race, "8")
     [fix] = repo.json("hotspots", "src/pool.py:8:5:")["standing"]

@@ -42,7 +42,7 @@ def test_revisions_are_fixes_whatever_they_say(repo, history):
 
 def test_the_table_fits_and_shows_text_as_text(repo, history):
     output = repo.jitguard("label").stdout
-    assert f"from  {history[0][:8]}" in output
+    assert f"from  {history[0][:7]}" in output
     assert "a.c:2  Read" in output
     assert "[b]the[/b] crash \\x1b" in output
     assert max(map(len, output.splitlines())) <= 80

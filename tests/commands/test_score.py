@@ -151,7 +151,7 @@ def test_a_merge_and_a_missing_object_are_skipped_and_the_rest_goes_on(repo, com
     document = repo.json("score", "--all")
     assert ids(document) == [side, commits[2], commits[0]]
     assert [skip["reason"] for skip in document["skipped"]] == ["merge", "missing object"]
-    assert f"skipped {commits[1][:8]}: missing object" in repo.jitguard("score", "--all").stderr
+    assert f"skipped {commits[1][:7]}: missing object" in repo.jitguard("score", "--all").stderr
 
 
 def test_a_missing_commit_makes_history_partial(repo, commits):

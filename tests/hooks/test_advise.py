@@ -39,7 +39,7 @@ def test_it_names_an_older_commit_that_could_not_be_read(repo, run_hook):
     older = repo.commit({"wide.py": "limit = 1\n".encode("utf-16")})
     repo.commit({"README.md": "Words\n"})
     status, printed = run_hook(start)
-    assert (status, f"{older[:8]}: Left out the lines of wide.py" in printed) == (0, True)
+    assert (status, f"{older[:7]}: Left out the lines of wide.py" in printed) == (0, True)
 
 
 def test_it_reads_no_further_once_it_has_its_verdict(repo, run_hook):

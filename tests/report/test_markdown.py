@@ -67,7 +67,7 @@ def test_a_long_range_keeps_its_riskiest_changes_in_order():
     changes = [change(n, probability=n % 2 * 0.5, level=("low", "high")[n % 2]) for n in range(200)]
     document = markdown(changes)
     names = [line.split()[1] for line in document.splitlines() if line.startswith("| 0")]
-    assert names == [f"{n:08x}" for n in range(1, 2 * MOST_ROWS, 2)]
+    assert names == [f"{n:07x}" for n in range(1, 2 * MOST_ROWS, 2)]
     assert "100 high, 100 low" in document
     assert "Left out 100 changes" in document
 
@@ -78,13 +78,13 @@ def test_it_fits_in_a_comment(letter):
     partner = finding(text, text)
     document = markdown([change(n, text, text, findings=[partner]) for n in range(100)])
     assert len(document.encode()) <= COMMENT_LIMIT
-    assert "| 00000000 |" in document
+    assert "| 0000000 |" in document
     assert "to fit a comment" in document
 
 
 def test_caveats_are_in_the_document_even_when_nothing_was_scored():
     document = markdown([], complete=False, skipped=[Skipped("a" * 40, "merge")])
-    for words in ("nothing was scored", "skipped aaaaaaaa: merge", "history is partial"):
+    for words in ("nothing was scored", "skipped aaaaaaa: merge", "history is partial"):
         assert words in document
 
 

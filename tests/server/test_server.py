@@ -125,7 +125,7 @@ def test_one_server_follows_edits_commits_branches_and_settings(repo):
         assert "no fix wrote any" in agent.ask("hotspots", path="shop.py")
 
         repo.git("checkout", "-q", "main")
-        standing = f'- {fix[:8]} "{SUBJECT}" (2020-09-15): lines 11'
+        standing = f'- {fix[:7]} "{SUBJECT}" (2020-09-15): lines 11'
         assert standing in agent.ask("hotspots", path=str(repo.path / "shop.py"), line=11)
         assert standing in agent.ask("what_to_keep", path="shop.py", function="ship")
         assert standing in agent.ask("what_to_keep", path="shop.py", line=1, end=11)

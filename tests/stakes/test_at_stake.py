@@ -164,7 +164,7 @@ def test_security_comes_first_then_what_no_test_guards_and_a_hook_shows_three(re
 
     commit = repo.commit({}, "Simplify")
     pushed = advice(jitguard.open(repo.path).score(commit))
-    assert f"and 1 more fix: jitguard score {commit[:8]}\n" in pushed
+    assert f"and 1 more fix: jitguard score {commit[:7]}\n" in pushed
 
 
 def test_a_file_that_is_written_anew_under_another_name_loses_its_fix(repo, fix):

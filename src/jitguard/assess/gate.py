@@ -6,6 +6,7 @@ from jitguard.assess.result import Assessment
 from jitguard.findings.unchecked import SCORE
 from jitguard.git.change import MERGE, Skipped
 from jitguard.settings import Settings
+from jitguard.wording import short_id
 
 
 class Gate:
@@ -29,7 +30,7 @@ class Gate:
         for what, checks in change.unchecked:
             gates = [self._named(check) for check in checks if check in self._gated]
             if gates and not self._first_gap:
-                origin = f" in {change.commit[:8]}" if change.commit else ""
+                origin = f" in {short_id(change.commit)}" if change.commit else ""
                 self._first_gap = f"no answer for {', '.join(gates)}{origin}, which left out {what}"
 
     def watch(self, changes: Iterable[Assessment]) -> Iterator[Assessment]:
@@ -43,7 +44,7 @@ class Gate:
             return self._first_gap
         for commit, reason in skipped:
             if reason != MERGE:
-                which = commit[:8] if commit else "the change"
+                which = short_id(commit) if commit else "the change"
                 return f"no answer for the gate, which skipped {which}: {reason}"
         return None
 

@@ -12,6 +12,7 @@ from jitguard.git.tree import Trees
 from jitguard.history.fixes import Fixes
 from jitguard.history.past import History, Past
 from jitguard.source.reader import ChangeReader
+from jitguard.wording import short_id
 
 
 class Checked(NamedTuple):
@@ -68,7 +69,7 @@ class Checker:
         self, resolution: Change | Skipped, merge: str, branch: Change
     ) -> Checked:
         if isinstance(resolution, Skipped):
-            what = f"how {merge[:8]} was merged: {resolution.reason}"
+            what = f"how {short_id(merge)} was merged: {resolution.reason}"
             return Checked([], [Unchecked(what, self._reading_lines)])
         resolution.message = branch.message
         return self.check(self.inquiry(resolution))

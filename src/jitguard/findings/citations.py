@@ -9,8 +9,7 @@ from jitguard.git.dates import day, seconds_in
 from jitguard.git.process import decode
 from jitguard.git.repository import Repository
 from jitguard.history.message_kinds import is_about_security
-
-SHORT_ID = 7
+from jitguard.wording import short_id
 
 _LONGEST_QUOTE = 100
 _SHORTEST_TELLING_SUBJECT = 16  # "Fix a crash" could be any commit's
@@ -27,7 +26,7 @@ class Citation(NamedTuple):
 
     @property
     def short_id(self) -> str:
-        return self.commit[:SHORT_ID]
+        return short_id(self.commit)
 
     @property
     def subject(self) -> str:

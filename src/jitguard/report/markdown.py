@@ -10,7 +10,7 @@ from typing import TextIO
 from jitguard.report.plain import visible
 
 _LONGEST_PATH, _LONGEST_SUBJECT = 300, 100
-_INERT_WORD = re.compile(r"\(?([A-Za-z']*|[0-9,]+%?|\d{4}-\d\d-\d\d|[0-9a-f]{7,8})")
+_INERT_WORD = re.compile(r"\(?([A-Za-z']*|[0-9,]+%?|\d{4}-\d\d-\d\d|[0-9a-f]{7})")
 _WORD_OR_QUOTE = re.compile(r'".*"[^ ]*|[^ ]+')  # to the last mark, as a subject may hold some
 _IN_BACKTICKS = re.compile("`[^`]+`")
 

@@ -6,18 +6,17 @@ from typing import TYPE_CHECKING
 
 from jitguard.assess.result import Assessment, Place, Report
 from jitguard.features.metrics import Metrics
-from jitguard.findings.citations import SHORT_ID
 from jitguard.findings.unchecked import SCORE
 from jitguard.git.change import MERGE
 from jitguard.git.process import Unreadable
 from jitguard.stakes.stake import Stake
+from jitguard.wording import short_id
 
 if TYPE_CHECKING:
     from jitguard.hotspots.result import StandingFix
 
 AT_STAKE = "at-stake"  # where a format wants the name of a rule
 
-_SHORT_ID = 8
 _MOST_TESTS = 3  # that are named in a sentence
 _AFTER_REASON = {
     MERGE: " (no finding in how it was resolved)",
@@ -33,7 +32,7 @@ _UNUSUAL = {
 
 
 def name_of(commit: str | None) -> str:
-    return commit[:_SHORT_ID] if commit else "staged"
+    return short_id(commit) if commit else "staged"
 
 
 def title_of(change: Assessment) -> str:
@@ -78,7 +77,7 @@ def peers(report: Report) -> str:
 def next_steps(fix: "Stake | StandingFix") -> list[str]:
     """How to run the fix's tests, their names where no runner is known, or how to read the fix."""
     if not fix.tests:
-        return [f"read: git show {fix.commit[:SHORT_ID]}"] if isinstance(fix, Stake) else []
+        return [f"read: git show {short_id(fix.commit)}"] if isinstance(fix, Stake) else []
     if not fix.commands:
         others = len(fix.tests[_MOST_TESTS:])
         rest = f" and {others:,} more" if others else ""

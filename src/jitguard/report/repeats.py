@@ -1,6 +1,7 @@
 """Where two rules name the same commits, a person reads it once. Gates and the JSON keep both."""
 
 from jitguard.findings.finding import Finding
+from jitguard.wording import short_id
 
 
 def said_once(findings: list[Finding]) -> list[Finding]:
@@ -15,7 +16,7 @@ def said_once(findings: list[Finding]) -> list[Finding]:
         return [each for each in findings if each is not stale]
     if not undone:
         return findings
-    ids = ", ".join(commit[:7] for commit in undone)
+    ids = ", ".join(map(short_id, undone))
     both = stale._replace(
         rule=f"{stale.rule}, undoes-fix", message=f"{stale.message}. Fixes among them: {ids}"
     )

@@ -17,6 +17,7 @@ from jitguard.testing.neighbourhood import Neighbourhood, Unit
 from jitguard.testing.places import EditedPlace
 from jitguard.testing.reach import Way, ways_from
 from jitguard.testing.summary import words_in
+from jitguard.wording import short_id
 
 _EDITED = 2.0
 _IN_NAMESAKE = 0.3
@@ -88,7 +89,7 @@ class Detective:
             for commit, tests in self._companions.tests_of(place.unit.path, lines):
                 for path, number in (each for n in tests for each in self._by_names.get(n, ())):
                     share = weight / math.sqrt(len(tests))
-                    clue = TestClue(share, f"came with {where}, in {commit[:7]}")
+                    clue = TestClue(share, f"came with {where}, in {short_id(commit)}")
                     test = self._code.units(path)[number]
                     found[test] = max(clue, found.get(test, clue))
         yield from found.items()
