@@ -185,3 +185,16 @@ def test_a_shallow_clone_that_lacks_the_fix_does_not_pass(repo, tmp_path):
     result = shallow.jitguard("score", "HEAD", "--fail-on", "undoes-fix")
     assert result.returncode == 2
     assert "history is partial" in result.stderr
+
+
+def test_a_clone_that_was_shallow_for_a_while_still_knows_its_boundary_commit(repo):
+    fix = with_fix(repo)
+    repo.commit({"other.py": "a = 1\n"})
+    with jitguard.open(repo.path) as opened, opened.pipeline() as pipeline:
+        pipeline.history(pipeline.repository.tips)  # the index alone, as a cold hook may leave it
+    repo.stage({"shop.py": BUGGY})
+    boundary = repo.path / ".git" / "shallow"
+    boundary.write_text(f"{fix}\n")
+    assert repo.jitguard("score", "--fail-on", "undoes-fix").returncode == 2
+    boundary.unlink()
+    assert repo.jitguard("score", "--fail-on", "undoes-fix").returncode == 1

@@ -135,11 +135,10 @@ class Repository(Git):
         end = f"~{os.urandom(12).hex()}\n"  # git echoes a line that is not an id
         done, size, failures = 0, len(commits), 0
         while batch := commits[done : done + size]:
-            failing: set[str] = set()
+            failing = set(self.shallow_boundary)  # git would show them as adding every file
             if failures >= _CROWD:
-                failing = sure_to_fail(self, partial(self.diffs, budget=budget), batch, options)
-                if not failing:
-                    failures = 0
+                lacking = sure_to_fail(self, partial(self.diffs, budget=budget), batch, options)
+                failing, failures = failing | lacking, failures if lacking else 0
             feed = "".join(f"{commit}\n{end}" for commit in batch if commit not in failing)
             records = self.records(
                 *DIFF_TREE, *options, end=end.encode(), feed=feed.encode(), budget=budget
