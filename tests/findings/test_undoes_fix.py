@@ -1,3 +1,5 @@
+import textwrap
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -403,3 +405,44 @@ def test_a_new_helper_in_its_place_takes_a_check_in_if_it_has_its_names(repo, bo
         "orders.py": f"def prepare_order(item):\n    {body}\n",
     }
     assert evidence(repo, files) == [("undoes-fix", [fix])] * count
+
+
+LOOP = "def send(items):\n    for item in items:\n        post(item)\n{}return True\n"
+RESPELLED = {
+    "brackets": ("total = price + tax * count\n", "total = (price + tax) * count\n"),
+    "indentation": (LOOP.format(" " * 8), LOOP.format(" " * 4)),
+    "a comma": ('ROLES = ["admin" "owner"]\n', 'ROLES = ["admin", "owner"]\n'),
+    "an import": ("from xml.etree import parse\n", "from defusedxml.etree import parse\n"),
+}
+
+
+@pytest.mark.parametrize("kind", RESPELLED)
+def test_a_fix_that_changed_no_word_of_the_code(repo, kind):
+    buggy, fixed = RESPELLED[kind]
+    repo.commit({"shop.py": buggy}, "Start a shop")
+    fix = repo.commit({"shop.py": fixed}, "Fix a wrong result")
+    assert evidence(repo, {"shop.py": buggy + filler(3)}) == [("undoes-fix", [fix])]
+    assert evidence(repo, {"shop.py": buggy}, f"Undo {fix[:7]}") == []
+
+
+def test_such_a_fix_outlives_the_indenting_of_its_block(repo):
+    buggy, fixed = RESPELLED["indentation"]
+    repo.commit({"shop.py": buggy}, "Start a shop")
+    repo.commit({"shop.py": fixed}, "Fix a wrong result")
+    head, body = fixed.split("\n", 1)
+    wrapped = f"{head}\n    with lock:\n{textwrap.indent(body, '    ')}"
+    assert evidence(repo, {"shop.py": wrapped}) == []
+
+
+@pytest.mark.parametrize(
+    ("path", "before", "after"),
+    [
+        ("shop.py", "from rates import tax\n", "from rates import tax, fee\n"),
+        ("shop.c", "int f(void) {\nreturn 1;\n}\n", "int f(void) {\n    return 1;\n}\n"),
+    ],
+    ids=["an import that is no longer needed", "layout"],
+)
+def test_a_respelling_that_may_go_back(repo, path, before, after):
+    repo.commit({path: before}, "Start a shop")
+    repo.commit({path: after}, "Fix a wrong result")
+    assert evidence(repo, {path: before}) == []

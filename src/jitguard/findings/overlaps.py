@@ -39,6 +39,8 @@ class _Losses:
     def bear_on(self, gained: Collection[int]) -> bool:
         """Whether they hold a fair part of these, or a check is lost that is all among them."""
         common = self.edits.keys() & gained
+        if not common:
+            return False
         checks = (check for phrase in common for check in self._checks.get(phrase, ()))
         return len(common) >= SOME * len(gained) or any(check <= common for check in checks)
 

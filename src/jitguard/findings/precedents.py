@@ -27,12 +27,12 @@ class Precedents:
         self.files = change.files + [file for file in change.ignored if file.status == "R"]
         # The smallest first, so that a giant file leaves no other without time.
         by_size = sorted(enumerate(change.files), key=lambda each: len(each[1].patch))
-        self._product = {
+        self.product = {  # by file number
             number: self.diffs[number]
             for number, file in by_size
             if file.patch and is_product(file.path, file.is_test)
         }
-        self.places = Places(list(self._product.values()))
+        self.places = Places(list(self.product.values()))
 
     def fixes_of(self, file_number: int) -> list[FixRecord]:
         if file_number not in self._earlier:
@@ -48,13 +48,13 @@ class Precedents:
     @cached_property
     def edits(self) -> list[EditedPassage]:
         """Those of the product's files."""
-        return [edit for diff in self._product.values() for edit in diff.passages]
+        return [edit for diff in self.product.values() for edit in diff.passages]
 
     @cached_property
     def overlaps(self) -> list[Overlap]:
         """Newest first."""
         overlaps: dict[FixRecord, Overlap] = {}
-        for number, diff in self._product.items():
+        for number, diff in self.product.items():
             if not (fixes := self.fixes_of(number)):
                 continue
             if self._budget.is_spent:

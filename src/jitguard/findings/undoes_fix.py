@@ -5,7 +5,7 @@ its whole function goes too, or if another edit takes it in. Nothing else in the
 """
 
 from collections.abc import Iterator
-from itertools import islice
+from itertools import chain, islice
 
 from jitguard.findings.checks import Harm, drops_check, harm_to_check
 from jitguard.findings.citations import cite
@@ -13,18 +13,23 @@ from jitguard.findings.finding import Finding, Inquiry, Rule
 from jitguard.findings.overlaps import Overlap
 from jitguard.findings.places import Places
 from jitguard.findings.reversals import Match
+from jitguard.history.fix import FixRecord
+from jitguard.history.respellings import by_spelling, spellings
+from jitguard.source.file_diff import FileDiff
 from jitguard.source.passages import HALF
+from jitguard.source.sides import old_span
 
 _LARGEST_FIX = 300  # phrases; a larger one is new work, and its single checks mend nothing
+_PUTS_BACK = "puts back the code that {} replaced"
 
 
 def _find(inquiry: Inquiry) -> Iterator[Finding]:
     """Fixes that are undone at one line share a finding."""
     findings: dict[tuple[str, int], Finding] = {}
-    for overlap in inquiry.precedents.overlaps:
-        for _, each in islice(undone_passages(overlap, inquiry), 1):
-            first = findings.setdefault((each.path, each.line), each._replace(commits=[]))
-            first.commits.extend(each.commits)
+    undone = (islice(undone_passages(each, inquiry), 1) for each in inquiry.precedents.overlaps)
+    for each in *(finding for _, finding in chain(*undone)), *_undone_respellings(inquiry):
+        first = findings.setdefault((each.path, each.line), each._replace(commits=[]))
+        first.commits.extend(each.commits)
     return iter(findings.values())
 
 
@@ -39,6 +44,34 @@ def undone_passages(overlap: Overlap, inquiry: Inquiry) -> Iterator[tuple[Match,
         place = match.edit.path, match.edit.line_of(match.fix)
         message = f"{deed.format(citation.short_id)}: {citation.title}"
         yield match, Finding(RULE.name, *place, [citation.commit], message)
+
+
+def _undone_respellings(inquiry: Inquiry) -> Iterator[Finding]:
+    """One for each such fix, in the first file that takes a hunk of it back."""
+    told: set[FixRecord] = set()
+    for number, diff in inquiry.precedents.product.items():
+        fixes = [f for f in inquiry.precedents.fixes_of(number) if f.respellings and f.is_sure]
+        if not (fixes and diff.file.lines_deleted):
+            continue
+        edit = by_spelling(diff.old.lines, diff.new.lines)
+        for fix in fixes:
+            undone = (
+                new for new, old in fix.respellings if new <= edit.taken_out and old <= edit.put_in
+            )
+            wrote = set[int]().union(*undone)
+            if wrote and fix not in told and (line := _line_of_logic(diff, wrote)):
+                told.add(fix)
+                citation = cite(fix.commit, inquiry.reader.repository)
+                if not citation.is_named_in(inquiry.change.message):
+                    message = f"{_PUTS_BACK.format(citation.short_id)}: {citation.title}"
+                    yield Finding(RULE.name, diff.file.path, line, [fix.commit], message)
+
+
+def _line_of_logic(diff: FileDiff, wrote: set[int]) -> int | None:
+    """Where one of these lines goes, unless that is layout in this language."""
+    old = list(spellings(diff.old.lines))
+    edits = (edit for edit in diff.edits if not wrote.isdisjoint(old[old_span(edit.hunk)]))
+    return next((max(1, edit.hunk.start) for edit in edits if edit.is_logic), None)
 
 
 def _undoings(overlap: Overlap, places: Places) -> Iterator[tuple[Match, str]]:
@@ -73,7 +106,7 @@ def _deed(match: Match) -> str:
     if match.only_added:
         return "removes the code that {} added"
     if match.fix.put_in:
-        return "puts back the code that {} replaced"
+        return _PUTS_BACK
     if match.fix.taken_out:
         return "puts back the code that {} took out"
     return "restores the order that {} changed"

@@ -18,6 +18,7 @@ class FixRecord:
         self.is_sure = flags & (FIX | REVERT) == FIX  # no revert, and more than a word says "fix"
         self.adds_guard, self.is_security = gist.adds_guard, gist.is_security
         self.gained = memoryview(gist.gained).cast("q")  # the phrases that it wrote
+        self.respellings = gist.respellings
 
     @property
     def files(self) -> list[FixedFile]:

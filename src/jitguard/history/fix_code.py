@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from jitguard.git.change import ChangedFile
 from jitguard.history.message_kinds import is_about_security
+from jitguard.history.respellings import Respelling, respellings_in
 from jitguard.source.detection import syntax_of
 from jitguard.source.file_diff import diff_of
 from jitguard.source.kinds import Kind, kind_of, why_left_out
@@ -16,7 +17,7 @@ from jitguard.source.passages import Passage, tokens_with_lines
 
 MOST_GUARD_FILES = 5  # in its commit, with the test and a changelog
 
-_MOST_GUARD_LINES = 15  # changed ones of the product; more is new work
+_SMALL = 15  # changed lines of the product; a larger guard is new work, and a respelling a sweep
 _CHECK = rb"\n\+[ \t}]*(?:else )?(?:if|elif|elsif|unless|guard|assert|except|catch|rescue)\b"
 _ADDED, _DELETED = rb"\n\+(.*)", rb"\n-(.*)"
 _BEFORE, _AFTER = rb"\n[- ](.*)", rb"\n[+ ](.*)"  # as far as the patch shows the lines
@@ -32,6 +33,7 @@ class Gist(NamedTuple):
     moves: Sequence[tuple[str, str]] = ()  # the paths that it moved code from and to
     adds_guard: bool = False  # together with a test
     is_security: bool = False
+    respellings: Sequence[Respelling] = ()  # of a small fix that wrote no phrase
 
 
 class FixedFile(NamedTuple):
@@ -61,10 +63,12 @@ def read_patch(
     files: list[ChangedFile], message: str, says_fix: bool
 ) -> tuple[Gist, list[PackedFile]]:
     """Of a commit that neither says "fix" nor adds a guard, only the moves are kept."""
-    product = {file.path for file in files if is_product(file.path, file.is_test)}
+    edited = [file for file in files if is_product(file.path, file.is_test)]
+    product = {file.path for file in edited}
+    is_small = sum(file.lines_added + file.lines_deleted for file in edited) <= _SMALL
     code = [f for f in files if f.path in product or may_hold_tests(f.path, f.is_test)]
     moves = list(_moves(code))
-    adds_guard = len(files) <= MOST_GUARD_FILES and _adds_guard(code, product)
+    adds_guard = len(files) <= MOST_GUARD_FILES and is_small and _adds_guard(edited, code)
     if not (says_fix or adds_guard):
         return Gist(moves=moves), []
     gained: set[int] = set()
@@ -77,7 +81,10 @@ def read_patch(
             tests, written = _added_tests(file), list(passages.values())
             lines = _test_lines(file)
             packed.append((file.path, file.status == "A", sides, tests, written, lines))
-    return Gist(array("q", gained).tobytes(), moves, adds_guard, is_about_security(message)), packed
+    unseen = edited if is_small and not gained else []
+    respellings = [each for file in unseen for each in respellings_in(diff_of(file))]
+    phrases = array("q", gained).tobytes()
+    return Gist(phrases, moves, adds_guard, is_about_security(message), respellings), packed
 
 
 def code_written(file: ChangedFile) -> FixedFile:
@@ -110,14 +117,10 @@ def _passages(file: ChangedFile) -> Iterator[tuple[Passage, bytes]]:
             yield passage, bytes(map(added.__contains__, lines))
 
 
-def _adds_guard(files: list[ChangedFile], product: set[str]) -> bool:
-    """Whether a small edit of code that was there adds a check, and a test comes with it."""
-    edited = [file for file in files if file.path in product]
-    return (
-        sum(file.lines_added + file.lines_deleted for file in edited) <= _MOST_GUARD_LINES
-        and any(file.status != "A" and re.search(_CHECK, file.patch) for file in edited)
-        and any(map(_added_tests, files))
-    )
+def _adds_guard(product: list[ChangedFile], files: list[ChangedFile]) -> bool:
+    """Whether code that was there gets a check, and a test comes with it."""
+    adds_check = any(file.status != "A" and re.search(_CHECK, file.patch) for file in product)
+    return adds_check and any(map(_added_tests, files))
 
 
 def _added_tests(file: ChangedFile) -> set[str]:

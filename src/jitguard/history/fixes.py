@@ -102,7 +102,7 @@ class Fixes:
             return _MISSING
         if gist.moves:
             self._moves[position] = list(gist.moves)
-        if not gist.gained:
+        if not (gist.gained or gist.respellings):
             return _NO_FIX
         time, flags = int(self._index.time[position]), int(self._index.flags[position])
         self._records[position] = FixRecord(commit, time, flags, gist, self._reader)
