@@ -439,8 +439,9 @@ def test_such_a_fix_outlives_the_indenting_of_its_block(repo):
     [
         ("shop.py", "from rates import tax\n", "from rates import tax, fee\n"),
         ("shop.c", "int f(void) {\nreturn 1;\n}\n", "int f(void) {\n    return 1;\n}\n"),
+        ("shop.py", 'name = "a"\n', "name = 'a'\n"),
     ],
-    ids=["an import that is no longer needed", "layout"],
+    ids=["an import that is no longer needed", "layout", "quotes"],
 )
 def test_a_respelling_that_may_go_back(repo, path, before, after):
     repo.commit({path: before}, "Start a shop")

@@ -62,6 +62,7 @@ class Pipeline:
         self.repository, self.settings, self.budget = repository, settings, budget
         self.reader = ChangeReader(repository, settings)
         self._provider = provider
+        self._history: History | None = None
 
     def select(self, request: Request) -> Selection:
         request.check()
@@ -145,7 +146,10 @@ class Pipeline:
     def history(self, tips: Sequence[str]) -> "History":
         from jitguard.history.past import History
 
-        return History(self.repository, self.settings, tips, self.budget.less(SECONDS_TO_RANK))
+        if not (self._history and self._history.finished and self._history.are_complete(tips)):
+            budget = self.budget.less(SECONDS_TO_RANK)
+            self._history = History(self.repository, self.settings, tips, budget)
+        return self._history
 
     def predictor(self, tips: Sequence[str]) -> "Predictor":
         """For changes whose parents are among `tips` or their ancestors."""

@@ -38,10 +38,9 @@ class _Losses:
 
     def bear_on(self, gained: Collection[int]) -> bool:
         """Whether they hold a fair part of these, or a check is lost that is all among them."""
-        common = self.edits.keys() & gained
-        if not common:
+        if not (common := self.edits.keys() & gained):
             return False
-        checks = (check for phrase in common for check in self._checks.get(phrase, ()))
+        checks = (check for key in self._checks.keys() & common for check in self._checks[key])
         return len(common) >= SOME * len(gained) or any(check <= common for check in checks)
 
 

@@ -5,16 +5,16 @@ resolved conflict is compared with each of its sides.
 """
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from difflib import SequenceMatcher
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import chain
 from typing import NamedTuple
 
 from jitguard.git.change import Hunk
-from jitguard.git.process import encode
+from jitguard.git.process import decode, encode
 from jitguard.source.file_diff import EditedPassage, FileDiff
 from jitguard.source.file_version import version_of
 from jitguard.source.outline import Symbol
@@ -31,6 +31,7 @@ from jitguard.source.passages import (
 )
 from jitguard.source.sides import new_span, old_span
 
+_WORD = re.compile(rb"[\w\x80-\xff]+")
 _CONFLICT = rb"(?ms)^<{7} [^\n]*\n(.*?)(?:^\|{7} .*?)?^={7}\r?\n(.*?)^>{7} [^\n]*\n"
 
 
@@ -71,20 +72,13 @@ class Places:
 
     def __init__(self, diffs: list[FileDiff]) -> None:
         self._diffs = diffs
-        self._edits: dict[FileDiff, list[PlacedEdit]] = {}
-        self._gone: dict[FileDiff, set[Symbol]] = {}
-
-    def edits_of(self, diff: FileDiff) -> list[PlacedEdit]:
-        """One for each hunk."""
-        if diff not in self._edits:
-            edits = (PlacedEdit(side, [hunk]) for side in _sides(diff) for hunk in side.file.hunks)
-            self._edits[diff] = [edit for edit in edits if edit.before != edit.after]
-        return self._edits[diff]
+        self.edits_of = cache(_edits)
+        self._gone_from, self._written_in = cache(_functions_gone), cache(_functions_written)
 
     def moved_from(self, diff: FileDiff) -> Iterator[PlacedEdit]:
         """How each function that leaves its place differs from its new copy."""
         for function in sorted(self._gone_from(diff), key=lambda each: each.start):
-            for copy in self._new_functions.get(_token(function), []):
+            for copy in self._new_functions(function.name):
                 for hunk in _hunks_of_move(_Copy(diff, function), copy):
                     yield PlacedEdit(diff, [hunk], copy.diff)
 
@@ -116,8 +110,8 @@ class Places:
     def _calls_new_helper(self, edit: PlacedEdit, names: set[int]) -> bool:
         """Whether its new lines name a function that the change writes elsewhere with these."""
         own = {n for hunk in edit.hunks for n in _numbers(new_span(hunk))}
-        for token in edit.put_in:
-            for diff, function in self._new_functions.get(token, []):
+        for name in (word for word in _added_words(edit.hunks) if token_of(word) in edit.put_in):
+            for diff, function in self._new_functions(decode(name)):
                 body = tokens_by_line(diff.new.part(slice(function.start, function.end)))
                 is_elsewhere = diff is not edit.target or function.start not in own
                 if is_elsewhere and not names.isdisjoint(chain(*body)):
@@ -133,24 +127,43 @@ class Places:
                 writers.setdefault(phrase, []).append(edit)
         return writers
 
-    def _gone_from(self, diff: FileDiff) -> set[Symbol]:
-        if diff not in self._gone:
-            deleted = {n for hunk in diff.file.hunks for n in _numbers(old_span(hunk))}
-            self._gone[diff] = set(_among(diff.old.outline.functions if deleted else [], deleted))
-        return self._gone[diff]
+    def _new_functions(self, name: str) -> Iterator[_Copy]:
+        """Only the files whose new lines have the name are outlined."""
+        word = _WORD.search(encode(name))
+        for diff in self._adding.get(word[0], []) if word else self._diffs:
+            yield from self._written_in(diff).get(name, [])
 
     @cached_property
-    def _new_functions(self) -> dict[int, list[_Copy]]:
-        by_name: dict[int, list[_Copy]] = {}
+    def _adding(self) -> dict[bytes, list[FileDiff]]:
+        """The files that add each word."""
+        adding = defaultdict(list)
         for diff in self._diffs:
-            added = {n for hunk in diff.file.hunks for n in _numbers(new_span(hunk))}
-            for function in _among(diff.new.outline.functions if added else [], added):
-                by_name.setdefault(_token(function), []).append(_Copy(diff, function))
-        return by_name
+            for word in _added_words(diff.file.hunks):
+                adding[word].append(diff)
+        return adding
 
 
-def _token(function: Symbol) -> int:
-    return token_of(encode(function.name))
+def _functions_written(diff: FileDiff) -> dict[str, list[_Copy]]:
+    by_name = defaultdict(list)
+    added = {n for hunk in diff.file.hunks for n in _numbers(new_span(hunk))}
+    for function in _among(diff.new.outline.functions, added):
+        by_name[function.name].append(_Copy(diff, function))
+    return by_name
+
+
+def _functions_gone(diff: FileDiff) -> set[Symbol]:
+    deleted = {n for hunk in diff.file.hunks for n in _numbers(old_span(hunk))}
+    return set(_among(diff.old.outline.functions if deleted else [], deleted))
+
+
+def _edits(diff: FileDiff) -> list[PlacedEdit]:
+    """One for each hunk."""
+    edits = (PlacedEdit(side, [hunk]) for side in _sides(diff) for hunk in side.file.hunks)
+    return [edit for edit in edits if edit.before != edit.after]
+
+
+def _added_words(hunks: list[Hunk]) -> set[bytes]:
+    return set(_WORD.findall(b"\n".join(line for hunk in hunks for line in hunk.added)))
 
 
 def _numbers(span: "slice[int, int, None]") -> range:

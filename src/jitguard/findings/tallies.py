@@ -8,8 +8,7 @@ import zlib
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from itertools import chain, compress
-from operator import ne
+from itertools import chain
 
 import numpy as np
 
@@ -74,9 +73,9 @@ def earlier_tallies(
     names = sorted(history.lineage.names(file.old_path, inquiry.past.bounds) - {file.old_path})
     names = [name for name in (file.old_path, *names) if name.isprintable()]
 
-    def lines_in(commit: str) -> list[bytes] | None:
+    def content_in(commit: str) -> bytes | None:
         found = (next(repository.objects([f"{commit}:{name}"])) for name in names)
-        return next((content.split(b"\n") for content in found if content is not None), None)
+        return next((content for content in found if content is not None), None)
 
     # Commits of the same second keep the index's order, which has parents first.
     for position in commits[history.index.time[commits].argsort(kind="stable")[::-1]]:
@@ -86,7 +85,7 @@ def earlier_tallies(
             if inquiry.budget.less(_SECONDS_FOR_OTHER_RULES).is_spent:
                 inquiry.left_out[:] = ["earlier versions of its files: no time to read"]
                 return
-            before, after = lines_in(f"{commit}^"), lines_in(commit)
+            before, after = content_in(f"{commit}^"), content_in(commit)
             if before is None or after is None:
                 if repository.is_filtered and position != commits[0]:
                     inquiry.left_out[:] = ["earlier versions of its files: not in this clone"]
@@ -96,9 +95,11 @@ def earlier_tallies(
         yield commit, tally
 
 
-def _without_equal_ends(old: list[bytes], new: list[bytes]) -> tuple[list[bytes], list[bytes]]:
-    """They would cancel out, but comparing lines is far quicker than counting them."""
+def _without_equal_ends(old: bytes, new: bytes) -> tuple[list[bytes], list[bytes]]:
+    """The lines between. Those ends would cancel out, but comparing is quicker than counting."""
     for _end in "top", "bottom":
-        first = next(compress(range(len(old)), map(ne, old, new)), min(len(old), len(new)))
-        old, new = old[first:][::-1], new[first:][::-1]
-    return old, new
+        size = min(len(old), len(new))
+        differs = np.frombuffer(old, np.uint8, size) != np.frombuffer(new, np.uint8, size)
+        start = old.rfind(b"\n", 0, differs.argmax() if differs.any() else size) + 1
+        old, new = old[start:][::-1], new[start:][::-1]
+    return old.split(b"\n"), new.split(b"\n")

@@ -30,11 +30,11 @@ def by_spelling(before: Iterable[bytes], after: Iterable[bytes]) -> Passage:
 def spellings(lines: Iterable[bytes]) -> Iterator[int]:
     """A checksum of each line and of its step from the one above; 0 for a blank line.
 
-    So to indent a whole block changes its first line alone.
+    So to indent a whole block changes its first line alone. The kind of quote does not count.
     """
     above = 0
     for line in lines:
-        if not (text := line.strip()):
+        if not (text := line.strip().replace(b"'", b'"')):
             yield 0
             continue
         indent = indent_of(line)

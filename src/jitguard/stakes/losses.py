@@ -94,8 +94,9 @@ def _around_taken_tokens(diff: FileDiff) -> set[int]:
 
 def _is_enough(lost: set[int], fix: FixRecord) -> bool:
     """Any part of a security fix is."""
-    least = _OF_A_SMALL_FIX if len(fix.gained) <= _SMALL_FIX else _OF_A_LARGE_FIX
-    return len(lost.intersection(fix.gained)) >= (1 if fix.is_security else least * len(fix.gained))
+    part = _OF_A_SMALL_FIX if len(fix.gained) <= _SMALL_FIX else _OF_A_LARGE_FIX
+    least = 1 if fix.is_security else part * len(fix.gained)
+    return len(lost) >= least and len(lost.intersection(fix.gained)) >= least
 
 
 def _unless_moved(lost: list[Footprint], change: list[FileDiff]) -> list[Footprint]:
