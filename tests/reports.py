@@ -1,9 +1,12 @@
 """Reports made to order."""
 
+import io
+
 from jitguard.assess.levels import Scale
 from jitguard.assess.result import Assessment, Place, Report
 from jitguard.features.metrics import Metrics
 from jitguard.findings.finding import Finding
+from jitguard.report.terminal import Screen
 from tests.repos import START
 
 SCALE = Scale(0.1, 0.2, 0.4)
@@ -36,6 +39,12 @@ def change(number=0, subject="Change", path="pool.py", **fields):
 def report(changes, complete=True, skipped=(), scale=SCALE):
     provider = "CPUExecutionProvider"
     return Report("default", provider, complete, 0.1, 300, iter(changes), [*skipped], scale=scale)
+
+
+def screen_in(encoding):
+    screen = Screen(io.TextIOWrapper(io.BytesIO(), encoding))
+    screen.width = 80
+    return screen
 
 
 def finding(text, path="pool.py", line=7):

@@ -8,6 +8,7 @@ from jitguard.classes.metrics import NAMES
 from jitguard.classes.result import ClassRisk
 from jitguard.report.classes import class_lines
 from tests.classes.java_files import java_class
+from tests.reports import screen_in
 from tests.repos import run
 
 
@@ -187,7 +188,7 @@ def test_a_model_of_another_kind_is_refused(staged):
 def test_the_table_fits_80_columns_and_keeps_names_as_text(encoding):
     name = "a.b." + "Long" * 30 + ".[red]\x1bEnd"
     rows = [ClassRisk(name, "A.java", 1, 0.5, False, [*range(16)], {}, [], "grew " * 30)] * 12
-    lines = list(class_lines(rows, 80, encoding))
+    lines = list(class_lines(screen_in(encoding), rows))
     assert max(map(len, lines)) <= 80 and "".join(lines).encode(encoding)
     assert "[red]\\x1bEnd" in lines[1] and lines[1][-1] in "█#"
     assert lines[-1].strip() == "and 2 more classes"
@@ -196,7 +197,7 @@ def test_the_table_fits_80_columns_and_keeps_names_as_text(encoding):
 def test_namesakes_are_told_apart_by_their_paths():
     places = [("a.Builder", "src/a/x/Builder.java"), ("b.Builder", "src/b/x/Builder.java")]
     rows = [ClassRisk(*place, 1, None, False, [1], {}, [], "") for place in places]
-    assert list(class_lines(rows, 80, "utf-8"))[1:] == ["  a: Builder  █", "  b: Builder  █"]
+    assert list(class_lines(screen_in("utf-8"), rows))[1:] == ["  a: Builder  █", "  b: Builder  █"]
 
 
 @pytest.fixture

@@ -24,12 +24,12 @@ def test_a_staged_change_in_full(repo):
     shown = repo.jitguard("explain", "-m", "Fix a crash").stdout
     assert "src/pool.c:11\n100% of the risk" in shown
     assert "  10   int v10 = 10;\n  11 + int f(void) {\n" in shown
-    assert re.search(r"LA +lines added +5 +10 ", shown)
+    assert re.search(r"LA +lines added +5 +10\b", shown)
     assert re.search(r"FIX .* yes +0% yes", shown)
     assert all(re.search(rf"(?im)^{name} ", shown) for name in Metrics._fields)
     assert "Who knows these files\nsrc/pool.c\n  Zoe\n" in shown
     assert max(map(len, shown.splitlines())) <= 80
-    assert "\x1b" not in shown
+    assert "\x1b" not in shown and " \n" not in shown
     coloured = repo.jitguard("explain", env={"FORCE_COLOR": "1", "TERM": "xterm"}).stdout
     assert re.search(r"\x1b\[[\d;]+mif\x1b", coloured)
 
@@ -108,6 +108,15 @@ def test_people_are_the_last_few_others_in_alphabetical_order(repo):
     repo.write({".mailmap": "Al <Yan@x.org>\n"})
     found = explained(repo, {"a.c": None, "b.c": PLAIN + "f();\n", "only.c": "", "new.c": "g();\n"})
     assert dict(found.familiar) == {"b.c": ["Al", "Bo", "Cy", "Mia", "zed"], "only.c": ["Sweeper"]}
+
+
+def test_a_list_of_people_breaks_between_names(repo):
+    names = [f"{name} van der Waals" for name in ("Bo", "Cy", "Di", "Ed", "Flo")]
+    for number, name in enumerate(names):
+        repo.commit({"a.c": f"{PLAIN}// {number}\n"}, author=f"{name} <{number}@x.org>")
+    repo.stage({"a.c": logic(1)})
+    rows = f"a.c\n  {', '.join(names[:4])},\n  {names[4]}\n"
+    assert rows in repo.jitguard("explain").stdout
 
 
 def test_a_long_hunk_is_cut_around_its_first_logic(repo):

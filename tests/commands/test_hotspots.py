@@ -38,7 +38,7 @@ def test_the_overview_in_each_format(repo):
 
 def test_a_file_in_each_format(repo):
     _, race, _, crash = fixed_pool(repo)
-    assert f"{race[:7]}  2020-09-16  Fix a race\n          line 8\n" in output(repo, "src/pool.py")
+    assert f"{race[:7]}  2020-09-16  Fix a race\n         line 8\n" in output(repo, "src/pool.py")
     assert output(repo, "src/pool.py", "--format", "line").splitlines() == [
         f'src/pool.py:3: note: written by {crash[:7]}: "Fix a crash" (2020-09-18)',
         f'src/pool.py:8: note: written by {race[:7]}: "Fix a race" (2020-09-16)',

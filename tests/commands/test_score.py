@@ -165,7 +165,8 @@ def test_a_shallow_clone_is_partial(repo, commits, tmp_path):
     document = clone.json("score", "--all")
     assert (document["history"], ids(document)) == ("partial", commits[2:])
     assert document["skipped"] == [{"commit": commits[1], "reason": "shallow boundary"}]
-    assert "git fetch --unshallow" in clone.jitguard("score", "HEAD~5..HEAD").stderr
+    for selection in "HEAD~5..HEAD", "HEAD~":
+        assert "git fetch --unshallow" in clone.jitguard("score", selection).stderr
 
 
 def test_a_blobless_clone_fetches_nothing(repo, commits, tmp_path):

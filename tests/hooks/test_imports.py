@@ -1,4 +1,4 @@
-"""Onnxruntime is loaded only where a model has to run."""
+"""Onnxruntime is loaded only where a model has to run, and a hook loads no rich."""
 
 import sys
 
@@ -34,6 +34,14 @@ def test_a_hook_loads_it_for_logic_alone(repo, files, loads):
     quiet_start(repo)
     repo.stage(files)
     assert loads_onnxruntime(repo, "hook", "pre-commit") == loads
+
+
+def test_a_hook_shows_a_finding_in_colour_without_rich(repo):
+    with_fix(repo)
+    repo.stage({"shop.py": BUGGY})
+    env = {"PYTHONPROFILEIMPORTTIME": "1", "FORCE_COLOR": "1", "NO_COLOR": ""}
+    result = repo.jitguard("hook", "pre-commit", env=env)
+    assert "\x1b[1;35mundoes-fix\x1b[0m" in result.stdout and " rich" not in result.stderr
 
 
 def test_a_repeated_score_does_without(repo):

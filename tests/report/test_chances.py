@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from jitguard.assess.levels import Scale
 from jitguard.report.score.chances import rounded, verdict_of
-from tests.reports import change, report
+from tests.reports import change, finding, report
 
 
 @pytest.mark.parametrize(
@@ -36,3 +36,8 @@ def test_a_figure_is_never_more_than_one_per_cent_off(numbers):
 )
 def test_the_verdict_gives_the_first_figure_of_each_level(scale, sentence):
     assert list(verdict_of(report([], scale=scale), change()))[-1] == f"Here it is {sentence}"
+
+
+def test_beside_a_finding_a_low_change_gets_its_rank_and_no_all_clear():
+    low = change(level="low", percentile=12, findings=[finding("a")])
+    assert next(verdict_of(report([]), low)).startswith("Risk rank 12 of 100: riskier than 12%")

@@ -88,6 +88,12 @@ def test_caveats_are_in_the_document_even_when_nothing_was_scored():
         assert words in document
 
 
+def test_beside_a_finding_the_heading_gives_a_rank_and_no_all_clear():
+    document = markdown([change(level="low", percentile=12, findings=[finding("a")])])
+    assert document.startswith("### jitguard: 1 finding; risk rank 12 of 100\n")
+    assert "(low)" not in document
+
+
 def test_the_riskiest_classes_are_listed_and_the_rest_counted():
     risk = ClassRisk("org.x.Pool", "Pool.java", 1, 0.25, False, [1, 9], {}, [], "8 methods added")
     document = markdown([change(classes=[risk] * 5)])

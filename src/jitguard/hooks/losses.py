@@ -8,7 +8,7 @@ from jitguard.findings.checker import Checker, subject
 from jitguard.findings.finding import Finding
 from jitguard.git.change import Change, Skipped
 from jitguard.report.plain import note, say
-from jitguard.report.score.findings import write_findings_of
+from jitguard.report.score.screen import write_findings
 
 _NAMING_LOST_WORK = ("overwrites-work", "undoes-fix", "drops-test")
 _MOST_TO_PICK = 10
@@ -35,7 +35,7 @@ class ResolutionReport:
         """Whether git is to stop."""
         rules = {finding.rule for finding in self._findings}
         gates = [f"fail-on = {rule}" for rule in self._gated if rule in rules and can_stop]
-        write_findings_of(self._by_commit, sys.stdout)
+        write_findings(self._by_commit.items(), sys.stdout)
         if gates:
             note(f"stopped by {' and '.join(gates)}. To go ahead: SKIP=jitguard git commit")
             note("to start over: git merge --abort")

@@ -51,9 +51,9 @@ class Advice(NamedTuple):
     def write(self, stream: TextIO) -> None:
         shown, risky = self.shown, self.risky
         if any(row.findings for row in self.report.changes):
-            from jitguard.report.score.findings import write_findings
+            from jitguard.report.score.screen import write_findings
 
-            write_findings(self.report.changes, stream)
+            write_findings(((row.commit, row.findings) for row in self.report.changes), stream)
         self._write_stakes(shown, stream)
         if risky:
             self._write_table(risky, stream)
@@ -101,7 +101,7 @@ class Advice(NamedTuple):
             print(f"{_UNDER_THE_TEXT}and {more}: jitguard score", *revisions, file=stream)
 
     def _write_table(self, risky: list[Assessment], stream: TextIO) -> None:
-        from jitguard.report.score.table import write_table
+        from jitguard.report.score.screen import write_table
 
         count = sum(not row.is_merge for row in self.report.changes)
         if count > 1:

@@ -12,7 +12,6 @@ from jitguard.report import phrases, tests
 from jitguard.report.hotspots import phrases as words
 from jitguard.report.plain import describe_error
 from jitguard.report.quoting import WARNING, data
-from jitguard.report.repeats import said_once
 from jitguard.settings import Settings
 from jitguard.testing.result import TestsToRun
 
@@ -83,7 +82,7 @@ def _standing(found: Hotspots) -> list[str]:
 def _change(change: Assessment, report: FullReport, settings: Settings) -> Iterator[str]:
     findings = [
         f"{each.rule} at {_place(each.path, each.line)}: {data(each.message)}"
-        for each in said_once(change.findings)
+        for each in phrases.said_once(change.findings)
     ]
     nothing = "No findings." if change.is_clear else "No findings so far: not all was checked."
     yield from _listed("Findings:", findings) or [nothing]

@@ -1,12 +1,6 @@
-"""A row for each class: its risk, the course of its complexity, and what happened to it.
-
-Rich is left out, as importing it would be most of what classes add to a hook's time.
-"""
+"""A row for each class: its risk, the course of its complexity, and what happened to it."""
 
 import posixpath
-import shutil
-import textwrap
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import TextIO
@@ -14,12 +8,12 @@ from typing import TextIO
 from jitguard.classes.facts import MODULE
 from jitguard.classes.result import ClassRisk, riskiest_first
 from jitguard.report.plain import visible
+from jitguard.report.terminal import Screen, width_of
 from jitguard.wording import counted, percent
 
 MOST_ROWS = 10
 _BARS, _PLAIN_BARS = "▁▂▃▄▅▆▇█", "_.-=*#"
 _FUNCTIONS = " (functions)"
-_NARROWEST = 40
 _BESIDE_THE_NAME = 26  # the indent, the risk, the gaps and 16 bars
 
 
@@ -27,40 +21,30 @@ def write_classes(rows: Sequence[ClassRisk], stream: TextIO) -> None:
     """Rows of several commits become one table, with each class at its riskiest."""
     rising = sorted(rows, key=riskiest_first, reverse=True)
     distinct = sorted({(row.path, row.name): row for row in rising}.values(), key=riskiest_first)
-    width = shutil.get_terminal_size().columns
-    print(*class_lines(distinct, width, stream.encoding), sep="\n", file=stream, flush=True)
+    screen = Screen(stream)
+    screen.show(class_lines(screen, distinct))
 
 
 def class_lines(
-    rows: Sequence[ClassRisk], width: int, encoding: str | None, most: int = MOST_ROWS
+    screen: Screen, rows: Sequence[ClassRisk], most: int | None = MOST_ROWS
 ) -> Iterator[str]:
-    width = max(width, _NARROWEST)
-    room = width - _BESIDE_THE_NAME
-    names = [_fitted(name, room) for name in _distinct_titles(rows[:most])]
-    column = max(len("Class"), *map(_width, names))
+    names = [
+        _fitted(name, screen.width - _BESIDE_THE_NAME) for name in _distinct_titles(rows[:most])
+    ]
+    column = max(map(width_of, ["Class", *names]))
     has_risks = any(row.probability is not None for row in rows)
 
     def line(name: str, risk: str, complexity: str) -> str:
-        return "  ".join(
-            [
-                "",
-                name + " " * (column - _width(name)),
-                *([risk.rjust(4)] if has_risks else []),
-                complexity,
-            ]
-        )
+        padding = " " * (column - width_of(name))
+        return f"  {name}{padding}  {f'{risk:>4}  ' if has_risks else ''}{complexity}"
 
     yield line("Class", "Risk", "Complexity")
     for name, row in zip(names, rows, strict=False):
         risk = "-" if row.probability is None else percent(row.probability)
-        yield line(name, risk, sparkline(row.complexity, encoding))
-        yield from indented(row.summary, width)
-    if hidden := len(rows[most:]):
+        yield line(name, risk, sparkline(screen, row.complexity))
+        yield from screen.wrapped(row.summary, indent=4)
+    if hidden := len(rows) - len(names):
         yield f"  and {counted(hidden, 'more class', 'more classes')}"
-
-
-def indented(words: str, width: int) -> list[str]:
-    return textwrap.wrap(words, width, initial_indent="    ", subsequent_indent="    ")
 
 
 def title(name: str, path: str) -> str:
@@ -75,9 +59,9 @@ def title(name: str, path: str) -> str:
     return visible(".".join(parts[next(capitals, -1) :]))
 
 
-def sparkline(values: Sequence[float], encoding: str | None) -> str:
+def sparkline(screen: Screen, values: Sequence[float]) -> str:
     """From zero up, so that a small move looks small."""
-    bars = _BARS if (encoding or "utf").lower().startswith("utf") else _PLAIN_BARS
+    bars = _PLAIN_BARS if screen.is_ascii else _BARS
     return "".join(bars[round(value / max(*values, 1) * (len(bars) - 1))] for value in values)
 
 
@@ -102,7 +86,3 @@ def _fitted(name: str, width: int) -> str:
     if len(name) > width:
         name = name.removesuffix(_FUNCTIONS)
     return name if len(name) <= width else f"...{name[3 - width :]}"
-
-
-def _width(text: str) -> int:
-    return len(text) + sum(unicodedata.east_asian_width(letter) in "WF" for letter in text)

@@ -1,52 +1,46 @@
 """Fixes and the commits that they blame, as a table, JSON or CSV."""
 
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, TextIO
+from typing import TextIO
 
 from jitguard.git.dates import moment
 from jitguard.labels.result import Candidate, TracedFix
-from jitguard.report import terminal
-from jitguard.report.phrases import name_of
 from jitguard.report.plain import write_json
 from jitguard.report.spreadsheet import write_csv
-from jitguard.report.terminal import cut_to_width
-from jitguard.wording import counted, percent
-
-if TYPE_CHECKING:
-    from rich.text import Text
+from jitguard.report.terminal import Screen
+from jitguard.wording import counted, percent, short_id
 
 _IN_FULL = 5  # with no more fixes than this, the table shows the other candidates too
 _MOST_CANDIDATES = 5
-_LONGEST_SUBJECT = 500
 
 
 def write_table(fixes: Sequence[TracedFix], stream: TextIO) -> None:
-    console = terminal.console(stream)
-    for fix in fixes:
-        lines = _lines(fix, in_full=len(fixes) <= _IN_FULL)
-        console.print(*(cut_to_width(line, console) for line in lines), sep="\n", soft_wrap=True)
+    screen = Screen(stream)
+    screen.show(line for fix in fixes for line in _lines(screen, fix, len(fixes) <= _IN_FULL))
     traced = sum(bool(fix.inducing) for fix in fixes)
     culprits = counted(len({commit for fix in fixes for commit in fix.inducing}), "commit")
     summary = f"Traced {traced:,} of {counted(len(fixes), 'fix', 'fixes')} to {culprits}."
-    console.print(f"\n{summary} A percentage is the weight of the evidence.", style="dim")
+    screen.show(
+        ["", *screen.wrapped(f"{summary} A percentage is the weight of the evidence.", "dim")]
+    )
 
 
-def _lines(fix: TracedFix, in_full: bool) -> Iterator["Text"]:
-    subject = terminal.text(f"  {fix.subject[:_LONGEST_SUBJECT]}")
-    yield terminal.text("").append(name_of(fix.commit), "bold").append(subject)
+def _lines(screen: Screen, fix: TracedFix, in_full: bool) -> Iterator[str]:
+    yield screen.cut(f"{screen.paint(short_id(fix.commit), 'bold')}  ", fix.subject)
     for candidate in fix.candidates[:_MOST_CANDIDATES]:
-        believed = candidate.commit in fix.inducing
-        if believed or in_full:
-            verdict = "from" if believed else "maybe"
-            weight = "named" if candidate.named else percent(candidate.weight)
-            line = terminal.text(f"  {verdict:<5} ", "" if believed else "dim")
-            line.append(name_of(candidate.commit), "yellow" if believed else "")
-            line.append(f" {weight:>5}  ").append(terminal.text(_where(candidate), "cyan"))
-            yield line.append(terminal.text(candidate.subject[:_LONGEST_SUBJECT]))
+        name, where = short_id(candidate.commit), _where(candidate)
+        weight = f"{'named' if candidate.named else percent(candidate.weight):>5}"
+        if candidate.commit in fix.inducing:
+            start = (
+                f"  from  {screen.paint(name, 'yellow')} {weight}  {screen.paint(where, 'cyan')}"
+            )
+            yield screen.cut(start, candidate.subject)
+        elif in_full:
+            yield screen.cut("", f"  maybe {name} {weight}  {where}{candidate.subject}", "dim")
     if not fix.candidates:
-        yield terminal.text("  no earlier source code to blame", "dim")
+        yield screen.paint("  no earlier source code to blame", "dim")
     elif not fix.inducing and not in_full:
-        yield terminal.text("  no candidate is convincing", "dim")
+        yield screen.paint("  no candidate is convincing", "dim")
 
 
 def _where(candidate: Candidate) -> str:

@@ -6,20 +6,25 @@ from typing import TYPE_CHECKING
 
 from jitguard.assess.result import Assessment, Place, Report
 from jitguard.features.metrics import Metrics
+from jitguard.findings.finding import Finding
 from jitguard.findings.unchecked import SCORE
 from jitguard.git.change import MERGE
 from jitguard.git.process import Unreadable
+from jitguard.report.plain import visible
+from jitguard.source.reader import SHALLOW_BOUNDARY
 from jitguard.stakes.stake import Stake
 from jitguard.wording import short_id
 
 if TYPE_CHECKING:
-    from jitguard.hotspots.result import StandingFix
+    from jitguard.assess.excerpts import CodeLine
+    from jitguard.hotspots.result import Hotspot, StandingFix
 
 AT_STAKE = "at-stake"  # where a format wants the name of a rule
 
 _MOST_TESTS = 3  # that are named in a sentence
 _AFTER_REASON = {
     MERGE: " (no finding in how it was resolved)",
+    SHALLOW_BOUNDARY: " (run git fetch --unshallow)",
     Unreadable.MISSING.value: " (fetch the rest of this clone)",
 }
 _UNUSUAL = {
@@ -39,6 +44,10 @@ def title_of(change: Assessment) -> str:
     return "worktree" if change.in_worktree else name_of(change.commit)
 
 
+def place_of(item: "Finding | Stake | Place | Hotspot") -> str:
+    return f"{item.path}:{item.line}"
+
+
 def size_of(change: Assessment) -> str:
     return f"+{change.metrics.la} -{change.metrics.ld}"
 
@@ -51,8 +60,9 @@ def level_of(change: Assessment) -> str:
     return "unread" if change.unread else "no logic"
 
 
-def rank_of(change: Assessment) -> str:
-    return str(change.percentile) if change.is_scored else "-"
+def is_low_but_flagged(change: Assessment) -> bool:
+    """Beside a finding or a stake, "low risk" would read as an all-clear."""
+    return level_of(change) == "low" and bool(change.findings or change.at_stake)
 
 
 def why_unscored(changes: Sequence[Assessment]) -> str:
@@ -74,6 +84,26 @@ def peers(report: Report) -> str:
     return "the model's reference changes"
 
 
+def said_once(findings: list[Finding]) -> list[Finding]:
+    """Where two rules name the same commits, a person reads it once. Gates and JSON keep both.
+
+    The findings of undone fixes say more, so they stay if they name every overwritten commit.
+    """
+    stale = next((each for each in findings if each.rule == "overwrites-work"), None)
+    if stale is None:
+        return findings
+    lost = set(stale.commits)
+    fixes = [each for each in findings if each.rule == "undoes-fix" and lost >= set(each.commits)]
+    undone = dict.fromkeys(commit for each in fixes for commit in each.commits)
+    if undone.keys() == lost:
+        return [each for each in findings if each is not stale]
+    if not undone:
+        return findings
+    message = f"{stale.message}. Fixes among them: {', '.join(map(short_id, undone))}"
+    both = stale._replace(rule=f"{stale.rule}, undoes-fix", message=message)
+    return [both if each is stale else each for each in findings if each not in fixes]
+
+
 def next_steps(fix: "Stake | StandingFix") -> list[str]:
     """How to run the fix's tests, their names where no runner is known, or how to read the fix."""
     if not fix.tests:
@@ -91,6 +121,10 @@ def stake_in_full(stake: Stake) -> str:
 
 def with_reasons(opening: str, place: Place) -> str:
     return f"{opening}: {'; '.join(place.reasons)}" if place.reasons else opening
+
+
+def readable(line: "CodeLine") -> str:
+    return visible(line.text.expandtabs(4)) + (" ..." if line.cut else "")
 
 
 def unusual_phrases(change: Assessment) -> Iterator[str]:

@@ -20,7 +20,19 @@ def track(items: Iterable[T], job: str, total: int | None = None) -> Iterator[T]
             yield item
             done += 1
             if monotonic() > patient_until:
-                from jitguard.report.progress_bar import with_bar
-
-                yield from with_bar(remaining, job, done, total)
+                yield from _with_bar(remaining, job, done, total)
     yield from remaining
+
+
+def _with_bar(items: Iterator[T], job: str, done: int, total: int | None) -> Iterator[T]:
+    from rich import console, progress
+
+    counts = progress.BarColumn(), progress.MofNCompleteColumn(), progress.TimeElapsedColumn()
+    on_stderr = console.Console(stderr=True)
+    with progress.Progress(
+        "{task.description}", *counts, console=on_stderr, transient=True, redirect_stdout=False
+    ) as bar:
+        task = bar.add_task(job, total=total, completed=done)
+        for item in items:
+            yield item
+            bar.advance(task)

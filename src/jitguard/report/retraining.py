@@ -1,11 +1,10 @@
 """A retrained model beside the one before it, and the baselines."""
 
-import math
 from typing import NamedTuple, TextIO
 
 from jitguard.backtest.intervals import Measured
-from jitguard.report import terminal
-from jitguard.report.figures_table import figures_table
+from jitguard.report import drawing
+from jitguard.report.terminal import Screen, apart
 
 Comparison = dict[str, dict[str, float]]  # by method and measure; NaN where one is undefined
 
@@ -56,9 +55,9 @@ def write_retraining(result: Retraining, stream: TextIO) -> None:
         f"{compared.commits:,} newer ones, {compared.later_fixed:,} of them later fixed."
     )
     names = {"new": "New", "old": f"Old ({result.old_model})", "lines_added": "Sort by lines added"}
-    _write(scope, _MEASURES, {names[key]: result.comparison[key] for key in names}, stream)
-    terminal.console(stream).print("", _lead(result), sep="\n")
-    _write_losses(_MEASURES, result.comparison["old"], result.comparison["new"], stream)
+    rows = {name: result.comparison[key] for key, name in names.items()}
+    losses = _losses(_MEASURES, result.comparison["old"], result.comparison["new"])
+    _write(scope, _MEASURES, rows, [_lead(result), losses], stream)
 
 
 def write_class_retraining(result: ClassRetraining, stream: TextIO) -> None:
@@ -68,21 +67,18 @@ def write_class_retraining(result: ClassRetraining, stream: TextIO) -> None:
         f"{tested.revisions:,} newer ones, {tested.later_fixed:,} of them later fixed."
     )
     rows = {method.capitalize(): figures for method, figures in result.validation.items()}
-    _write(scope, _CLASS_MEASURES, rows, stream)
-    _write_losses(_CLASS_MEASURES, rows["Bundled"], rows["Retrained"], stream)
+    losses = _losses(_CLASS_MEASURES, rows["Bundled"], rows["Retrained"])
+    _write(scope, _CLASS_MEASURES, rows, [losses], stream)
 
 
-def _write_losses(
-    headings: dict[str, str], old: dict[str, float], new: dict[str, float], stream: TextIO
-) -> None:
+def _losses(headings: dict[str, str], old: dict[str, float], new: dict[str, float]) -> str:
     """Every figure that the table shows to have fallen, since a verdict does not rest on all."""
     losses = [
         f'"{heading}" fell from {old[key]:.3f} to {new[key]:.3f}'
         for key, heading in headings.items()
         if round(new[key], 3) < round(old[key], 3)
     ]
-    if losses:
-        terminal.console(stream).print("", f"What got worse: {'; '.join(losses)}.", sep="\n")
+    return f"What got worse: {'; '.join(losses)}." if losses else ""
 
 
 def _lead(result: Retraining) -> str:
@@ -98,9 +94,13 @@ def _lead(result: Retraining) -> str:
     return f"{difference} (95% confidence interval: {low:+z.3f} to {high:+z.3f}). {meaning}"
 
 
-def _write(scope: str, headings: dict[str, str], rows: Comparison, stream: TextIO) -> None:
-    table = figures_table("Model", *headings.values())
-    for name, figures in rows.items():
-        cells = ("-" if math.isnan(figures[key]) else f"{figures[key]:.3f}" for key in headings)
-        table.add_row(terminal.text(name), *cells)
-    terminal.console(stream).print(scope, "", table, "", _LEGEND, sep="\n")
+def _write(
+    scope: str, headings: dict[str, str], rows: Comparison, remarks: list[str], stream: TextIO
+) -> None:
+    screen = Screen(stream)
+    cells = (
+        [screen.paint(name), *(f"{figures[key]:.3f}".replace("nan", "-") for key in headings)]
+        for name, figures in rows.items()
+    )
+    table = drawing.table(screen, ["Model", *headings.values()], cells)
+    screen.show(apart(screen.wrapped(scope), table, *map(screen.wrapped, [_LEGEND, *remarks])))

@@ -4,11 +4,9 @@ import math
 from pathlib import Path
 from typing import NamedTuple, TextIO
 
-from rich import box
-from rich.table import Table
-
-from jitguard.report import terminal
+from jitguard.report import drawing
 from jitguard.report.plain import as_json, write_json
+from jitguard.report.terminal import Screen, apart
 from jitguard.wording import counted
 
 METHODS = {
@@ -108,19 +106,14 @@ def write_validation_json(
 
 
 def write_validation(validation: Validation, stream: TextIO) -> None:
-    table = Table(box=box.HORIZONTALS, show_edge=False, pad_edge=False, collapse_padding=True)
-    table.add_column(HEADINGS[0], overflow="fold")
-    for heading in HEADINGS[1:]:
-        table.add_column(heading, justify="right", style="dim" if heading == "Paper" else "")
+    screen, cells = Screen(stream), []
+    styles = ["dim" if heading == "Paper" else "" for heading in HEADINGS[1:]]
     for title, rows in sections(validation):
-        table.add_row(terminal.text(title, "bold"))
-        for method, *figures in rows:
-            table.add_row(f"  {method}", *figures)
-        table.add_section()
-    console = terminal.console(stream)
-    console.print(terminal.text(describe_protocol(validation), "bold"), "", table, sep="\n")
-    for note in notes(validation):
-        console.print(f"\n{note}")
+        cells.append([screen.paint(title, "bold")])
+        cells += ([f"  {method}", *map(screen.paint, figures, styles)] for method, *figures in rows)
+    heading = screen.wrapped(describe_protocol(validation), "bold")
+    table = drawing.table(screen, HEADINGS, cells)
+    screen.show(apart(heading, table, *map(screen.wrapped, notes(validation))))
 
 
 def _row(method: str, result: MethodResult) -> list[str]:

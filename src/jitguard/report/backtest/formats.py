@@ -3,11 +3,11 @@
 from typing import TextIO
 
 from jitguard.backtest.run import Backtest
-from jitguard.report import terminal
+from jitguard.report import drawing
 from jitguard.report.backtest.parts import parts
-from jitguard.report.figures_table import figures_table
 from jitguard.report.plain import as_json, write_json
-from jitguard.report.score.document import report_header
+from jitguard.report.score.formats import report_header
+from jitguard.report.terminal import Screen, apart
 
 
 def write_document(backtest: Backtest, stream: TextIO) -> None:
@@ -19,20 +19,14 @@ def write_document(backtest: Backtest, stream: TextIO) -> None:
 
 
 def write_table(backtest: Backtest, stream: TextIO) -> None:
-    console = terminal.console(stream)
-    console.width = min(console.width, 100)
-    plus_or_minus = "+-" if console.options.ascii_only else "±"
-    for number, (headline, paragraphs, sections) in enumerate(parts(backtest)):
-        if number:
-            console.print()
-        console.print(terminal.text(headline, "bold"))
-        for paragraph in paragraphs:
-            console.print("", terminal.text(paragraph.replace("±", plus_or_minus)), sep="\n")
-        for headings, rows, note in sections:
-            table = figures_table(*headings)
-            for row in rows:
-                table.add_row(*(cell.replace("±", plus_or_minus) for cell in row))
-            console.print("", table, terminal.text(note, "dim"), sep="\n")
+    screen, sections = Screen(stream), list[list[str]]()
+    screen.width = min(screen.width, 100)
+    for part in parts(backtest):
+        sections += screen.wrapped(part.headline, "bold"), *map(screen.wrapped, part.paragraphs)
+        for headings, rows, note in part.sections:
+            table = drawing.table(screen, headings, (list(map(screen.paint, row)) for row in rows))
+            sections.append(table + screen.wrapped(note, "dim"))
+    screen.show(apart(*sections))
 
 
 WRITERS = {"table": write_table, "json": write_document}

@@ -7,9 +7,7 @@ from jitguard.assess.excerpts import CodeLine, Excerpt
 from jitguard.assess.explanation import Explanation
 from jitguard.git.dates import day
 from jitguard.report import phrases, tests
-from jitguard.report.explain.code import readable
 from jitguard.report.markdown import bullets, code, code_block, notes, write_blocks
-from jitguard.report.repeats import said_once
 from jitguard.report.score import chances
 from jitguard.wording import counted, percent
 
@@ -42,8 +40,8 @@ def _findings(explanation: Explanation) -> Iterator[str]:
     if change.findings:
         yield "## Findings"
         yield bullets(
-            f"**{each.rule}** at {code(f'{each.path}:{each.line}')}: {_data(each.message)}"
-            for each in said_once(change.findings)
+            f"**{each.rule}** at {code(phrases.place_of(each))}: {_data(each.message)}"
+            for each in phrases.said_once(change.findings)
         )
 
 
@@ -51,7 +49,7 @@ def _stakes(explanation: Explanation) -> Iterator[str]:
     if stakes := explanation.assessment.at_stake:
         yield "## What is at stake"
         yield bullets(
-            f"{code(f'{each.path}:{each.line}')}: {_data(phrases.stake_in_full(each))}"
+            f"{code(phrases.place_of(each))}: {_data(phrases.stake_in_full(each))}"
             for each in stakes
         )
 
@@ -70,7 +68,7 @@ def _places(explanation: Explanation) -> Iterator[str]:
     if change.places:
         yield "## Where to look first"
     for place, excerpt in zip(change.places, explanation.excerpts, strict=True):
-        yield f"### {code(f'{place.path}:{place.line}')}, with {percent(place.share)} of the risk"
+        yield f"### {code(phrases.place_of(place))}, with {percent(place.share)} of the risk"
         if place.reasons:
             yield bullets(map(_data, place.reasons))
         if excerpt:
@@ -81,7 +79,7 @@ def _places(explanation: Explanation) -> Iterator[str]:
 
 def _diff(excerpt: Excerpt) -> str:
     lines = [
-        line.sign + readable(line)
+        line.sign + phrases.readable(line)
         if isinstance(line, CodeLine)
         else f"@@ {counted(line.lines, 'line')} not shown @@"
         for line in excerpt

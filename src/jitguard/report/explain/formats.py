@@ -1,4 +1,4 @@
-"""One change in full, in each format."""
+"""One change in full, in each format. Its JSON is what `score` prints for it, and more."""
 
 from typing import TextIO
 
@@ -6,14 +6,15 @@ from jitguard.assess.explanation import Explanation
 from jitguard.assess.result import Report
 from jitguard.report import phrases
 from jitguard.report.explain.brief import write_brief
-from jitguard.report.explain.document import write_explanation_json
-from jitguard.report.plain import note_after_results
-from jitguard.report.score.lines import write_lines
+from jitguard.report.plain import as_json, note_after_results, write_json
+from jitguard.report.score.formats import change_as_json, report_header, write_lines
 
 
 def write(report: Report, explanation: Explanation | None, output: str, stream: TextIO) -> None:
     if output == "json":
-        write_explanation_json(report, explanation, stream)
+        changes = [_as_json(explanation)] if explanation else []
+        document = report_header(report) | {"changes": changes, "skipped": report.skipped}
+        write_json(as_json(document), stream)
     elif output == "line":
         write_lines(report, stream)
     elif explanation and output == "markdown":
@@ -23,3 +24,17 @@ def write(report: Report, explanation: Explanation | None, output: str, stream: 
 
         write_explanation(explanation, stream)
     note_after_results([*phrases.caveats(report), *report.notes])
+
+
+def _as_json(explanation: Explanation) -> dict[str, object]:
+    hunks = [hunk._asdict() for hunk in explanation.assessment.hunks]
+    for hunk, excerpt in zip(hunks, explanation.excerpts, strict=False):
+        hunk["code"] = excerpt
+    return change_as_json(explanation.assessment) | {
+        "hunks": hunks,
+        "tests": explanation.report.tests,
+        "usual": explanation.usual,
+        "usual_among": explanation.usual_among,
+        "history": explanation.history,
+        "familiar": explanation.familiar,
+    }

@@ -1,26 +1,18 @@
 """One change in full, for a terminal."""
 
-import textwrap
 from collections.abc import Iterator
 from typing import TextIO
 
-from rich.console import Console, RenderableType
-from rich.padding import Padding
-from rich.syntax import Syntax
-from rich.table import Table
-from rich.text import Text
-
 from jitguard.assess.excerpts import CodeLine, Excerpt
 from jitguard.assess.explanation import Explanation
-from jitguard.assess.result import Assessment
 from jitguard.assess.usual import Usual
-from jitguard.report import phrases, terminal, tests
+from jitguard.classes.result import ClassRisk
+from jitguard.report import drawing, phrases, tests
 from jitguard.report.classes import class_lines
-from jitguard.report.explain.code import readable
-from jitguard.report.plain import abridged, visible
-from jitguard.report.score import chances, table
-from jitguard.report.score.findings import print_findings
-from jitguard.report.terminal import text
+from jitguard.report.plain import abridged
+from jitguard.report.score import chances
+from jitguard.report.score.screen import finding_lines, stake_lines, style_of
+from jitguard.report.terminal import Screen, apart
 from jitguard.testing.result import TestsToRun
 from jitguard.wording import counted, percent
 
@@ -45,130 +37,101 @@ _LONGEST_SUBJECT = 140  # a branch has all its commits' subjects in a row
 
 
 def write_explanation(explanation: Explanation, stream: TextIO) -> None:
-    change, console = explanation.assessment, terminal.console(stream)
-    print_findings([change], console)
-    _print_stakes(change, console)
-    sections = [_verdict(explanation)]
-    if not change.is_merge:
-        sections.append(_places(explanation, console))
-    if (found := explanation.report.tests) and found.is_worth_showing:
-        sections.append(_tests(found))
-    if change.classes:
-        sections.append(_classes(explanation, console))
-    sections += _metrics(explanation), _people(explanation, console)
-    for number, section in enumerate(sections):
-        if number:
-            console.print()
-        for part in section:
-            console.print(part)
+    change, screen = explanation.assessment, Screen(stream)
+    lines = apart(
+        finding_lines(screen, change.commit, change.findings),
+        stake_lines(screen, change.at_stake, indent=0),
+        _verdict(screen, explanation),
+        [] if change.is_merge else _places(screen, explanation),
+        _tests(screen, explanation.report.tests),
+        _classes(screen, change.classes),
+        _metrics(screen, explanation),
+        _people(screen, explanation),
+    )
+    screen.show(lines)
 
 
-def _print_stakes(change: Assessment, console: Console) -> None:
-    for stake in change.at_stake:
-        heading = Text.assemble(("at stake", table.STAKE_STYLE), "  ")
-        console.print(heading + text(f"{stake.path}:{stake.line}", "cyan"), soft_wrap=True)
-        message = textwrap.wrap(visible(stake.message), console.width - 2, break_on_hyphens=False)
-        for line in (*message, *phrases.next_steps(stake)):  # a command stays whole, to be pasted
-            console.print(text(f"  {line}"), soft_wrap=True)
-    if change.at_stake:
-        console.print()
-
-
-def _verdict(explanation: Explanation) -> Iterator[RenderableType]:
+def _verdict(screen: Screen, explanation: Explanation) -> Iterator[str]:
     change = explanation.assessment
     heading = f"{phrases.title_of(change)}  {abridged(change.subject, _LONGEST_SUBJECT)}"
-    yield text(heading.rstrip(), "bold")
-    first, *others = map(text, chances.verdict_of(explanation.report, change))
-    if change.is_scored:
-        first.stylize(table.LEVEL_STYLES[change.level], 0, first.plain.index(":"))
-    yield from (first, *others, *map(text, phrases.remarks(change)))
+    yield from screen.wrapped(heading, "bold")
+    first, *others = chances.verdict_of(explanation.report, change)
+    yield from screen.wrapped(first, style_of(change) if change.is_scored else "")
+    for sentence in *others, *phrases.remarks(change):
+        yield from screen.wrapped(sentence)
 
 
-def _tests(found: TestsToRun) -> Iterator[RenderableType]:
-    yield text(tests.HEADING, "bold")
-    for test in found.tests:
-        yield text(test.id, "cyan")
-        yield Padding.indent(text(test.reason), 2)
-    yield from (text(f"Note: {remark}.", "dim") for remark in tests.remarks(found))
+def _tests(screen: Screen, found: TestsToRun | None) -> Iterator[str]:
+    if found and found.is_worth_showing:
+        yield screen.paint(tests.HEADING, "bold")
+        for test in found.tests:
+            yield screen.paint(test.id, "cyan")
+            yield from screen.wrapped(test.reason, indent=2)
+        for remark in tests.remarks(found):
+            yield from screen.wrapped(f"Note: {remark}.", "dim")
 
 
-def _classes(explanation: Explanation, console: Console) -> Iterator[RenderableType]:
-    rows = explanation.assessment.classes or []
-    yield text("Changed classes", "bold")
-    yield from map(text, class_lines(rows, console.width, console.encoding, most=len(rows)))
+def _classes(screen: Screen, rows: list[ClassRisk] | None) -> Iterator[str]:
+    if rows:
+        yield screen.paint("Changed classes", "bold")
+        yield from class_lines(screen, rows, most=None)
 
 
-def _places(explanation: Explanation, console: Console) -> Iterator[RenderableType]:
-    change = explanation.assessment
-    yield text("Where to look first", "bold")
+def _places(screen: Screen, explanation: Explanation) -> Iterator[str]:
+    change, model = explanation.assessment, explanation.report.model
+    yield screen.paint("Where to look first", "bold")
     if not explanation.reads_hunks:
-        model = explanation.report.model
-        yield text(f"The model {model} has no hunks: it scores the change as a whole.")
+        yield from screen.wrapped(
+            f"The model {model} has no hunks: it scores the change as a whole."
+        )
         yield "For places and reasons, use --model default."
     elif not change.hunks:
         yield "Nowhere: no hunk that was read changes the product's logic."
     for place, excerpt in zip(change.places, explanation.excerpts, strict=True):
-        yield ""
-        yield _path(f"{place.path}:{place.line}", console)
-        yield text(phrases.with_reasons(f"{percent(place.share)} of the risk", place))
+        yield from ("", screen.shortened(phrases.place_of(place)))
+        yield from screen.wrapped(
+            phrases.with_reasons(f"{percent(place.share)} of the risk", place)
+        )
         if excerpt:
-            yield from _code(place.path, excerpt, console)
+            yield from _code(screen, place.path, excerpt)
     if others := change.hunks[len(change.places) :]:
         share = percent(sum(hunk.share for hunk in others))
-        yield ""
-        yield text(f"Not shown: {counted(len(others), 'hunk')}, with {share} of the risk.", "dim")
+        rest = f"Not shown: {counted(len(others), 'hunk')}, with {share} of the risk."
+        yield from ("", *screen.wrapped(rest, "dim"))
 
 
-def _path(path: str, console: Console) -> Text:
-    return text(table.shortened(visible(path), console), "cyan")
-
-
-def _code(path: str, excerpt: Excerpt, console: Console) -> Iterator[Text]:
+def _code(screen: Screen, path: str, excerpt: Excerpt) -> Iterator[str]:
     lines = [line for line in excerpt if isinstance(line, CodeLine)]
-    plain = [readable(line).rstrip() for line in lines]
+    plain = [phrases.readable(line).rstrip() for line in lines]
     indent = min((len(line) - len(line.lstrip()) for line in plain if line), default=0)
-    code = "".join(f"{line[indent:]}\n" for line in plain)
-    syntax = Syntax(code, Syntax.guess_lexer(path), theme="ansi_dark")
-    coloured = iter(syntax.highlight(code).split(allow_blank=True))
-    digits = max(len(str(line.number)) for line in lines)
+    margin = 2 + max(len(str(line.number)) for line in lines) + len(" + ")
+    drawn = iter(
+        drawing.code(screen, [line[indent:] for line in plain], path, screen.width - margin)
+    )
     for line in excerpt:
         if isinstance(line, CodeLine):
-            number, body = str(line.number), next(coloured)
+            number, (first, *others) = str(line.number), next(drawn)
         else:
-            number, body = "", text(f"... {counted(line.lines, 'line')} not shown", "dim")
-        margin = f"  {number:>{digits}} {line.sign} "
-        for row in body.wrap(console, console.width - len(margin), overflow="fold"):
-            joined = text("").append(margin, _SIGN_STYLES[line.sign]) + row
-            joined.rstrip()
-            yield joined
-            margin = " " * len(margin)
+            number, others = "", []
+            first = screen.paint(f"... {counted(line.lines, 'line')} not shown", "dim")
+        sign = screen.paint(f"{number} {line.sign}".rjust(margin - 1), _SIGN_STYLES[line.sign])
+        yield from (f"{sign} {first}", *(" " * margin + row for row in others))
 
 
-def _metrics(explanation: Explanation) -> Iterator[RenderableType]:
-    grid = Table(box=None, pad_edge=False)
-    grid.add_column("Metric", overflow="fold")
-    grid.add_column(overflow="fold")
-    for heading in ("This change", "Usual", ""):
-        grid.add_column(heading, justify="right", overflow="fold")
+def _metrics(screen: Screen, explanation: Explanation) -> Iterator[str]:
+    rows = []
     for name, value in explanation.assessment.metrics._asdict().items():
         usual = explanation.usual.get(name)
-        stands_out = usual is not None and usual.high is not None and value > usual.high
-        grid.add_row(
-            phrases.metric_name(name),
-            _MEANINGS[name],
-            phrases.metric_value(name, value),
-            _usual_value(name, usual),
-            "*" if stands_out else "",
-            style="bold" if stands_out else "",
-        )
-    yield grid
+        mark = "*" if usual and usual.high is not None and value > usual.high else ""
+        values = phrases.metric_value(name, value), _usual_value(name, usual)
+        cells = phrases.metric_name(name), _MEANINGS[name], *values, mark
+        rows.append([screen.paint(cell, "bold" if mark else "") for cell in cells])
+    yield from drawing.table(screen, ("Metric", "", "This change", "Usual", ""), rows, names=2)
+    legend = "There are no commits yet to take usual values from."
     if explanation.usual:
         commits = counted(explanation.usual_among, "commit")
-        yield text(
-            f"Usual: the median of the last {commits} here. *: above nine in ten of them.", "dim"
-        )
-    else:
-        yield text("There are no commits yet to take usual values from.", "dim")
+        legend = f"Usual: the median of the last {commits} here. *: above nine in ten of them."
+    yield from screen.wrapped(legend, "dim")
 
 
 def _usual_value(name: str, usual: Usual | None) -> str:
@@ -177,14 +140,17 @@ def _usual_value(name: str, usual: Usual | None) -> str:
     return f"{usual.middle:.0%} yes" if name == "fix" else phrases.metric_value(name, usual.middle)
 
 
-def _people(explanation: Explanation, console: Console) -> Iterator[RenderableType]:
-    yield text("Who knows these files", "bold")
+def _people(screen: Screen, explanation: Explanation) -> Iterator[str]:
+    yield screen.paint("Who knows these files", "bold")
     for file in explanation.familiar:
-        yield _path(file.path, console)
-        yield text(f"  {', '.join(file.people) or 'nobody else has changed it'}")
+        yield screen.shortened(file.path)
+        people = [f"{name}," for name in file.people[:-1]] + file.people[-1:]
+        yield from screen.listed(people or ["nobody else has changed it"], between=" ")
     if not explanation.familiar:
         yield "Nobody yet: no earlier commit changed them."
     if explanation.other_files:
-        yield text(f"Not shown: {counted(explanation.other_files, 'other file')}.", "dim")
+        yield screen.paint(f"Not shown: {counted(explanation.other_files, 'other file')}.", "dim")
     if any(file.people for file in explanation.familiar):
-        yield text("The last few others to work on each, in alphabetical order.", "dim")
+        yield from screen.wrapped(
+            "The last few others to work on each, in alphabetical order.", "dim"
+        )

@@ -3,30 +3,29 @@
 from typing import TextIO
 
 from jitguard.classes.decay import Decay, Decaying
-from jitguard.report import markdown, terminal
-from jitguard.report.classes import indented, sparkline, title
+from jitguard.report import markdown
+from jitguard.report.classes import sparkline, title
 from jitguard.report.hotspots.phrases import beyond_top
 from jitguard.report.markdown import code_in_cell
 from jitguard.report.plain import as_json, write_diagnostic, write_json
 from jitguard.report.spreadsheet import write_csv
+from jitguard.report.terminal import Screen
 
 _LEGEND = "Each figure is a year's gain. Complexity counts methods and their branches."
 
 
 def write_table(found: Decaying, top: int | None, stream: TextIO) -> None:
-    if not found.classes:
-        return
-    console = terminal.console(stream)
-    console.print("Complexity  Dependencies  Class", style="bold")
+    screen, lines = Screen(stream), []
     for one in found.classes[:top]:
-        row = terminal.text(f"{one.complexity_gained:>+10,}  {one.links_gained:>+12,}  ")
-        row.append(title(one.name, one.path), "cyan")
-        row.append(f"  {sparkline(one.complexity, console.encoding)}")
-        place = terminal.text(f"    {one.path}:{one.line}", "dim")
-        console.print(row, *indented(one.summary, console.width), place, sep="\n", soft_wrap=True)
-    for line in beyond_top(len(found.classes), top):
-        console.print(f"    {line}", style="dim")
-    console.print(f"\n{_LEGEND}", style="dim")
+        gains = f"{one.complexity_gained:>+10,}  {one.links_gained:>+12,}"
+        name = screen.paint(title(one.name, one.path), "cyan")
+        lines.append(f"{gains}  {name}  {sparkline(screen, one.complexity)}")
+        lines += screen.wrapped(one.summary, indent=4)
+        lines.append(screen.paint(f"    {one.path}:{one.line}", "dim"))
+    lines += (screen.paint(f"    {line}", "dim") for line in beyond_top(len(found.classes), top))
+    if lines:
+        heading = screen.paint("Complexity  Dependencies  Class", "bold")
+        screen.show([heading, *lines, "", *screen.wrapped(_LEGEND, "dim")])
 
 
 def write_document(found: Decaying, top: int | None, stream: TextIO) -> None:

@@ -17,7 +17,7 @@ def write_markdown(found: Hotspots, top: int | None, stream: TextIO) -> None:
     blocks = [f"### jitguard: hotspots of {code(place)}" if place else "### jitguard: hotspots"]
     if found.standing:
         table = markdown.table(("Lines", "Fix", "Why", "Tests"), (), map(_kept, found.standing))
-        blocks += markdown.prose(words.standing_summary(found)), table
+        blocks += markdown.prose(words.summary(found)), table
     elif found.standing is None and found.files:
         blocks.append(words.summary(found))
     for title, spots in ("File", found.files), ("Function", found.functions):

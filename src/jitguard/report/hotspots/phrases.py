@@ -12,12 +12,13 @@ _MOST_RUNS = 6
 
 
 def summary(found: Hotspots) -> str:
-    fixes, files = _fixes(len(found.fixes)), counted(len(found.files), "file")
-    return f"{fixes} changed {files} in the two years to {day(found.time)}."
-
-
-def standing_summary(found: Hotspots) -> str:
-    fixes = _fixes(len(found.standing or []))
+    """Empty where `why_empty` speaks."""
+    if found.standing is None and found.files:
+        fixes, files = _fixes(len(found.fixes)), counted(len(found.files), "file")
+        return f"{fixes} changed {files} in the two years to {day(found.time)}."
+    if not found.standing:
+        return ""
+    fixes = _fixes(len(found.standing))
     if found.line is not None and found.line == found.end and not found.function:
         return f"Line {found.line} holds the work of {fixes}."
     return f"Lines of {fixes} still stand in {_part(found) if found.line else 'this file'}."

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from jitguard.assess.levels import Scale
 from jitguard.assess.result import Assessment, Report
 from jitguard.findings.unchecked import SCORE
-from jitguard.report.phrases import peers, why_unscored
+from jitguard.report.phrases import is_low_but_flagged, peers, size_of, why_unscored
 
 _DIGITS = (2, 3, 4)  # whole per cent, unless the level "elevated" is narrower than that
 
@@ -15,8 +15,11 @@ def heading(report: Report) -> str:
     return "Score" if report.scale.usual is None else "Chance"
 
 
-def chance_of(report: Report, change: Assessment) -> str:
-    return rounded(change.probability, report.scale) if change.is_scored else "-"
+def figures_of(report: Report, change: Assessment) -> tuple[str, str, str]:
+    """Its rank, its chance and its lines."""
+    if not change.is_scored:
+        return "-", "-", size_of(change)
+    return str(change.percentile), rounded(change.probability, report.scale), size_of(change)
 
 
 def verdict_of(report: Report, change: Assessment) -> Iterator[str]:
@@ -24,9 +27,11 @@ def verdict_of(report: Report, change: Assessment) -> Iterator[str]:
     if not change.is_scored:
         yield f"{why_unscored([change]).capitalize()}."
         return
-    level, chance = change.level.capitalize(), chance_of(report, change)
+    level, chance = f"{change.level.capitalize()} risk", rounded(change.probability, report.scale)
+    if is_low_but_flagged(change):
+        level = f"Risk rank {change.percentile} of 100"
     scope = "" if SCORE in change.checked else " in what was read"
-    yield f"{level} risk{scope}: riskier than {change.percentile}% of {peers(report)}."
+    yield f"{level}{scope}: riskier than {change.percentile}% of {peers(report)}."
     if report.scale.usual is None:
         yield f"Score {chance}: the network's output, not a calibrated chance."
     else:

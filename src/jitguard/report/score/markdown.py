@@ -10,7 +10,6 @@ from jitguard.assess.result import Assessment, Report
 from jitguard.findings.finding import Finding
 from jitguard.report import markdown, phrases, tests
 from jitguard.report.markdown import code, prose
-from jitguard.report.repeats import said_once
 from jitguard.report.score import chances
 from jitguard.settings import LEVELS
 from jitguard.stakes.stake import Stake
@@ -37,7 +36,9 @@ def write_markdown(report: Report, stream: TextIO, with_metrics: bool = False) -
     def tallied() -> Iterator[tuple[int, Assessment]]:
         for position, change in enumerate(report.changes):
             levels[phrases.level_of(change)] += 1
-            findings.extend(_finding(finding, change) for finding in said_once(change.findings))
+            findings.extend(
+                _item(each.rule, each, change) for each in phrases.said_once(change.findings)
+            )
             stakes.extend(_stake(stake, change) for stake in change.at_stake)
             yield position, change
 
@@ -56,7 +57,10 @@ def write_markdown(report: Report, stream: TextIO, with_metrics: bool = False) -
 
     found = f"{counted(len(findings), 'finding')}; " if findings else ""
     found += f"{counted(len(stakes), 'fix', 'fixes')} at stake; " if stakes else ""
-    blocks = [f"### jitguard: {found}{_verdict(levels)}", *first_blocks]
+    verdict = _verdict(levels)
+    if levels.total() == 1 and phrases.is_low_but_flagged(only := riskiest[0][1]):
+        verdict = f"risk rank {only.percentile} of 100"
+    blocks = [f"### jitguard: {found}{verdict}", *first_blocks]
     if entries:
         figures = "Rank", chances.heading(report), "Lines"
         headings = "Change", "Level", *figures, "Subject"
@@ -71,18 +75,15 @@ def write_markdown(report: Report, stream: TextIO, with_metrics: bool = False) -
     markdown.write_blocks(blocks, stream)
 
 
-def _finding(finding: Finding, change: Assessment) -> str:
+def _item(label: str, item: Finding | Stake, change: Assessment) -> str:
     origin = f" in {phrases.name_of(change.commit)}" if change.commit else ""
-    place = code(f"{finding.path}:{finding.line}")
-    return f"- **{finding.rule}** at {place}{origin}: {prose(finding.message)}"
+    return f"- **{label}** at {code(phrases.place_of(item))}{origin}: {prose(item.message)}"
 
 
 def _stake(stake: Stake, change: Assessment) -> str:
-    origin = f" in {phrases.name_of(change.commit)}" if change.commit else ""
-    place = code(f"{stake.path}:{stake.line}")
     steps = (step.partition(" ") for step in phrases.next_steps(stake))
     below = "".join(f"\n  - {label} {code(rest, _LONGEST_COMMAND)}" for label, _, rest in steps)
-    return f"- **At stake** at {place}{origin}: {prose(stake.message)}{below}"
+    return _item("At stake", stake, change) + below
 
 
 def _fitting(items: list[str], noun: str, room: int) -> list[str]:
@@ -109,16 +110,14 @@ def _cells(report: Report, change: Assessment) -> tuple[str, ...]:
     return (
         phrases.title_of(change),
         f"**{change.level}**" if change.reaches("elevated") else phrases.level_of(change),
-        phrases.rank_of(change),
-        chances.chance_of(report, change),
-        phrases.size_of(change).replace(" ", "&nbsp;"),
+        *(figure.replace(" ", "&nbsp;") for figure in chances.figures_of(report, change)),
         markdown.subject_in_cell(change.subject),
     )
 
 
 def _details(change: Assessment, with_metrics: bool) -> str:
     items = [
-        code(f"{place.path}:{place.line}")
+        code(phrases.place_of(place))
         + (f": {'; '.join(map(prose, place.reasons))}" if place.reasons else "")
         for place in change.places
     ]
@@ -135,5 +134,5 @@ def _details(change: Assessment, with_metrics: bool) -> str:
         items.append(", ".join(phrases.metric_phrases(change.metrics)))
     if not items:
         return ""
-    title = f"**{phrases.title_of(change)}** ({phrases.level_of(change)})"
-    return f"{title}\n\n{markdown.bullets(items)}"
+    level = "" if phrases.is_low_but_flagged(change) else f" ({phrases.level_of(change)})"
+    return f"**{phrases.title_of(change)}**{level}\n\n{markdown.bullets(items)}"
