@@ -19,7 +19,8 @@ def blocks(page, language):
     return re.findall(rf"```{language}\n(.*?)```", text, re.DOTALL)
 
 
-PRE_COMMIT, PRE_PUSH, WRAPPER = blocks("hook-managers.md", "sh")
+PRE_COMMIT, PRE_PUSH, _, WRAPPER = blocks("hooks.md", "sh")
+PRE_COMMIT_CONFIG, LEFTHOOK_CONFIG = blocks("hooks.md", "yaml")
 LINES = {"pre-commit": PRE_COMMIT, "pre-push": PRE_PUSH}
 
 
@@ -63,7 +64,7 @@ def husky_with_lfs_first(repo):
 
 
 def lefthook(repo, **changes):
-    config = yaml.safe_load(*blocks("hook-managers.md", "yaml")) | changes
+    config = yaml.safe_load(LEFTHOOK_CONFIG) | changes
     reader = {"runner": "sh", "use_stdin": True}
     for name in ("before.sh", "later.sh"):  # they run in the order of their names
         config["pre-push"]["scripts"][name] = reader
@@ -80,7 +81,7 @@ def lefthook_with_root(repo):
 
 
 def simple_git_hooks(repo):
-    package = json.loads(*blocks("hook-managers.md", "json"))
+    package = json.loads(*blocks("hooks.md", "json"))
     package["simple-git-hooks"]["pre-push"] += f"; {LFS}"
     repo.write({"package.json": json.dumps(package)})
     call(repo, "simple-git-hooks")
@@ -100,7 +101,7 @@ def another_language(repo):
 
 def pre_commit(repo, tool="pre-commit", folder="."):
     """The published hooks, but with the jitguard that is installed, so that nothing is fetched."""
-    config = yaml.safe_load(*blocks("hooks.md", "yaml"))
+    config = yaml.safe_load(PRE_COMMIT_CONFIG)
     published = yaml.safe_load((PROJECT / ".pre-commit-hooks.yaml").read_text())
     by_id = {hook["id"]: hook | {"language": "system"} for hook in published}
     hooks = [by_id[hook["id"]] for hook in config["repos"][0]["hooks"]]

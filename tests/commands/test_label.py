@@ -98,7 +98,7 @@ def test_the_documented_data_set(repo):
     planted = plant(repo, 3)
     for name, *args in (("changes", "score", "--all"), ("links", "label")):
         repo.write({f"{name}.csv": repo.jitguard(*args, "--format", "csv").stdout})
-    manual = (Path(__file__).parents[2] / "docs" / "labels.md").read_text()
+    manual = (Path(__file__).parents[2] / "docs" / "fixes.md").read_text()
     script = re.search(r"```python\n(.*?)```", manual, re.DOTALL)[1]
     assert run([sys.executable, "-c", script], repo.path).returncode == 0
     rows = list(csv.DictReader((repo.path / "dataset.csv").read_text().splitlines()))

@@ -22,7 +22,7 @@ _CARD = """# The default model
 This model scores each hunk of logic in a change, and then the change. It is the mean of
 {members} small networks with {weights:,} weights in all. It learned from {commits:,} commits of
 {repositories} public repositories in {languages}.
-{caveat}[The default model](../../docs/model.md) explains the method, the labels and the limits.
+{caveat}[The default model](../../docs/methods/model.md) explains the method and its limits.
 One command rebuilds the weights and this page:
 
 ```sh

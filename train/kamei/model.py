@@ -51,7 +51,7 @@ Each fold trains a network of its own. The saved one is trained on all the data,
 
 The network sees neither the code nor the size of a change. Ranking by probability per line earns
 nearly all of its recall and Popt from the lines, so read them beside "smallest first", and its AUC
-beside "most added". See docs/kamei.md in jitguard's repository.
+beside "most added". See docs/methods/papers.md in jitguard's repository.
 """
 
 

@@ -1,4 +1,4 @@
-"""The tables of docs/tcn-paper.md and docs/accuracy.md."""
+"""The tables of docs/methods/papers.md."""
 
 from dataclasses import replace
 from functools import partial

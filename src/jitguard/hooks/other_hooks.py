@@ -6,7 +6,7 @@ from pathlib import Path
 from jitguard.hooks.scripts import HOOK_IDS
 
 _SHELL = re.compile(rb"#![^\n]*[ /](a|ba|da|k|mk|z)?sh(\.exe)?\s")
-_RECIPES = "jitguard's docs/hook-managers.md"
+_RECIPES = "jitguard's docs/hooks.md"
 # What each manager writes into its own files. A person's hook may well call one of them by name.
 _SIGNATURES = {
     "husky": rb"/_/husky\.sh|husky - ",

@@ -21,7 +21,7 @@ _COPY = "import sys; sys.stdout.buffer.write(sys.stdin.buffer.read())"
 _JITGUARD, _LFS = "jitguard hook", "lfs"
 # A `cat` that saves the list, or one of those two at a push.
 _READER = rf"\b(cat(?= *[>)])|(?:{_LFS}|{_JITGUARD})(?= pre-push))"
-_ADVICE = "Start the pre-push hook with husky's lines from jitguard's docs/hook-managers.md"
+_ADVICE = "Start the pre-push hook with husky's lines from jitguard's docs/hooks.md"
 
 
 def read_pushed_refs(repository: Repository) -> bytes:

@@ -9,7 +9,7 @@ from jitguard.hotspots.result import Fix, Hotspot, Trend, newest_first
 from jitguard.hotspots.timeline import FixesByFile, Timeline
 from jitguard.hotspots.tree import Starts
 
-WINDOW = 2 * YEAR  # docs/accuracy.md says how this and the order were chosen
+WINDOW = 2 * YEAR  # docs/methods/accuracy.md says how this and the order were chosen
 _SHORTEST_PAST = 0.25  # years before the last one, without which there is nothing to compare
 _BEYOND_CHANCE = 2  # standard deviations
 

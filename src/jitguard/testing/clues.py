@@ -1,6 +1,6 @@
 """Why a test may fail on an edit: it reaches the place, shares its rare words, or came with it.
 
-Each clue has a weight, and a test's weights add up. docs/accuracy.md says how well that ranks.
+Each clue has a weight, and a test's weights add up. docs/methods/accuracy.md has the study.
 """
 
 import math

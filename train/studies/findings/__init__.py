@@ -1,1 +1,1 @@
-"""The studies of findings and stakes in docs/accuracy.md."""
+"""The studies of findings and stakes in docs/methods/accuracy.md."""

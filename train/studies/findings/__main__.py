@@ -1,4 +1,4 @@
-"""`python -m jitguard_train.studies.findings mine|measure|sample|peer`: see docs/accuracy.md."""
+"""`python -m jitguard_train.studies.findings mine|measure|sample|peer`."""
 
 import json
 import random

@@ -1,4 +1,4 @@
-"""`python -m jitguard_train.studies.findings.stakes lost|ordinary`: see docs/accuracy.md."""
+"""`python -m jitguard_train.studies.findings.stakes lost|ordinary`."""
 
 import json
 from collections import Counter, defaultdict
