@@ -7,9 +7,13 @@ from jitguard.git.process import clone
 from jitguard.git.repository import Repository
 
 
+def folder_name(name: str) -> str:
+    return name.replace("/", "+")
+
+
 def open_clone(clones: Path, name: str, commit: str | None = None) -> Repository:
     """GitHub's `owner/name` as of `commit`, cloned if it is not there yet."""
-    folder = clones / name.replace("/", "+")
+    folder = clones / folder_name(name)
     if not folder.is_dir():
         clone(f"https://github.com/{name}.git", folder)
     # The git folder itself, so that the state of a work tree changes no result.

@@ -14,6 +14,7 @@ from jitguard.labels.ranking import WEIGHTS_FILE, Evidence, gather
 from jitguard.labels.tracing import Tracer
 from jitguard.settings import Settings
 
+from . import arguments
 from .studies.oracle import read_cases, repositories, split_of
 
 _NAMED_PER_REPOSITORY = 30  # so that no project's habits prevail
@@ -54,9 +55,9 @@ def fit(fixes: list[Candidates]) -> Evidence:
 
 
 @click.command()
-@click.argument("data", type=click.Path(exists=True, path_type=Path))
-@click.argument("clones", type=click.Path(path_type=Path))
-@click.option("--out", type=click.Path(exists=True, path_type=Path), default="models/szz")
+@arguments.data
+@arguments.clones
+@click.option("--out", type=arguments.EXISTING_FOLDER, default="models/szz")
 def main(data: Path, clones: Path, out: Path) -> None:
     """DATA holds szz_oracle/oracle.jsonl. Repositories absent from CLONES are cloned."""
     fixes = list(examples(data, clones))

@@ -14,6 +14,7 @@ from jitguard.report.progress import track
 from jitguard.settings import Settings
 from jitguard.source.kinds import Kind, kind_of
 
+from .. import arguments
 from ..clones import open_clone
 from .counting import changed_files, precision_recall_f1
 
@@ -65,8 +66,8 @@ def _row(method: str, guessed: Set[str], truth: Set[str]) -> str:
 
 
 @click.command()
-@click.argument("data", type=click.Path(exists=True, path_type=Path))
-@click.argument("clones", type=click.Path(path_type=Path))
+@arguments.data
+@arguments.clones
 def main(data: Path, clones: Path) -> None:
     """DATA holds apachejit/fixes.csv and labels.csv. Absent repositories are cloned."""
     for name, commit in PROJECTS.items():

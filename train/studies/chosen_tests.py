@@ -6,7 +6,6 @@ Each record comes from `faults`, and is named after its clone in the folder CLON
 first run `repowise init --no-prose` in each clone, and have git ignore what that writes.
 """
 
-import argparse
 import json
 import math
 import re
@@ -16,11 +15,15 @@ from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
+import click
+
 import jitguard
 from jitguard.source.file_version import version_of
 from jitguard.source.heads import SymbolKind
 from jitguard.source.kinds import Kind, is_source, kind_of
-from jitguard_train.studies.faults import run
+
+from .. import arguments
+from .faults import run
 
 _NAME_WEIGHT = 3  # in the baseline, beside a word near the edit
 
@@ -98,15 +101,14 @@ def rank_of_failure(ranked: Iterable[Candidate], failed: list[list[str]]) -> flo
     return next((rank for rank, test in enumerate(ranked, 1) if test.is_among(failed)), math.inf)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("clones", type=Path)
-    parser.add_argument("records", type=Path, nargs="+")
-    parser.add_argument("--repowise", metavar="PROGRAM")
-    args = parser.parse_args()
+@click.command(help=__doc__)
+@arguments.clones
+@click.argument("records", type=arguments.EXISTING_FILE, nargs=-1, required=True)
+@click.option("--repowise", metavar="PROGRAM")
+def main(clones: Path, records: tuple[Path, ...], repowise: str | None) -> None:
     ranks = defaultdict(list)  # by the kind of fault, the project and the method
-    for record in args.records:
-        clone, chance = args.clones / record.stem, Random(0)
+    for record in records:
+        clone, chance = clones / record.stem, Random(0)
         faults = list(map(json.loads, record.read_text().splitlines()))
         run(clone, "git", "reset", "--hard", faults[0]["commit"]).check_returncode()
         tests = list(candidates_in(clone))
@@ -119,8 +121,8 @@ def main() -> None:
                 "names and words": by_names_and_words(clone, tests),
                 "random": chance.sample(tests, len(tests)),
             }
-            if args.repowise:
-                methods["repowise"] = by_repowise(clone, tests, args.repowise, known)
+            if repowise:
+                methods["repowise"] = by_repowise(clone, tests, repowise, known)
             run(clone, "git", "reset", "--hard")
             for method, ranked in methods.items():
                 for project in record.stem, "(all)":

@@ -25,6 +25,8 @@ from jitguard.report.progress import track
 from jitguard.settings import Settings
 from jitguard.source.reader import ChangeReader
 
+from .. import arguments
+
 _Sizes = tuple[int, int, int]  # lines added, deleted, and before
 
 
@@ -144,7 +146,7 @@ def compare(folder: Path) -> tuple[int, Counter[str], list[str]]:
 
 
 @click.command(help=__doc__)
-@click.argument("repository", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.argument("repository", type=arguments.EXISTING_FOLDER)
 def main(repository: Path) -> None:
     with tempfile.TemporaryDirectory() as scratch:  # PyDriller rewrites the configuration
         clone(str(repository.absolute()), Path(scratch, "clone"), bare=False)

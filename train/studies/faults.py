@@ -8,18 +8,23 @@ It edits the clone and runs its code, so give it a scratch one, without a networ
 ranks from the record.
 """
 
-import argparse
 import json
 import re
 import subprocess
 import tempfile
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from random import Random
+from typing import TextIO
+
+import click
 
 from jitguard.source.file_version import version_of
 from jitguard.source.kinds import Kind, is_source, kind_of
+
+from .. import arguments
 
 Failures = set[tuple[str, str]]  # a file, or a Go package's folder, and a test's full name
 
@@ -134,18 +139,26 @@ _SUITES: dict[str, Callable[[Path, list[str]], Failures | None]] = {
 }
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("clone", type=lambda path: Path(path).resolve())
-    parser.add_argument("record", type=Path)
-    parser.add_argument("suite", choices=_SUITES)
-    parser.add_argument("command", nargs="*")
-    parser.add_argument("--seeded", type=int, default=30, help="faults that a test notices")
-    parser.add_argument("--undone", type=int, default=5)
-    args = parser.parse_intermixed_args()
-    clone, suite = args.clone, _SUITES[args.suite]
-    always = suite(clone, args.command)
-    assert always is not None, "the suite does not run"
+@click.command(help=__doc__)
+@click.argument("clone", type=arguments.EXISTING_FOLDER)
+@click.argument("record", type=click.File("a"))
+@click.argument("suite", type=click.Choice(list(_SUITES)))
+@click.argument("command", nargs=-1)
+@click.option("--seeded", "seeded_count", default=30, help="Faults that a test notices.")
+@click.option("--undone", "undone_count", default=5)
+def main(
+    clone: Path,
+    record: TextIO,
+    suite: str,
+    command: tuple[str, ...],
+    seeded_count: int,
+    undone_count: int,
+) -> None:
+    clone = clone.resolve()
+    failures = partial(_SUITES[suite], clone, list(command))
+    always = failures()
+    if always is None:
+        raise click.ClickException("the suite does not run")
     print(f"{len(always)} tests fail without a fault", flush=True)
     head = run(clone, "git", "rev-parse", "HEAD").stdout.strip()
 
@@ -153,7 +166,7 @@ def main() -> None:
         for _ in faults:
             patch = run(clone, "git", "diff").stdout
             try:
-                failed = (suite(clone, args.command) or set()) - always
+                failed = (failures() or set()) - always
             except subprocess.TimeoutExpired:
                 failed = set()
             finally:
@@ -161,11 +174,10 @@ def main() -> None:
             if failed:
                 yield {"commit": head, "patch": patch, "failed": sorted(failed)}
 
-    with args.record.open("a") as record:
-        for make, count in (seeded, args.seeded), (undone, args.undone):
-            tried = islice(make(clone), 3 * count)
-            for fault in islice(noticed(tried), count):
-                print(json.dumps({"kind": make.__name__, **fault}), file=record, flush=True)
+    for make, count in (seeded, seeded_count), (undone, undone_count):
+        tried = islice(make(clone), 3 * count)
+        for fault in islice(noticed(tried), count):
+            print(json.dumps({"kind": make.__name__, **fault}), file=record, flush=True)
 
 
 if __name__ == "__main__":

@@ -22,6 +22,7 @@ from jitguard.settings import Settings
 from jitguard.source.reader import ChangeReader
 from jitguard.store.version import digest
 
+from .. import arguments
 from ..clones import open_clone
 
 TUNING = {
@@ -161,7 +162,7 @@ def _print_comparison(years: dict[str, Forecast]) -> None:
 
 
 @click.command()
-@click.argument("clones", type=click.Path(path_type=Path))
+@arguments.clones
 @click.option("--tuning", is_flag=True, help="Compare all candidates, on the other repositories.")
 def main(clones: Path, tuning: bool) -> None:
     """What share of next year's fixes fall in the top 10% of files?"""

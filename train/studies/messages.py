@@ -11,6 +11,7 @@ import click
 from jitguard.history.fix_messages import is_fix
 from jitguard.labels.log import Commit, Log
 
+from .. import arguments
 from ..clones import open_clone
 from .counting import changed_files, precision_recall_f1
 
@@ -100,9 +101,9 @@ def row(name: str, commits: Sequence[Sample]) -> str:
 
 
 @click.command()
-@click.argument("data", type=click.Path(exists=True, path_type=Path))
-@click.argument("clones", type=click.Path(path_type=Path))
-@click.option("--split", type=click.Choice(["test", "tuning"]), default="test")
+@arguments.data
+@arguments.clones
+@click.option("--split", type=arguments.SPLIT, default="test")
 def main(data: Path, clones: Path, split: str) -> None:
     """DATA holds apachejit/fixes.csv. Repositories absent from CLONES are cloned."""
     print("| Precision / recall / F1 | Fixes / commits | jitguard | Keywords | Lines added |")

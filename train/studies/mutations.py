@@ -4,12 +4,13 @@ import ast
 import re
 import warnings
 from collections.abc import Callable, Iterator
-from functools import cache
 from itertools import groupby
 from random import Random
 from typing import TypeVar
 
-from tree_sitter import Language, Node, Parser
+from tree_sitter import Node
+
+from .grammars import parse
 
 T = TypeVar("T")
 
@@ -49,6 +50,7 @@ _WRAPPERS = (
 )
 _BRACES_OPTIONAL = ("closure_expression", "match_arm")
 _JUMPS = ("(return_expression", "(break_expression", "(continue_expression")
+_IMPORT = re.compile(r"\((?:import_s|preproc_include|use_declaration|extern_crate|mod_item[^{]*$)")
 _UNSPOKEN = (",", ";", "(", ")", "\n", '"', "'")
 
 
@@ -63,8 +65,8 @@ def parse_tree(suffix: str, text: bytes) -> str | None:
     """Without comments, docstrings and the order of imports. None if it does not parse."""
     if suffix == ".py":
         return _python_tree(text)
-    root = _parser(suffix).parse(text).root_node
-    return None if root.has_error else _spelled(root)
+    root = parse(suffix, text)
+    return None if root is None else _spelled(root)
 
 
 def _python_tree(text: bytes) -> str | None:
@@ -114,30 +116,6 @@ def _spelled(node: Node) -> str:
     return f"({node.type} {' '.join(parts)})"
 
 
-_IMPORT = re.compile(r"\((?:import_s|preproc_include|use_declaration|extern_crate|mod_item[^{]*$)")
-
-
 def _sort_runs(items: list[T], is_import: Callable[[T], object], key: Callable[[T], str]) -> None:
     runs = [(flag, list(run)) for flag, run in groupby(items, lambda item: bool(is_import(item)))]
     items[:] = [item for flag, run in runs for item in (sorted(run, key=key) if flag else run)]
-
-
-@cache
-def _parser(suffix: str) -> Parser:
-    import tree_sitter_c
-    import tree_sitter_cpp
-    import tree_sitter_go
-    import tree_sitter_javascript
-    import tree_sitter_rust
-    import tree_sitter_typescript
-
-    grammars = {
-        ".c": tree_sitter_c.language,
-        ".cc": tree_sitter_cpp.language,
-        ".cpp": tree_sitter_cpp.language,
-        ".go": tree_sitter_go.language,
-        ".js": tree_sitter_javascript.language,
-        ".rs": tree_sitter_rust.language,
-        ".ts": tree_sitter_typescript.language_typescript,
-    }
-    return Parser(Language(grammars[suffix]()))

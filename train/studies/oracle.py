@@ -18,6 +18,7 @@ from jitguard.labels.tracing import Tracer
 from jitguard.report.progress import track
 from jitguard.settings import Settings
 
+from .. import arguments
 from ..clones import open_clone
 from .counting import precision_recall_f1
 
@@ -74,9 +75,9 @@ def answers(repository: Repository, case: OracleCase) -> dict[str, list[str]]:
 
 
 @click.command()
-@click.argument("data", type=click.Path(exists=True, path_type=Path))
-@click.argument("clones", type=click.Path(path_type=Path))
-@click.option("--split", type=click.Choice(["test", "tuning"]), default="test")
+@arguments.data
+@arguments.clones
+@click.option("--split", type=arguments.SPLIT, default="test")
 def main(data: Path, clones: Path, split: str) -> None:
     """DATA holds szz_oracle/oracle.jsonl. Repositories absent from CLONES are cloned."""
     counts = defaultdict(list)

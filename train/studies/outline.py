@@ -10,8 +10,9 @@ from pathlib import Path
 
 import click
 
+from .. import arguments
 from .parsed_outline import outlined, parsed
-from .reading import sample
+from .samples import sample
 
 # The files' ending, a repository to tune on, and one to test on.
 LANGUAGES = {
@@ -52,8 +53,8 @@ def compare(suffix: str, content: bytes) -> tuple[Counter[str], list[str]]:
 
 
 @click.command(help=__doc__)
-@click.argument("clones", type=click.Path(exists=True, file_okay=False, path_type=Path))
-@click.option("--split", type=click.Choice(["tuning", "test"]), default="tuning")
+@arguments.clones
+@click.option("--split", type=arguments.SPLIT, default="tuning")
 @click.option("--files", "file_count", default=100, help="From each repository.")
 @click.option("--only", default="", help="The start of a language's name.")
 @click.option("--show", default=0, help="This many differences in each language.")
@@ -63,8 +64,8 @@ def main(clones: Path, split: str, file_count: int, only: str, show: int) -> Non
     for name, (suffix, tuning, test) in LANGUAGES.items():
         if not name.startswith(only):
             continue
-        clone = clones / (test if split == "test" else tuning).replace("/", "+")
-        results = [compare(*file) for file in sample(clone, (suffix,), file_count)]
+        files = sample(clones, test if split == "test" else tuning, (suffix,), file_count)
+        results = [compare(*file) for file in files]
         total = sum((counts for counts, _ in results), Counter[str]())
         symbols, tests = total["symbols"], total["tests"]
         exact_tests = f"{total['exact_tests'] / tests:.1%}" if tests else ""

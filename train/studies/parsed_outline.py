@@ -2,15 +2,15 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
-from importlib import import_module
 from typing import NamedTuple
 
-from tree_sitter import Language, Node, Parser
+from tree_sitter import Node
 
 from jitguard.source.file_version import version_of
 from jitguard.source.heads import SymbolKind
 from jitguard.source.outline import Mark
+
+from .grammars import parse
 
 
 class Entry(NamedTuple):
@@ -25,7 +25,6 @@ class Entry(NamedTuple):
 
 
 class TreeGrammar(NamedTuple):
-    loader: str  # the module after "tree_sitter_", and its function
     functions: str  # kinds of nodes
     types: str
     decorators: str = ""
@@ -35,7 +34,6 @@ class TreeGrammar(NamedTuple):
 
 
 _SCRIPT = TreeGrammar(
-    "javascript.language",
     "function_declaration generator_function_declaration method_definition function_expression "
     "generator_function arrow_function",
     "class class_declaration abstract_class_declaration interface_declaration enum_declaration "
@@ -45,7 +43,6 @@ _SCRIPT = TreeGrammar(
     test_call=r"[xf]?(it|test)(\.(only|skip|todo|each|concurrent|skipIf|runIf|fails))*$",
 )
 _C = TreeGrammar(
-    "c.language",
     "function_definition",
     "struct_specifier union_specifier enum_specifier class_specifier",
     test=r"TEST(_F|_P)?$",
@@ -53,11 +50,8 @@ _C = TreeGrammar(
 )
 _JUNIT = r"@(Parameterized|Repeated)?Test\b|test(?![a-z])"
 GRAMMARS = {
-    ".py": TreeGrammar(
-        "python.language", "function_definition", "class_definition", "decorator", "test"
-    ),
+    ".py": TreeGrammar("function_definition", "class_definition", "decorator", "test"),
     ".java": TreeGrammar(
-        "java.language",
         "method_declaration constructor_declaration",
         "class_declaration interface_declaration enum_declaration "
         "record_declaration annotation_type_declaration",
@@ -65,23 +59,20 @@ GRAMMARS = {
         _JUNIT,
     ),
     ".go": TreeGrammar(
-        "go.language",
         "function_declaration method_declaration",
         "type_spec type_alias",
         test=r"(Test|Fuzz)(?!Main$|[a-z])",
         test_call=r"t\.Run$",
     ),
     ".js": _SCRIPT,
-    ".ts": _SCRIPT._replace(loader="typescript.language_typescript"),
+    ".ts": _SCRIPT,
     ".rs": TreeGrammar(
-        "rust.language",
         "function_item",
         "struct_item enum_item union_item trait_item type_item impl_item mod_item",
         "attribute_item",
         r"#\[(\w+::)*test\b",
     ),
     ".rb": TreeGrammar(
-        "ruby.language",
         "method singleton_method",
         "class module",
         test="test_",
@@ -89,9 +80,8 @@ GRAMMARS = {
         test_call=r"x?(it|specify|test)$",
     ),
     ".c": _C,
-    ".cc": _C._replace(loader="cpp.language"),
+    ".cc": _C,
     ".cs": TreeGrammar(
-        "c_sharp.language",
         "method_declaration constructor_declaration destructor_declaration "
         "local_function_statement",
         "class_declaration interface_declaration enum_declaration "
@@ -100,14 +90,12 @@ GRAMMARS = {
         r"\[(Fact|Theory|Test|TestCase)\b",
     ),
     ".kt": TreeGrammar(
-        "kotlin.language",
         "function_declaration",
         "class_declaration object_declaration",
         "annotation",
         _JUNIT,
     ),
     ".scala": TreeGrammar(
-        "scala.language",
         "function_definition",
         "class_definition object_definition trait_definition",
         "annotation",
@@ -115,13 +103,12 @@ GRAMMARS = {
         test_call="(test|it)$",
     ),
     ".php": TreeGrammar(
-        "php.language_php",
         "function_definition method_declaration",
         "class_declaration interface_declaration trait_declaration enum_declaration",
         "attribute_group",
         r"test\w|#\[Test\b",
     ),
-    ".sh": TreeGrammar("bash.language", "function_definition", "", test="test_"),
+    ".sh": TreeGrammar("function_definition", "", test="test_"),
 }
 _HOLDERS = (
     "variable_declarator",
@@ -159,10 +146,9 @@ def outlined(suffix: str, content: bytes) -> list[Entry]:
 
 
 def parsed(suffix: str, content: bytes) -> list[Entry] | None:
-    """By tree-sitter. None if it finds an error, as it does in much C that uses macros."""
-    grammar = GRAMMARS[suffix]
-    root = _parser(grammar.loader).parse(content).root_node
-    if root.has_error:
+    """By tree-sitter. None if it finds an error."""
+    grammar, root = GRAMMARS[suffix], parse(suffix, content)
+    if root is None:
         return None
     entries = []
     waiting = [(root, 0, False)]
@@ -173,12 +159,6 @@ def parsed(suffix: str, content: bytes) -> list[Entry] | None:
             inside, is_local = entry.line, is_local or node.type in grammar.functions.split()
         waiting += [(child, inside, is_local) for child in node.named_children]
     return entries
-
-
-@cache
-def _parser(loader: str) -> Parser:
-    module, function = loader.split(".")
-    return Parser(Language(getattr(import_module(f"tree_sitter_{module}"), function)()))
 
 
 def _definition(node: Node, grammar: TreeGrammar, is_local: bool) -> Entry | None:

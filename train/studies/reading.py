@@ -17,7 +17,9 @@ import click
 
 from jitguard.source.file_diff import Edit, diff_of
 
+from .. import arguments
 from .mutations import mutants, parse_tree
+from .samples import sample
 from .texts import changed_file
 
 
@@ -75,21 +77,6 @@ LANGUAGES = (
         ("libevent/libevent", "transmission/transmission"),
     ),
 )
-_SIZES = range(1000, 40_000)  # bytes
-
-
-def sample(clone: Path, suffixes: tuple[str, ...], count: int) -> list[tuple[str, bytes]]:
-    def git(*arguments: str) -> bytes:
-        return subprocess.check_output(["git", "-C", clone, *arguments])
-
-    rows = [row.split(None, 4) for row in git("ls-tree", "-rl", "HEAD").decode().splitlines()]
-    files = [
-        (Path(path).suffix, blob)
-        for _, _, blob, size, path in rows
-        if path.endswith(suffixes) and size.isdigit() and int(size) in _SIZES
-    ]
-    chosen = random.Random(0).sample(files, min(count, len(files)))
-    return [(suffix, git("cat-file", "blob", blob)) for suffix, blob in chosen]
 
 
 def reformatted(language: LanguageCase, files: list[tuple[str, bytes]]) -> list[Reformatted]:
@@ -131,8 +118,8 @@ def try_mutants(file: Reformatted, count: int) -> Iterator[Edit | None]:
 
 
 @click.command(help=__doc__)
-@click.argument("clones", type=click.Path(exists=True, file_okay=False, path_type=Path))
-@click.option("--split", type=click.Choice(["tuning", "test"]), default="tuning")
+@arguments.clones
+@click.option("--split", type=arguments.SPLIT, default="tuning")
 @click.option("--files", "file_count", default=40, help="From each repository.")
 @click.option("--mutants", "mutant_count", default=40, help="Of each file.")
 @click.option("--only", default="", help="The start of a language's name.")
@@ -146,9 +133,8 @@ def main(
         if not language.name.startswith(only):
             continue
         names = language.test if split == "test" else language.tuning
-        folders = [clones / name.replace("/", "+") for name in names]
         texts = [
-            text for folder in folders for text in sample(folder, language.suffixes, file_count)
+            text for name in names for text in sample(clones, name, language.suffixes, file_count)
         ]
         files = reformatted(language, texts)
         tried = [result for file in files for result in try_mutants(file, mutant_count)]

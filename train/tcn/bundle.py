@@ -12,6 +12,7 @@ from jitguard.classes.languages.registry import LANGUAGES
 from jitguard.report.progress import track
 from jitguard.report.retraining import Comparison
 
+from .. import arguments
 from ..markdown import table
 from ..model_folder import check_destination
 from . import options
@@ -127,10 +128,10 @@ def _projects_table(data: Mapping[str, Revisions]) -> str:
 
 
 @click.command()
-@options.clones
+@arguments.clones
 @options.apachejit
 @options.work
-@click.option("--out", type=click.Path(path_type=Path), default="models/tcn", show_default=True)
+@click.option("--out", type=arguments.FOLDER, default="models/tcn", show_default=True)
 @click.option("--trials", type=click.IntRange(1), help="Search for a better recipe first.")
 @options.seed
 def main(

@@ -16,6 +16,8 @@ from jitguard.classes.metrics import NAMES, measure
 from jitguard.git.process import decode
 from jitguard.git.repository import Repository
 
+from .. import arguments
+
 COMMIT = "c9f56ec20a63cc43fa2330d23205292e8a52506d"
 _SPECIFICATIONS = "src/test/groovy/org/jasome/metrics/calculators"
 _EXPECTATION = re.compile(r'expect (\w+), containsMetric\("(\w+)", ([^/\n]*)\)')
@@ -82,7 +84,7 @@ def _subject(types: list[Type], name: str) -> tuple[Type, Method | None]:
 
 
 @click.command()
-@click.argument("clone", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.argument("clone", type=arguments.EXISTING_FOLDER)
 def main(clone: Path) -> None:
     """Check against CLONE, a clone of rodhilton/jasome, and list each difference."""
     results = list(checks(Repository(clone)))

@@ -17,7 +17,7 @@ from jitguard.labels.log import Log
 from jitguard.labels.tables import read_table
 from jitguard.settings import Settings
 
-from ..clones import open_clone
+from ..clones import folder_name, open_clone
 from .dataset import Revisions, read_revisions
 
 _ISSUE_REFERENCE = re.compile(
@@ -84,7 +84,7 @@ def read_projects(
     work.mkdir(parents=True, exist_ok=True)
     data = {}
     for project in projects:
-        kept = work / f"{project.name.replace('/', '+')}.pkl"
+        kept = work / f"{folder_name(project.name)}.pkl"
         if not kept.exists():
             kept.write_bytes(pickle.dumps(read_project(project, clones, apachejit, track)))
         data[project.name] = pickle.loads(kept.read_bytes())

@@ -12,6 +12,8 @@ from jitguard.classes.facts import MODULE
 from jitguard.classes.languages.python import PYTHON
 from jitguard.git.repository import Repository
 
+from .. import arguments
+
 
 def ours(path: str, content: bytes) -> dict[str, tuple[int, int]]:
     """WMC and NM of each unit, by its name within the file."""
@@ -46,7 +48,7 @@ def _branches(function: Any) -> int:
 
 
 @click.command()
-@click.argument("clone", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.argument("clone", type=arguments.EXISTING_FOLDER)
 def main(clone: Path) -> None:
     """Check the Python files at HEAD in CLONE, and list each difference."""
     repository, tally = Repository(clone), Counter[str]()

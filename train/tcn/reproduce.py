@@ -12,6 +12,7 @@ from jitguard.classes.metrics import NAMES
 from jitguard.report.progress import track
 from jitguard.report.retraining import Comparison
 
+from .. import arguments
 from ..clones import open_clone
 from ..markdown import table
 from . import beside, options, paper
@@ -100,7 +101,7 @@ def beside_tables(data: dict[str, Revisions], clones: Path) -> str:
 
 @click.command()
 @click.argument("protocol", type=click.Choice(["paper", "forward", "beside"]))
-@options.clones
+@arguments.clones
 @options.apachejit
 @options.work
 @options.trials

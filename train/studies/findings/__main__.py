@@ -2,7 +2,6 @@
 
 import json
 import random
-from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from itertools import chain
@@ -12,13 +11,16 @@ import click
 
 from jitguard.findings.finding import Finding
 
+from ... import arguments
+from ...clones import folder_name
+from ..counting import print_shares
 from . import cases, measuring, mining
 from .measuring import ORDINARY, Outcome
 from .peer import beside_blot
 from .workshop import Workshop
 
-_FOLDER = click.Path(file_okay=False, path_type=Path)
-_ROLE = click.option("--role", type=click.Choice(["tuning", "test"]), default="tuning")
+_WORK = click.argument("work", type=arguments.FOLDER)
+_ROLE = click.option("--role", type=arguments.SPLIT, default="tuning")
 
 
 @click.group()
@@ -27,8 +29,8 @@ def main() -> None:
 
 
 @main.command()
-@click.argument("clones", type=_FOLDER)
-@click.argument("work", type=_FOLDER)
+@arguments.clones
+@_WORK
 @_ROLE
 def mine(clones: Path, work: Path, role: str) -> None:
     """Write undone.jsonl and lost.jsonl into WORK/ROLE."""
@@ -41,10 +43,12 @@ def mine(clones: Path, work: Path, role: str) -> None:
 
 
 @main.command()
-@click.argument("clones", type=_FOLDER)
-@click.argument("work", type=_FOLDER)
+@arguments.clones
+@_WORK
 @_ROLE
-@click.option("--cases", "folder", type=_FOLDER, help="Cases from here, not from WORK/ROLE.")
+@click.option(
+    "--cases", "folder", type=arguments.FOLDER, help="Cases from here, not from WORK/ROLE."
+)
 @click.option("--ordinary", default=1500, help="How many of each repository's newest commits.")
 @click.option("--jobs", default=1)
 def measure(
@@ -58,7 +62,7 @@ def measure(
 
 
 @main.command()
-@click.argument("work", type=_FOLDER)
+@_WORK
 @_ROLE
 @click.option("--size", default=60)
 def sample(work: Path, role: str, size: int) -> None:
@@ -73,8 +77,8 @@ def sample(work: Path, role: str, size: int) -> None:
 
 
 @main.command()
-@click.argument("clones", type=_FOLDER)
-@click.argument("work", type=_FOLDER)
+@arguments.clones
+@_WORK
 @click.argument("blot")
 @click.argument("repositories", nargs=-1)
 @_ROLE
@@ -93,7 +97,7 @@ def peer(
 
 
 def _outcomes_file(work: Path, project: cases.Project) -> Path:
-    return work / f"{project.repository.replace('/', '+')}.jsonl"
+    return work / f"{folder_name(project.repository)}.jsonl"
 
 
 def _read(work: Path, role: str) -> list[Outcome]:
@@ -123,10 +127,7 @@ def _print_figures(outcomes: list[Outcome]) -> None:
             rules = {finding.rule for finding in each.findings}
             rows += [(f"{ORDINARY}, {rule.name}", rule.name in rules) for rule in measuring.RULES]
             rows.append((f"{ORDINARY} of {each.repository}", each.counts))
-    hits = Counter(kind for kind, counts in rows if counts)
-    click.echo("| Changes | Found | Of | Share |\n|---|--:|--:|--:|")
-    for kind, total in Counter(kind for kind, _ in rows).items():
-        click.echo(f"| {kind} | {hits[kind]:,} | {total:,} | {hits[kind] / total:.1%} |")
+    print_shares(rows)
 
 
 if __name__ == "__main__":

@@ -34,9 +34,13 @@ class Lost(NamedTuple):
     restored_by: str
 
 
-def projects(role: str) -> list[Project]:
+def projects(role: str | None = None) -> list[Project]:
     with _MANIFEST.open(newline="") as file:
-        return [Project(**row) for row in csv.DictReader(file) if row["role"] == role]
+        return [Project(**row) for row in csv.DictReader(file) if role in (None, row["role"])]
+
+
+def pinned_commit(repository: str) -> str | None:
+    return next((each.commit for each in projects() if each.repository == repository), None)
 
 
 def read_undone(folder: Path) -> list[Undone]:

@@ -1,20 +1,15 @@
-"""Runs the rules as `jitguard score` does, but without the model, which no rule needs."""
+"""What the rules find in undone fixes, in lost ones and in ordinary commits."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
-from jitguard.budget import UNLIMITED
 from jitguard.findings import rules
-from jitguard.findings.checker import Checker
-from jitguard.findings.finding import Finding, Inquiry
-from jitguard.git.change import Change
-from jitguard.history.past import History
+from jitguard.findings.finding import Finding
 from jitguard.settings import Settings
-from jitguard.source.reader import ChangeReader
 
 from .cases import Lost, Undone
 from .disguises import trials
+from .examiner import Examiner, newest, without_message
 from .workshop import Workshop
 
 RULES = rules.active_rules(Settings())
@@ -55,7 +50,7 @@ def lost_outcomes(workshop: Workshop, cases: Sequence[Lost]) -> Iterator[Outcome
 def ordinary_outcomes(workshop: Workshop, count: int) -> Iterator[Outcome]:
     """The newest commits, as a push sees them and as a commit does, before it has a message."""
     name = workshop.project.repository
-    commits = workshop.repository.text("rev-list", "--no-merges", f"-{count}", "HEAD").split()
+    commits = newest(workshop.repository, count)
     for commit, (findings, unexplained) in answers_for(workshop, commits).items():
         yield Outcome(name, ORDINARY, commit, [], bool(findings), findings)
         yield Outcome(name, f"{ORDINARY}, without a message", commit, [], bool(unexplained), [])
@@ -64,18 +59,10 @@ def ordinary_outcomes(workshop: Workshop, count: int) -> Iterator[Outcome]:
 def answers_for(workshop: Workshop, commits: Sequence[str]) -> dict[str, Answer]:
     if not commits:
         return {}
-    repository, settings = workshop.repository, Settings()
-    reader, history = ChangeReader(repository, settings), History(repository, settings, commits)
-    checker = Checker(reader, history, UNLIMITED)
+    examiner = Examiner(workshop.repository, commits)
     answers = dict.fromkeys(commits, Answer([], []))  # a commit that cannot be read is a miss
-    for change in reader.commits(commits):
-        if isinstance(change, Change):
-            inquiry = checker.inquiry(change)
-            unexplained = _find(inquiry._replace(change=replace(change, message=None)))
-            findings = _find(inquiry) if unexplained else []  # a message can only silence
-            answers[str(change.commit)] = Answer(findings, unexplained)
+    for commit, inquiry in examiner.inquiries(commits):
+        unexplained = examiner.findings(without_message(inquiry))
+        findings = examiner.findings(inquiry) if unexplained else []  # a message can only silence
+        answers[commit] = Answer(findings, unexplained)
     return answers
-
-
-def _find(inquiry: Inquiry) -> list[Finding]:
-    return [finding for rule in RULES for finding in rule.check(inquiry)]

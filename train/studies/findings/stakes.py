@@ -4,24 +4,18 @@ import json
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import closing
-from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 import click
 
-from jitguard.budget import UNLIMITED
-from jitguard.findings.checker import Checker
-from jitguard.git.change import Change
 from jitguard.git.repository import Repository
-from jitguard.history.past import History
-from jitguard.settings import Settings
-from jitguard.source.reader import ChangeReader
 from jitguard.stakes.at_stake import at_stake
 
+from ... import arguments
 from ...clones import open_clone
-
-_CLONES = click.argument("clones", type=click.Path(exists=True, file_okay=False, path_type=Path))
+from .cases import pinned_commit
+from .examiner import Examiner, newest, without_message
 
 
 class Told(NamedTuple):
@@ -37,8 +31,8 @@ def main() -> None:
 
 
 @main.command()
-@_CLONES
-@click.argument("files", nargs=-1, type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@arguments.clones
+@click.argument("files", nargs=-1, type=arguments.EXISTING_FILE)
 def lost(clones: Path, files: tuple[Path, ...]) -> None:
     """How often lost work is named. A line of FILES has `repo`, `commit`, and `fixes` or `lost`."""
     click.echo("| Cases | Repository | Of | By a finding | By a finding or a stake |")
@@ -63,7 +57,7 @@ def lost(clones: Path, files: tuple[Path, ...]) -> None:
 
 
 @main.command()
-@_CLONES
+@arguments.clones
 @click.argument("repositories", nargs=-1)
 @click.option("--count", default=300, help="How many of each repository's newest commits.")
 def ordinary(clones: Path, repositories: tuple[str, ...], count: int) -> None:
@@ -71,8 +65,8 @@ def ordinary(clones: Path, repositories: tuple[str, ...], count: int) -> None:
     click.echo("| Repository | Commits | With a finding | With a stake |\n|---|--:|--:|--:|")
     everything: list[Told] = []
     for name in repositories:
-        with closing(open_clone(clones, name)) as repository:
-            commits = repository.text("rev-list", "--no-merges", f"-{count}", "HEAD").split()
+        with closing(open_clone(clones, name, pinned_commit(name))) as repository:
+            commits = newest(repository, count)
             told = [each for _, each in _told(repository, commits, with_messages=False)]
         everything += told
         _print_rates(name, told)
@@ -82,16 +76,12 @@ def ordinary(clones: Path, repositories: tuple[str, ...], count: int) -> None:
 def _told(
     repository: Repository, commits: Sequence[str], with_messages: bool = True
 ) -> Iterator[tuple[str, Told]]:
-    settings = Settings()
-    reader = ChangeReader(repository, settings)
-    checker = Checker(reader, History(repository, settings, commits), UNLIMITED)
-    for change in reader.commits(commits):
-        if isinstance(change, Change):
-            inquiry = checker.inquiry(change if with_messages else replace(change, message=None))
-            findings = checker.check(inquiry).findings
-            named = {commit for finding in findings for commit in finding.commits}
-            stakes = {stake.commit for stake in at_stake(inquiry, findings)}
-            yield str(change.commit), Told(named, stakes)
+    examiner = Examiner(repository, commits)
+    for commit, whole in examiner.inquiries(commits):
+        inquiry = whole if with_messages else without_message(whole)
+        findings = examiner.findings(inquiry)
+        named = {each for finding in findings for each in finding.commits}
+        yield commit, Told(named, {stake.commit for stake in at_stake(inquiry, findings)})
 
 
 def _print_rates(name: str, told: list[Told]) -> None:

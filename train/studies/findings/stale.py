@@ -5,31 +5,27 @@ Measures `overwrites-work` on stale copies of real files, on ordinary commits an
 
 import random
 import re
-from collections import Counter
 from collections.abc import Iterator
-from dataclasses import replace
+from contextlib import closing
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
 import click
 
-from jitguard.budget import UNLIMITED
 from jitguard.findings import overwrites_work
-from jitguard.findings.checker import Checker
-from jitguard.findings.finding import Finding
-from jitguard.git.change import Change, Skipped
-from jitguard.history.past import History
-from jitguard.settings import Settings
+from jitguard.findings.finding import Finding, Inquiry
+from jitguard.git.change import Change
 from jitguard.source.headers import has_generated_header
 from jitguard.source.kinds import Kind, kind_of, why_left_out
-from jitguard.source.reader import ChangeReader
 
+from ... import arguments
 from ...clones import open_clone
+from ..counting import print_shares
 from . import cases
+from .examiner import Examiner, newest, without_message
 from .workshop import Workshop
 
-_FOLDER = click.Path(file_okay=False, path_type=Path)
 _AGES = range(3, 9)  # commits of the file since the copy was made
 _NEW_LINES = [b"added_one = compute(first, second)", b"added_two = compute(third, fourth)"]
 
@@ -41,8 +37,8 @@ class StaleCopy(NamedTuple):
 
 
 @click.command()
-@click.argument("clones", type=_FOLDER)
-@click.argument("work", type=_FOLDER)
+@arguments.clones
+@click.argument("work", type=arguments.FOLDER)
 @click.argument("repositories", nargs=-1, required=True)
 @click.option("--copies", default=30, help="How many files of each repository to overwrite.")
 @click.option("--ordinary", default=1000, help="How many of each repository's newest commits.")
@@ -51,58 +47,48 @@ def main(
     clones: Path, work: Path, repositories: tuple[str, ...], copies: int, ordinary: int, merges: int
 ) -> None:
     """Print each miss and each finding on real history, to be read, and then the figures."""
-    pinned = {each.repository: each for role in ("tuning", "test") for each in cases.projects(role)}
-    found, total = Counter[str](), Counter[str]()
+    outcomes: list[tuple[str, bool]] = []
     for name in repositories:
-        project = pinned.get(name) or _at_head(name, clones)
-        for kind, counts in _outcomes(Workshop(project, clones, work), copies, ordinary, merges):
-            found[kind] += counts
-            total[kind] += 1
-    click.echo("| Changes | Found | Of | Share |\n|---|--:|--:|--:|")
-    for kind, count in total.items():
-        click.echo(f"| {kind} | {found[kind]:,} | {count:,} | {found[kind] / count:.1%} |")
-
-
-def _at_head(name: str, clones: Path) -> cases.Project:
-    head = str(open_clone(clones, name).head)
-    return cases.Project(name, head, "", "")
+        head = open_clone(clones, name, cases.pinned_commit(name)).head
+        workshop = Workshop(cases.Project(name, str(head), "", ""), clones, work)
+        with closing(workshop.repository):
+            outcomes += _outcomes(workshop, copies, ordinary, merges)
+    print_shares(outcomes)
 
 
 def _outcomes(
     workshop: Workshop, copies: int, ordinary: int, merges: int
 ) -> Iterator[tuple[str, bool]]:
-    name, repository, settings = workshop.project.repository, workshop.repository, Settings()
+    name, repository = workshop.project.repository, workshop.repository
     stale = list(islice(_stale_copies(workshop), copies))
-    reader = ChangeReader(repository, settings)
-    history = History(repository, settings, [*repository.tips, *(each.commit for each in stale)])
-    checker = Checker(reader, history, UNLIMITED)
+    commits = [copy.commit for copy in stale]
+    examiner = Examiner(repository, [*repository.tips, *commits])
 
-    def findings_in(change: Change | Skipped) -> list[Finding]:
-        if isinstance(change, Skipped):
-            return []
-        return list(overwrites_work.RULE.check(checker.inquiry(change)))
-
-    def shown(change: Change | Skipped) -> bool:
-        for finding in (findings := findings_in(change)):
-            click.echo(f"found {name} {change.commit} {finding.message}")
+    def shown(inquiry: Inquiry) -> bool:
+        for finding in (findings := _findings(inquiry)):
+            click.echo(f"found {name} {inquiry.change.commit} {finding.message}")
         return bool(findings)
 
-    for copy, change in zip(stale, reader.commits([each.commit for each in stale]), strict=True):
-        named = {commit for finding in findings_in(change) for commit in finding.commits}
+    found = {commit: _findings(inquiry) for commit, inquiry in examiner.inquiries(commits)}
+    for copy in stale:
+        named = {commit for finding in found.get(copy.commit, []) for commit in finding.commits}
         is_told = 2 * len(named.intersection(copy.lost)) > len(copy.lost)
         if not is_told:
             click.echo(f"missed {name} {copy.commit} {copy.path}: {len(named)} of {len(copy.lost)}")
         yield "Stale copies, with most of the lost commits named", is_told
-    commits = repository.text("rev-list", "--no-merges", f"-{ordinary}", "HEAD").split()
-    for change in reader.commits(commits):
-        unexplained = isinstance(change, Change) and findings_in(replace(change, message=None))
-        yield "Ordinary commits", bool(unexplained) and shown(change)
-        yield "Ordinary commits, without a message", bool(unexplained)
-    commits = repository.text("rev-list", "--merges", f"-{merges}", "HEAD").split()
-    clean = reader.merger.clean_among(commits)
+    for _, inquiry in examiner.inquiries(newest(repository, ordinary)):
+        unexplained = bool(_findings(without_message(inquiry)))
+        yield "Ordinary commits", unexplained and shown(inquiry)
+        yield "Ordinary commits, without a message", unexplained
+    commits = newest(repository, merges, merges=True)
+    clean = examiner.reader.merger.clean_among(commits)
     for merge in commits:
-        yield "Merges", merge not in clean and shown(reader.resolution_of(merge))
-    repository.close()
+        change = None if merge in clean else examiner.reader.resolution_of(merge)
+        yield "Merges", isinstance(change, Change) and shown(examiner.checker.inquiry(change))
+
+
+def _findings(inquiry: Inquiry) -> list[Finding]:
+    return list(overwrites_work.RULE.check(inquiry))
 
 
 def _stale_copies(workshop: Workshop) -> Iterator[StaleCopy]:

@@ -6,7 +6,7 @@ from pathlib import Path
 from jitguard.git.process import Git, GitError
 from jitguard.git.repository import Repository
 
-from ...clones import open_clone
+from ...clones import folder_name, open_clone
 from .cases import Project
 
 _AUTHOR = ("-c", "user.name=Study", "-c", "user.email=study@example.org")
@@ -17,7 +17,7 @@ class Workshop:
 
     def __init__(self, project: Project, clones: Path, work: Path) -> None:
         self.project = project
-        self.folder = work.absolute() / project.repository.replace("/", "+")
+        self.folder = work.absolute() / folder_name(project.repository)
         if not self.folder.exists():
             objects = open_clone(clones, project.repository, project.commit).common_dir / "objects"
             self.folder.mkdir(parents=True)
