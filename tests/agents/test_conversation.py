@@ -219,6 +219,40 @@ def test_a_second_passage_of_a_fix_is_news_only_if_the_first_was_the_users(repo,
     assert agent.at(Moment.END).to_agent.count("undoes-fix") == 1
 
 
+RESTOCK = "def restock(shelf, amount):\n"
+SECOND_GUARD = "    if amount < 0 or shelf.is_full(amount):\n        return False\n"
+TWICE_FIXED = FIXED.replace(RESTOCK, RESTOCK + SECOND_GUARD)
+
+
+@pytest.mark.parametrize("is_users", [False, True])
+def test_more_of_a_fix_at_stake_is_news_only_if_the_rest_was_the_users(repo, is_users):
+    repo.commit({"shop.py": BUGGY}, author=BO)
+    repo.commit({"shop.py": TWICE_FIXED}, SUBJECT, author=BO)
+    agent = Agent(repo).prompted()
+    first = TWICE_FIXED.replace(GUARD, "    assert parcel.can_be_sent(), parcel.problem\n")
+    assert "fix survives" in agent.hears({"shop.py": first})
+    if is_users:
+        agent = Agent(repo, "two").prompted()
+    first = f"# A shop\n{first}"
+    assert "fix survives" not in agent.hears({"shop.py": first})
+    news = agent.hears({"shop.py": first.replace(SECOND_GUARD, "    shelf.check(amount)\n")})
+    assert ('fix survives at "shop.py:20"' in news) == is_users
+
+
+@pytest.mark.parametrize("is_users", [False, True])
+def test_a_second_dropped_test_is_news_only_if_the_first_was_the_users(repo, is_users):
+    kept = "from shop import ship\n"
+    first = "\n\ndef test_no_address():\n    assert fails(ship, Parcel())\n"
+    second = "\n\ndef test_blank_label():\n    assert ship(parcel_to('')) is None\n"
+    repo.commit({"shop.py": BUGGY, "test_shop.py": kept})
+    repo.commit({"shop.py": FIXED, "test_shop.py": kept + first + second}, SUBJECT)
+    agent = Agent(repo).prompted()
+    assert "drops-test" in agent.hears({"test_shop.py": kept + second})
+    if is_users:
+        agent = Agent(repo, "two").prompted()
+    assert ("drops-test" in agent.hears({"test_shop.py": kept})) == is_users
+
+
 def test_each_watched_file_is_news(repo, fix):
     repo.commit({".jitguard.toml": 'watch = ["*.txt"]\n'})
     repo.write(NOTES)

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 
-from jitguard.findings import still_referenced, undoes_fix
+from jitguard.findings import drops_test, still_referenced, undoes_fix
 from jitguard.findings.checker import Checker
 from jitguard.findings.finding import Finding, Inquiry
 from jitguard.git.change import Change, ChangedFile, Hunk, Skipped
 from jitguard.report.conversation import EDIT, FINDING, GAP, STAKE, Remark
 from jitguard.source.file_diff import NO_LINES
 from jitguard.stakes.at_stake import at_stake
+from jitguard.stakes.losses import losses_in
 from jitguard.store.version import digest
 
 
@@ -24,9 +25,7 @@ def remarks_on(change: Change | Skipped | None, checker: Checker) -> Iterator[Re
                 for subject in each.commits or [_subject(each)]:
                     key = f"{each.rule} {subject}"
                     yield Remark(FINDING, key, each.message, place, each.rule, part)
-        for fix in at_stake(inquiry, findings):
-            place = f"{fix.path}:{fix.line}"
-            yield Remark(STAKE, fix.commit, fix.message, place, tests=tuple(fix.tests))
+        yield from _stakes(inquiry, findings)
         yield from (Remark(GAP, gap.what, gap.what) for gap in unchecked if gap.checks)
         yield from (Remark(EDIT, key) for file in change.files for key in hunks_by_key(file))
 
@@ -35,14 +34,34 @@ def hunks_by_key(file: ChangedFile) -> dict[str, Hunk]:
     return {digest(file.path, hunk.deleted, hunk.added): hunk for hunk in file.hunks or [NO_LINES]}
 
 
+def _stakes(inquiry: Inquiry, findings: list[Finding]) -> Iterator[Remark]:
+    """Each lost line is a cause, as the user may have rewritten one and the agent another."""
+    stakes = {stake.commit: stake for stake in at_stake(inquiry, findings)}
+    losses = {loss.fix.commit: loss for loss in losses_in(inquiry)} if stakes else {}
+    for commit, stake in stakes.items():
+        diff = losses[commit].diff
+        for line in dict.fromkeys(each.line for each in losses[commit].lost):
+            place = f"{stake.path}:{diff.file.line_in_file(diff.new_line(line - 1))}"
+            part = digest(diff.old.code[line - 1].strip())
+            yield Remark(STAKE, commit, stake.message, place, part=part, tests=tuple(stake.tests))
+
+
 def _parts(finding: Finding, inquiry: Inquiry) -> list[tuple[str, Finding]]:
-    """The user may have undone one passage of a fix, and the agent another."""
-    parts = [
-        (digest(match.original.before, match.original.after), each)
-        for overlap in inquiry.precedents.overlaps
-        if finding.rule == undoes_fix.RULE.name and overlap.fix.commit in finding.commits
-        for match, each in undoes_fix.undone_passages(overlap, inquiry)
-    ]
+    """The user may have undone one passage of a fix or dropped one test, and the agent another."""
+    parts = []
+    if finding.rule == undoes_fix.RULE.name:
+        parts = [
+            (digest(match.original.before, match.original.after), each)
+            for overlap in inquiry.precedents.overlaps
+            if overlap.fix.commit in finding.commits
+            for match, each in undoes_fix.undone_passages(overlap, inquiry)
+        ]
+    elif finding.rule == drops_test.RULE.name:
+        parts = [
+            (digest(lost.test and lost.test.names), finding._replace(path=path, line=lost.line))
+            for fix, path, lost in drops_test.dropped_of_fixes(inquiry)
+            if fix.commit in finding.commits
+        ]
     return parts or [("", finding)]
 
 

@@ -25,7 +25,7 @@ _STANDING = 0.6  # of a fix's phrases
 
 def _find(inquiry: Inquiry) -> Iterator[Finding]:
     by_fix: dict[FixRecord, list[tuple[str, Dropped]]] = defaultdict(list)
-    for fix, path, dropped in _dropped(inquiry):
+    for fix, path, dropped in dropped_of_fixes(inquiry):
         by_fix[fix].append((path, dropped))
     for fix in sorted(by_fix, key=lambda each: (-each.time, each.commit)):
         if inquiry.budget.is_spent:
@@ -46,7 +46,7 @@ def _find(inquiry: Inquiry) -> Iterator[Finding]:
             yield Finding(RULE.name, path, first.line, [fix.commit], message)
 
 
-def _dropped(inquiry: Inquiry) -> Iterator[tuple[FixRecord, str, Dropped]]:
+def dropped_of_fixes(inquiry: Inquiry) -> Iterator[tuple[FixRecord, str, Dropped]]:
     diffs = inquiry.precedents.diffs
     takers = Takers([diff for diff in diffs if may_hold_tests(diff.file.path, diff.file.is_test)])
     retired = cache(lambda: _retired(diffs))
