@@ -125,6 +125,22 @@ def test_each_runner_has_its_spelling(repo, files, names, spelled, command):
         assert (test.id, commands([test])) == (spelled, [command] if command else [])
 
 
+@pytest.mark.parametrize(
+    ("constraint", "options"),
+    [
+        ("//go:build integration", "-tags=integration "),
+        ("//go:build (linux || arm64) && go1.21 && e2e && !(short || tiny) && db", "-tags=e2e,db "),
+        ("//go:build slow && race\n// +build slow,race", "-race -tags=slow "),
+        ("//go:build !windows && !purego", ""),
+    ],
+)
+def test_go_is_given_the_tags_that_a_file_asks_for(repo, constraint, options):
+    repo.stage({"a_test.go": f"{constraint}\n\npackage a\n\n//go:build too_late\n"})
+    with runners_of(repo) as runners:
+        test = runners.address("a_test.go", ["TestA"])
+    assert commands([test]) == [f"go test {options}. -run '^TestA$'"]
+
+
 def test_tests_of_one_runner_share_a_command(repo):
     repo.stage({"go.mod": ""})
     named = [("a_test.go", "TestA"), ("test_a.py", "test_a"), ("b_test.go", "TestB")]

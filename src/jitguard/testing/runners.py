@@ -26,6 +26,12 @@ _PYTHON_MIXIN = r"class (?!Test)(\w+)(?:\((?:object|(?:abc\.)?ABC)?\))?:"
 _ABSTRACT_CLASS = r"(?:abstract (?:\w+ )?class|interface) (\w+)"
 _GRADLE_ROOT = ("settings.gradle", "settings.gradle.kts")
 _GRADLE_PROJECT = ("build.gradle", "build.gradle.kts")
+_NEGATED = re.compile(r"!\s*(?:\([^)]*\)|[\w.]+)")
+_SET_BY_GO = re.compile(  # forcing one of these tags would break Go's own library
+    r"go1\..*|goexperiment\..*|gc|gccgo|cgo|race|[am]san|ignore|unix|aix|android|darwin|dragonfly"
+    r"|\w+bsd|hurd|illumos|ios|js|linux|plan9|solaris|wasip1|windows|zos"
+    r"|(386|amd64|arm|arm64|loong64|mips\w*|ppc64\w*|riscv64|s390x|wasm)(\..*)?"
+)
 _SCRIPT_RUNNERS = {  # how each is told to run one file, and its option for a name
     "vitest": (("run",), "-t"),
     "jest": (("--runTestsByPath",), "-t"),
@@ -130,7 +136,8 @@ class Runners:
         package = "" if len(file.parts) == 1 else f"{_no_option(file.parent)}."
         is_method = f") {names[0]}(".encode(errors="replace") in self._text(file)  # of a suite
         selector = f"{'/' if is_method else ''}^{_pattern(names[0])}$"
-        program = ("go", "test", f"./{file.parent.relative_to(root)}".removesuffix("/."), "-run")
+        folder = f"./{file.parent.relative_to(root)}".removesuffix("/.")
+        program = ("go", "test", *_go_options(self._text(file)), folder, "-run")
         return Address(package + "/".join(literal), "go", str(root), program, selector, "", "|")
 
     def _script(self, file: PurePosixPath, names: Sequence[str]) -> Address | None:
@@ -220,6 +227,15 @@ class Runners:
         if file not in self._contents:
             [self._contents[file]] = self._repository.objects([f"{self._revision}:{file}"])
         return self._contents[file]
+
+
+def _go_options(content: bytes) -> list[str]:
+    """Without the tags that its build constraint asks for, Go would leave the file out."""
+    head = content.partition(b"\npackage ")[0].decode(errors="replace")
+    constraint = " ".join(re.findall(r"(?m)^//(?:go:build| \+build) (.*)", head))
+    asked = dict.fromkeys(re.findall(r"[\w.]+", _NEGATED.sub("", constraint)))
+    tags = ",".join(tag for tag in asked if not _SET_BY_GO.fullmatch(tag))
+    return [*(["-race"] if "race" in asked else []), *([f"-tags={tags}"] if tags else [])]
 
 
 def _spelled_out(file: PurePosixPath, names: Sequence[str]) -> str:
