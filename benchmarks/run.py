@@ -111,6 +111,24 @@ def recent(clone: Path, repowise: str | None) -> None:
     row("`explain`, warm", _repeated([*JITGUARD, "explain", newest], clone))
 
 
+def commands(clone: Path) -> None:
+    """After `install`, with the newest commit that changed several files staged again."""
+    head = git(clone, "rev-parse", "HEAD")
+    newest = git(clone, "rev-list", "--no-merges", "-100", head).split()
+    names = ("diff-tree", "-r", "--name-only", "--no-commit-id")
+    change = next(each for each in newest if len(git(clone, *names, each).splitlines()) > 2)
+    git(clone, "reset", "-q", "--hard", change)
+    git(clone, "reset", "-q", "--soft", "HEAD~")
+    timed([*JITGUARD, "install"], clone)
+    imports = _repeated(IMPORT_BASELINES["imports with rich's table"], clone)
+    runs = {f"`{name}`": [*JITGUARD, name] for name in ("score", "explain", "tests", "hotspots")}
+    runs["The API's `score`"] = [sys.executable, "-c", "import jitguard; jitguard.open().score()"]
+    for job, command in runs.items():
+        row(f"{job}, first", timed(command, clone))
+        row(f"{job}, again", _repeated(command, clone, 3), "imports with rich's table", imports)
+    git(clone, "reset", "-q", "--hard", head)
+
+
 def whole_history(clone: Path) -> None:
     everything, again = (timed([*JITGUARD, "score", "--all"], clone) for _ in range(2))
     log = timed(["git", "log", "-p", "-U0"], clone)
@@ -162,7 +180,9 @@ def in_a_clone(source: Path, *jobs: Callable[[Path], None]) -> None:
     "--generated", "folder", type=click.Path(path_type=Path), help="Keeps long histories."
 )
 @click.option("--repowise", help="Its command, from an environment of its own.")
-@click.option("--only", multiple=True, help="index, hooks, recent, history, learning or growth.")
+@click.option(
+    "--only", multiple=True, help="index, hooks, recent, commands, history, learning or growth."
+)
 def main(
     repositories: tuple[Path, ...], folder: Path | None, repowise: str | None, only: tuple[str, ...]
 ) -> None:
@@ -170,6 +190,7 @@ def main(
         "index": index,
         "hooks": hooks,
         "recent": lambda clone: recent(clone, repowise),
+        "commands": commands,
         "history": whole_history,
         "learning": learning,
     }
