@@ -58,7 +58,7 @@ def rank_tests(
     places.sort(key=lambda place: -len(place.lines))
     if len(places) > _MOST_PLACES or not is_whole:
         notes.append(f"the change is large, so only its {_MOST_PLACES} largest edits were followed")
-    evidence = {place.unit: detective.evidence(place) for place in places[:_MOST_PLACES]}
+    evidence = {place.unit: detective.evidence(place, top) for place in places[:_MOST_PLACES]}
     unreached = [] if unread else list(_unreached(evidence, code, settings))
     runners, tests, addresses = Runners(repository, change.commit), [], []
     for test, clues in _in_turns(list(evidence.values()), top):

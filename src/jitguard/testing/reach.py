@@ -4,6 +4,7 @@ Each step makes it less likely that the test gets there, and the likeliest way i
 """
 
 import heapq
+import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -21,6 +22,11 @@ _MOST_STEPS = 150
 class Way(NamedTuple):
     chance: float
     units: tuple[Unit, ...]  # from the changed one on
+
+    @property
+    def weight(self) -> float:
+        """As a clue."""
+        return math.sqrt(self.chance)
 
 
 def ways_from(start: Unit, code: Neighbourhood, families: Families) -> dict[Unit, Way]:
