@@ -8,13 +8,13 @@ import click
 import numpy as np
 from scipy.optimize import minimize
 
-from jitguard.labels.culprits import named_culprits
 from jitguard.labels.log import Log
 from jitguard.labels.ranking import WEIGHTS_FILE, Evidence, gather
 from jitguard.labels.tracing import Tracer
 from jitguard.settings import Settings
 
 from . import arguments
+from .culprits import named_culprits
 from .studies.oracle import read_cases, repositories, split_of
 
 _NAMED_PER_REPOSITORY = 30  # so that no project's habits prevail

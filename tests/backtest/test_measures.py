@@ -5,8 +5,10 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from sklearn.metrics import roc_auc_score
 
 from jitguard.backtest import measures
+from jitguard_train.measures import effort_aware
 
 # In the order of their scores: clean, defective, clean, defective, clean.
 LABELS = [0, 1, 0, 1, 0]
@@ -21,7 +23,7 @@ changes = st.lists(
 def test_a_queue_worked_by_hand():
     # 20% of the effort is 2 lines: the first two changes.
     # Areas: ours .025 + .1 + .15 + .4 = .675; best .025 + .15 + .7 = .875; worst .125.
-    assert measures.effort_aware(LABELS, SCORES, EFFORT) == pytest.approx(
+    assert effort_aware(LABELS, SCORES, EFFORT) == pytest.approx(
         {"recall": 0.5, "popt": 0.55 / 0.75, "opened": 0.4, "false_alarms": 1}
     )
     assert measures.auc(LABELS, SCORES) == pytest.approx(3 / 6)
@@ -37,15 +39,21 @@ def test_changes_without_lines_are_free():
     assert measures.recall_at_effort([1, 1, 1, 1], [4, 3, 2, 1], [0, 2, 0, 8]) == 0.75
 
 
+@given(changes)
+def test_auc_is_that_of_scikit_learn(rows):
+    labels, scores, _ = zip(*rows, (True, 1, 1), (False, 1, 1), strict=True)
+    assert measures.auc(labels, scores) == pytest.approx(roc_auc_score(labels, scores))
+
+
 def test_popt_runs_from_the_worst_ranking_to_the_best():
-    best = measures.optimal_scores(LABELS, EFFORT)
+    best = np.array([0, 2, 0, 1, 0])  # the defective changes first, and of those the smaller
     assert measures.popt(LABELS, best, EFFORT) == 1
     assert measures.popt(LABELS, -best, EFFORT) == 0
 
 
 def test_one_score_for_all_is_chance_even_with_the_defects_listed_first():
     labels, same = [1] * 4 + [0] * 16, [1] * 20
-    assert measures.effort_aware(labels, same, same) == pytest.approx(
+    assert effort_aware(labels, same, same) == pytest.approx(
         {"recall": 0.2, "popt": 0.5, "opened": 0.2, "false_alarms": 16 / 5}
     )
     assert measures.recall_in_top(labels, same) == pytest.approx(0.1)
@@ -68,7 +76,7 @@ def test_deciles_weigh_by_their_pairs():
 
 def test_without_a_defect_the_measures_are_undefined():
     clean = [0] * 5
-    result = measures.effort_aware(clean, SCORES, EFFORT)
+    result = effort_aware(clean, SCORES, EFFORT)
     assert [name for name in result if not math.isnan(result[name])] == ["opened"]
     assert math.isnan(measures.auc(clean, SCORES))
     assert math.isnan(measures.auc_within_size_deciles(clean, SCORES, EFFORT))
@@ -95,6 +103,6 @@ def test_a_tie_scores_the_mean_of_all_ways_to_break_it(rows):
 @given(changes, st.randoms())
 def test_the_order_of_the_rows_changes_nothing(rows, random):
     shuffled = random.sample(rows, len(rows))
-    assert measures.effort_aware(*np.array(shuffled).T) == pytest.approx(
-        measures.effort_aware(*np.array(rows).T), nan_ok=True
+    assert effort_aware(*np.array(shuffled).T) == pytest.approx(
+        effort_aware(*np.array(rows).T), nan_ok=True
     )

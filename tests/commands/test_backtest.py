@@ -28,7 +28,7 @@ main()
 
 @pytest.fixture
 def invoke(repo, monkeypatch):
-    """In this process, which loads scikit-learn once."""
+    """In this process, which loads SciPy once."""
     monkeypatch.chdir(repo.path)
     return lambda *args: CliRunner().invoke(backtest, list(map(str, args)), catch_exceptions=False)
 
@@ -103,7 +103,7 @@ def test_the_table_and_the_page_need_no_pytorch(repo, tmp_path):
 
 def test_without_the_extra_it_says_how_to_get_it(repo):
     plant(repo, 1)
-    result = without(repo, ("sklearn", "scipy", "matplotlib", "jinja2"))
+    result = without(repo, ("scipy", "matplotlib", "jinja2"))
     assert result.returncode == 2
     assert "pip install 'jitguard[backtest]" in result.stderr
 

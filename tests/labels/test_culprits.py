@@ -1,7 +1,8 @@
 import pytest
 
 from jitguard.git.repository import Repository
-from jitguard.labels.culprits import blamed_hashes, named_culprits
+from jitguard.labels.culprits import blamed_hashes
+from jitguard_train.culprits import named_culprits
 
 A, B = "0a1b2c3d4e5f", "9f8e7d6c5b4a"
 

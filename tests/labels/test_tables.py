@@ -1,12 +1,13 @@
 import pytest
 
 from jitguard.errors import JitguardError
-from jitguard.labels.tables import find_table, read_table
+from jitguard.labels.tables import find_table
+from jitguard_train.tables import numbers_in, read_table
 
 
 def numbers(text):
     table = read_table(text.encode(), "t.csv", ["size", "bug"])
-    return {name: list(values) for name, values in table.numbers(["size", "bug"]).items()}
+    return {name: list(values) for name, values in numbers_in(table, ["size", "bug"]).items()}
 
 
 @pytest.mark.parametrize(

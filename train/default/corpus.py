@@ -14,7 +14,6 @@ from jitguard.budget import Track, silent
 from jitguard.files import replacing
 from jitguard.git.dates import YEAR
 from jitguard.git.repository import Repository
-from jitguard.labels.culprits import named_culprits
 from jitguard.labels.fixes import find_fixes
 from jitguard.labels.log import Log
 from jitguard.labels.szz import label
@@ -22,6 +21,7 @@ from jitguard.settings import Settings
 from jitguard.store.version import code_version, digest
 
 from ..clones import open_clone
+from ..culprits import named_culprits
 from .examples import Example, blame_from, read_examples
 
 MANIFEST = Path(__file__).with_name("corpus.csv")

@@ -23,6 +23,7 @@ from jitguard.settings import Settings
 from jitguard.store.version import code_version
 
 from ..clones import open_clone
+from ..measures import best_threshold
 from .examples import Blame, Example, read_examples
 from .fitting import Recipe, calibrate, train
 from .rebuild import MEMBERS
@@ -58,7 +59,7 @@ def read_splits(clones: Path, folder: Path) -> Splits:
 def figures(splits: Splits, scores: dict[str, np.ndarray], split: str) -> dict[str, float]:
     """The threshold for F1 is the best one on the validation split."""
     labels = {name: np.array([e.blamed for e in splits[name]]) for name in scores}
-    threshold = measures.best_threshold(labels["valid"], scores["valid"])
+    threshold = best_threshold(labels["valid"], scores["valid"])
     return {
         "F1": f1_score(labels[split], scores[split] >= threshold),
         "AUC": measures.auc(labels[split], scores[split]),

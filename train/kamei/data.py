@@ -12,8 +12,10 @@ import numpy as np
 
 from jitguard.errors import JitguardError
 from jitguard.files import read_bounded
-from jitguard.labels.tables import Table, read_table
+from jitguard.labels.tables import Table
 from jitguard.report.validation import DataSummary
+
+from ..tables import numbers_in, read_table
 
 INPUTS = ("ns", "nf", "entropy", "lt", "fix", "ndev", "pd", "npt", "exp", "sexp")
 FIX, LT, NF = map(INPUTS.index, ("fix", "lt", "nf"))
@@ -134,7 +136,7 @@ def _columns(table: Table, wanted: Sequence[str]) -> dict[str, np.ndarray]:
         name: table.require(name, _PAPER_NAMES[name]) if name in _PAPER_NAMES else name
         for name in wanted
     }
-    values = table.numbers(list(titles.values()))
+    values = numbers_in(table, list(titles.values()))
     for title, column in values.items():
         is_flag = title in ("fix", "bug")
         valid = np.isin(column, (0, 1)) if is_flag else np.abs(column) <= _LARGEST

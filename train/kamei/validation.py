@@ -10,6 +10,7 @@ from jitguard.backtest import measures
 from jitguard.budget import Track, silent
 from jitguard.report.validation import ByMethod, MethodResult, Validation
 
+from ..measures import effort_aware
 from .data import DataSet
 from .methods import Orders, score_all
 from .network import fit, prepare
@@ -51,7 +52,7 @@ def _summary(
     tests: Sequence[DataSet], scores: Sequence[Orders], published: dict[str, float] | None
 ) -> MethodResult:
     folds = [
-        measures.effort_aware(test.bugs, queue, test.lines) | {"auc": measures.auc(test.bugs, risk)}
+        effort_aware(test.bugs, queue, test.lines) | {"auc": measures.auc(test.bugs, risk)}
         for test, (risk, queue) in zip(tests, scores, strict=True)
     ]
     return MethodResult(_means(folds), [_means([fold]) for fold in folds], published)

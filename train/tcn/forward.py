@@ -9,10 +9,11 @@ from sklearn.metrics import average_precision_score, f1_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from jitguard.backtest.measures import auc, best_threshold
+from jitguard.backtest.measures import auc
 from jitguard.classes.inputs import INPUTS
 from jitguard.classes.metrics import NAMES
 
+from ..measures import best_threshold
 from .dataset import Revisions
 
 PAST = 0.6  # the share of a project's revisions that is learned from

@@ -10,11 +10,11 @@ from sklearn.metrics import accuracy_score, f1_score
 from sklearn.model_selection import StratifiedGroupKFold, train_test_split
 from sklearn.neighbors import KNeighborsClassifier
 
-from jitguard.backtest.measures import best_threshold
 from jitguard.budget import Track, silent
 from jitguard.classes.metrics import NAMES
 from jitguard.report.retraining import Comparison
 
+from ..measures import best_threshold
 from .dataset import Revisions
 from .fitting import ClassRecipe, descend, examples_of, fit, log_odds, oversampled
 from .forward import SIZES, Measures

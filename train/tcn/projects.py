@@ -14,10 +14,10 @@ from jitguard.classes.languages.python import PYTHON
 from jitguard.files import read_bounded
 from jitguard.labels.fixes import find_fixes
 from jitguard.labels.log import Log
-from jitguard.labels.tables import read_table
 from jitguard.settings import Settings
 
 from ..clones import folder_name, open_clone
+from ..tables import read_table
 from .dataset import Revisions, read_revisions
 
 _ISSUE_REFERENCE = re.compile(

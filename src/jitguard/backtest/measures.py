@@ -10,8 +10,6 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.metrics import auc as area_under
-from sklearn.metrics import precision_recall_curve, roc_auc_score
 
 EFFORT_BUDGET = 0.2
 
@@ -34,7 +32,9 @@ class _Totals:
 
 
 def auc(labels: ArrayLike, scores: ArrayLike) -> float:
-    return float(roc_auc_score(labels, scores)) if len(np.unique(labels)) == 2 else math.nan
+    totals = _totals(labels, scores)
+    clean = totals.changes - totals.defects
+    return _ratio(np.trapezoid(totals.defects, clean), totals.defects[-1] * clean[-1])
 
 
 def auc_within_size_deciles(labels: ArrayLike, scores: ArrayLike, sizes: ArrayLike) -> float:
@@ -51,13 +51,6 @@ def auc_within_size_deciles(labels: ArrayLike, scores: ArrayLike, sizes: ArrayLi
             won += weight * auc(labels[inside], scores[inside])
             pairs += weight
     return _ratio(won, pairs)
-
-
-def best_threshold(labels: ArrayLike, scores: ArrayLike) -> float:
-    """The least score to call defective, for the best F1."""
-    precision, recall, thresholds = precision_recall_curve(labels, scores)
-    f1 = precision * recall / np.maximum(precision + recall, 1e-12)
-    return float(thresholds[f1[:-1].argmax()])
 
 
 def recall_in_top(labels: ArrayLike, scores: ArrayLike, share: float = 0.1) -> float:
@@ -98,30 +91,18 @@ def lift_curve(
     return totals.effort / (totals.effort[-1] or 1), totals.defects / (totals.defects[-1] or 1)
 
 
-def optimal_scores(labels: ArrayLike, effort: ArrayLike) -> np.ndarray:
-    """The ranking of one who knows the labels: defective changes first, smallest first."""
-    return np.where(labels, 1 / (1 + np.asarray(effort, float)), 0)
-
-
 def popt(labels: ArrayLike, scores: ArrayLike, effort: ArrayLike) -> float:
     """The area under the lift curve, from 0 for the worst ranking to 1 for the best."""
     if not np.any(labels) or not np.any(effort):
         return math.nan
-    optimal = optimal_scores(labels, effort)
-    best, worst, ours = (
-        area_under(*lift_curve(labels, order, effort)) for order in (optimal, -optimal, scores)
-    )
-    return _ratio(ours - worst, best - worst)
 
+    def area(order: ArrayLike) -> float:
+        spent, found = lift_curve(labels, order, effort)
+        return float(np.trapezoid(found, spent))
 
-def effort_aware(labels: ArrayLike, scores: ArrayLike, effort: ArrayLike) -> dict[str, float]:
-    """Every measure of a review queue. For a model, `scores` is its risk per unit of effort."""
-    return {
-        "recall": recall_at_effort(labels, scores, effort),
-        "popt": popt(labels, scores, effort),
-        "opened": share_opened(scores, effort),
-        "false_alarms": false_alarms(labels, scores),
-    }
+    optimal = np.where(labels, 1 / (1 + np.asarray(effort, float)), 0)  # defects, smallest first
+    worst = area(-optimal)
+    return _ratio(area(scores) - worst, area(optimal) - worst)
 
 
 def _totals(labels: ArrayLike, scores: ArrayLike, effort: ArrayLike | None = None) -> _Totals:

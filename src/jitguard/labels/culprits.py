@@ -2,7 +2,6 @@
 
 import re
 
-from jitguard.git.repository import Repository
 from jitguard.history.fix_messages import is_fix
 from jitguard.labels.log import Commit, Log
 
@@ -50,13 +49,6 @@ _ERRED = re.compile(
     r"|incorrectly|wrongly|unintentionally|erroneously)\b"
 )
 _DENIED = re.compile(rf"(?:\bnot|n't|\bno need to|\binstead of|\brather than) {_GAP}{{0,30}}$")
-
-
-def named_culprits(repository: Repository) -> dict[str, list[str]]:
-    """For each commit behind HEAD that names any, its culprits: always its own ancestors."""
-    history = Log(repository)
-    named = {commit.id: culprits_of(commit, history) for commit in history if not commit.is_merge}
-    return {fix: culprits for fix, culprits in named.items() if culprits}
 
 
 def culprits_of(fix: Commit, history: Log) -> list[str]:

@@ -9,10 +9,10 @@ from jitguard.git.change import ChangedFile
 from jitguard.git.diffs import COMMIT_FORMAT, parse_files, split_commit
 from jitguard.git.repository import Repository
 from jitguard.history.fix_messages import is_fix
-from jitguard.labels.culprits import named_culprits
 from jitguard.labels.log import Log
 from jitguard.source.kinds import Kind, is_source, kind_of, why_left_out
 
+from ...culprits import named_culprits
 from .cases import Lost, Undone
 from .workshop import Workshop
 
