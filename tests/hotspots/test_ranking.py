@@ -96,6 +96,28 @@ def test_a_method_keeps_its_fixes_when_its_class_is_renamed(repo):
     assert counts(repo) == {"a.py": 1, "a.py Store.take": 1}
 
 
+def sized(name, default, *more):
+    lines = f"total = len(items or {default})", "log(total)", "return total", *more
+    return f"def {name}(items):\n" + "".join(f"    {line}\n" for line in lines)
+
+
+def test_a_function_keeps_its_fixes_when_it_is_renamed(repo):
+    repo.commit({"a.py": sized("size", 0)})
+    repo.commit({"a.py": sized("size", 1)}, "Fix a leak")
+    repo.commit({"a.py": None, "b.py": sized("length", 1)})
+    assert counts(repo) == {"b.py": 1, "b.py length": 1}
+    repo.commit({"b.py": sized("length", 2)}, "Fix a crash")
+    (repo.path / "b.py").write_text(sized("count", 2, "done()"))
+    assert counts(repo) == {"b.py": 2, "b.py count": 2}
+
+
+def test_a_deleted_function_leaves_its_fixes_to_no_old_twin_and_no_stranger(repo):
+    repo.commit({"a.py": sized("size", 0) + sized("twin", 1)})
+    repo.commit({"a.py": sized("size", 1) + sized("twin", 1)}, "Fix a leak")
+    repo.commit({"a.py": "def other(items):\n    return total\n" + sized("twin", 1)})
+    assert counts(repo) == {"a.py": 1}
+
+
 def test_a_fix_and_its_cherry_pick_are_one(repo):
     repo.commit({"a.py": module(take=0)})
     repo.git("switch", "-qc", "release")

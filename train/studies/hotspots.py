@@ -122,7 +122,7 @@ def _past_of(repository: Repository, cut: str) -> dict[str, FileRecord]:
     timeline = _timeline(repository, cut)
     reader = ChangeReader(repository, Settings())
     files = tree.of_the_product(reader, list(files_of(repository, cut).values()))
-    by_hand = tree.function_lines(repository, files)
+    by_hand = tree.written_by_hand(repository, files)
     fixes = timeline.since(timeline.fixes(None), 3 * YEAR).tolist()
     fixed, _ = timeline.repaired(fixes, RepairReader(repository, Settings()), track)
     changes = timeline.changes(timeline.commits)

@@ -12,7 +12,7 @@ from jitguard.git.pathspecs import from_root
 from jitguard.git.process import FILE_LIMIT, is_binary
 from jitguard.git.repository import Repository
 from jitguard.git.tree import TreeFile
-from jitguard.hotspots.uncommitted import edited_content, numbers_in_head
+from jitguard.hotspots.uncommitted import edited_content, new_lines
 from jitguard.source.file_version import FileVersion, version_of
 from jitguard.source.outline import Outline, Symbol
 from jitguard.wording import counted
@@ -80,8 +80,8 @@ def _in_file(repository: Repository, file: TreeFile, named: str, part: str | Non
     if part is None:
         return AskedPlace(file.path, [file], version)
     span, function = _span_of(part, version, named)
-    in_head = span if edited is None else numbers_in_head(repository, file, edited)[span[0] - 1 :]
-    return AskedPlace(file.path, [file], version, span, function, not any(in_head[: len(span)]))
+    is_new = edited is not None and new_lines(repository, file, edited).issuperset(span)
+    return AskedPlace(file.path, [file], version, span, function, is_new)
 
 
 def _span_of(part: str, version: FileVersion, named: str) -> tuple[range, str | None]:

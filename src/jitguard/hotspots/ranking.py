@@ -5,9 +5,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from jitguard.git.dates import YEAR
+from jitguard.git.repository import Repository
+from jitguard.hotspots.heirs import present_names
 from jitguard.hotspots.result import Fix, Hotspot, Trend, newest_first
-from jitguard.hotspots.timeline import FixesByFile, Timeline
-from jitguard.hotspots.tree import Starts
+from jitguard.hotspots.timeline import FixesByFile, Mended, Timeline
+from jitguard.hotspots.tree import PresentFile
 
 WINDOW = 2 * YEAR  # docs/methods/accuracy.md says how this and the order were chosen
 _SHORTEST_PAST = 0.25  # years before the last one, without which there is nothing to compare
@@ -15,14 +17,15 @@ _BEYOND_CHANCE = 2  # standard deviations
 
 
 def rank(
-    timeline: Timeline, repaired: FixesByFile, functions: dict[str, Starts]
+    repository: Repository, timeline: Timeline, repaired: FixesByFile, files: Iterable[PresentFile]
 ) -> tuple[list[Hotspot], list[Hotspot]]:
     """These files, and their functions."""
     changes = timeline.changes(timeline.since(timeline.commits, WINDOW))
     spots = []
-    for path, starts in functions.items():
+    for file in files:
+        path = file.path
         age = (timeline.now - timeline.created(path)) / YEAR
-        for name, line, fixes in _parts(repaired[path], starts):
+        for name, line, fixes in _parts(repository, repaired[path], file):
             recent = sum(timeline.now - fix.time < YEAR for fix in fixes)
             trend = trend_of(recent, len(fixes), age)
             commits = len(changes[path])
@@ -43,23 +46,13 @@ def trend_of(last_year: int, total: int, age: float) -> Trend:
 
 
 def _parts(
-    fixes: dict[Fix, list[str]], starts: Starts
+    repository: Repository, fixes: dict[Fix, Mended], file: PresentFile
 ) -> Iterator[tuple[str | None, int, set[Fix]]]:
     """The name, line and fixes of the whole file, and of each fixed function that is left."""
     yield None, 1, set(fixes)
-    types = {name.rpartition(".")[0] for name in starts}
     by_function = defaultdict(set)
-    for fix, names in fixes.items():
-        for name in names:
-            present = name if name.rpartition(".")[0] in types else _heir_of(name, starts)
-            if present in starts:
-                by_function[present].add(fix)
+    for fix, mended in fixes.items():
+        for name in present_names(repository, fix.commit, mended, file):
+            by_function[name].add(fix)
     for name, own in sorted(by_function.items()):
-        yield name, starts[name], own
-
-
-def _heir_of(method: str, present: Iterable[str]) -> str:
-    """Its type is gone. If just one method has its name, that type was renamed."""
-    _, dot, name = method.rpartition(".")
-    heirs = [each for each in present if dot and each.endswith(f".{name}")]
-    return heirs[0] if len(heirs) == 1 else method
+        yield name, file.starts[name], own

@@ -6,7 +6,7 @@ from pathlib import Path
 from jitguard.assess.pipeline import Pipeline
 from jitguard.errors import JitguardError
 from jitguard.git.repository import Repository
-from jitguard.git.tree import TreeFile, files_of
+from jitguard.git.tree import files_of
 from jitguard.history.repairs import RepairReader
 from jitguard.hotspots import tree
 from jitguard.hotspots.fixes_in_file import standing_fixes
@@ -14,8 +14,6 @@ from jitguard.hotspots.place import find_place
 from jitguard.hotspots.ranking import WINDOW, rank
 from jitguard.hotspots.result import Hotspots
 from jitguard.hotspots.timeline import Timeline
-from jitguard.hotspots.tree import Starts
-from jitguard.hotspots.uncommitted import edited_content
 from jitguard.labels.fixes import find_fixes
 from jitguard.wording import counted
 
@@ -40,7 +38,8 @@ def find_hotspots(
         notes.append(f"left out {counted(unread, 'fix', 'fixes')} that git cannot show")
 
     fixed = [file for file in place.files if file.path in repaired]
-    files, functions = rank(timeline, repaired, _present_functions(pipeline, fixed))
+    present = tree.written_by_hand(repository, tree.of_the_product(pipeline.reader, fixed))
+    files, functions = rank(repository, timeline, repaired, present.values())
     if place.version and place.span:
         holders = filter(None, map(place.version.outline.function_at, place.span))
         names = {holder.qualified_name for holder in holders}
@@ -75,13 +74,3 @@ def _head_of_whole_clone(repository: Repository) -> str:
             "use a clone made without --filter"
         )
     return repository.head
-
-
-def _present_functions(pipeline: Pipeline, files: list[TreeFile]) -> dict[str, Starts]:
-    """Those of the product's files, where a reader will find them on disk."""
-    found = tree.function_lines(pipeline.repository, tree.of_the_product(pipeline.reader, files))
-    for file in files:
-        edited = edited_content(pipeline.repository, file) if file.path in found else None
-        if edited is not None:
-            found[file.path] = tree.starts_in(file.path, edited)
-    return found

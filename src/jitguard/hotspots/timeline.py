@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,7 +15,15 @@ from jitguard.history.past import History
 from jitguard.history.repairs import RepairReader
 from jitguard.hotspots.result import Fix
 
-FixesByFile = dict[str, dict[Fix, list[str]]]  # each fix with the functions that it changed
+
+class Mended(NamedTuple):
+    """What a fix changed in one file, by the names of that time."""
+
+    path: str
+    functions: list[str]
+
+
+FixesByFile = dict[str, dict[Fix, Mended]]
 
 
 class Timeline:
@@ -77,7 +86,7 @@ class Timeline:
                 path = self.present_name(old_path, commit)
                 if (path, fix.time, fix.subject) not in seen:  # a cherry-pick keeps both
                     seen.add((path, fix.time, fix.subject))
-                    by_file[path][fix] = functions
+                    by_file[path][fix] = Mended(old_path, functions)
         return by_file, repairs.count(None)
 
     def _request(self, commit: int) -> str:

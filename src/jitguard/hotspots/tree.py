@@ -1,17 +1,24 @@
-"""The files of HEAD, and the functions in them."""
+"""The files of HEAD, and where a reader will find their functions on disk."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from jitguard.git.process import FILE_LIMIT
 from jitguard.git.repository import Repository
 from jitguard.git.tree import TreeFile
 from jitguard.hotspots.manifests import is_manifest
+from jitguard.hotspots.uncommitted import edited_content
 from jitguard.source.file_version import version_of
 from jitguard.source.headers import has_generated_header, is_overruled
 from jitguard.source.kinds import kind_of
 from jitguard.source.reader import ChangeReader
 
-Starts = dict[str, int]  # the line of each function, by its name
+
+class PresentFile(NamedTuple):
+    path: str
+    blob: str  # in HEAD
+    edited: bytes | None  # its content on disk, if that differs
+    starts: dict[str, int]  # the line of each function on disk, by its name
 
 
 def of_the_product(reader: ChangeReader, files: Sequence[TreeFile]) -> list[TreeFile]:
@@ -23,23 +30,25 @@ def of_the_product(reader: ChangeReader, files: Sequence[TreeFile]) -> list[Tree
     return [file for file, reason in zip(files, reasons, strict=True) if not reason]
 
 
-def function_lines(repository: Repository, files: Sequence[TreeFile]) -> dict[str, Starts]:
-    """The functions of each file. One whose header says that a tool wrote it is left out."""
+def written_by_hand(repository: Repository, files: Sequence[TreeFile]) -> dict[str, PresentFile]:
+    """By path. One whose header says that a tool wrote it is left out."""
     table, found = repository.store.table("functions of files"), {}
     for file in files:
         key = f"{file.blob} {file.path}"
         if (stored := table.get(key)) is None:
             content = repository.blob(file.blob) if file.size <= FILE_LIMIT else b""
-            stored = has_generated_header(content or b""), starts_in(file.path, content or b"")
+            stored = has_generated_header(content or b""), _starts_in(file.path, content or b"")
             if content is not None:
                 table.put(key, stored)
         is_generated, starts = stored
         if not is_generated or is_overruled(repository, file.path):
-            found[file.path] = starts
+            edited = edited_content(repository, file)
+            starts = starts if edited is None else _starts_in(file.path, edited)
+            found[file.path] = PresentFile(file.path, file.blob, edited, starts)
     return found
 
 
-def starts_in(path: str, content: bytes) -> Starts:
+def _starts_in(path: str, content: bytes) -> dict[str, int]:
     """Of overloads, the longest one's."""
     functions = version_of(path, content).outline.functions
     by_length = sorted(functions, key=lambda function: function.end - function.start)

@@ -4,13 +4,10 @@ import hashlib
 
 from jitguard.errors import JitguardError
 from jitguard.files import read_bounded
-from jitguard.git.change import Hunk
 from jitguard.git.diffs import parse_files
 from jitguard.git.process import FILE_LIMIT, as_argument, is_binary
 from jitguard.git.repository import DIFF_OPTIONS, Repository
 from jitguard.git.tree import TreeFile
-from jitguard.source.lines import lines_of
-from jitguard.source.sides import new_span
 
 
 def edited_content(repository: Repository, file: TreeFile) -> bytes | None:
@@ -27,31 +24,23 @@ def edited_content(repository: Repository, file: TreeFile) -> bytes | None:
     return None if is_binary(content) else content
 
 
-def numbers_in_head(repository: Repository, file: TreeFile, content: bytes) -> list[int | None]:
-    """For each line of `content`, its number in HEAD; None for one that was added or changed."""
-    numbers: list[int | None] = []
-    following = 1  # the next line of HEAD
-    for hunk in _hunks(repository, file.blob, content):
-        kept = new_span(hunk).start - len(numbers)
-        numbers += range(following, following + kept)
-        numbers += [None] * len(hunk.added)
-        following += kept + len(hunk.deleted)
-    return [*numbers, *range(following, following + len(lines_of(content)) - len(numbers))]
-
-
 def _is_blob(content: bytes, blob: str) -> bool:
     algorithm = "sha1" if len(blob) == 40 else "sha256"
     stored = b"blob %d\0%s" % (len(content), content)
     return hashlib.new(algorithm, stored, usedforsecurity=False).hexdigest() == blob
 
 
-def _hunks(repository: Repository, old_blob: str, content: bytes) -> list[Hunk]:
-    """Git compares stored copies, as it would run the repository's filters on the file itself."""
+def new_lines(repository: Repository, file: TreeFile, content: bytes) -> set[int]:
+    """The lines of `content` that were added or changed since HEAD.
+
+    Git compares stored copies, as it would run the repository's filters on the file itself.
+    """
     repository.keep_new_objects_aside()
     blob = repository.run("hash-object", "-w", "--stdin", feed=content).decode().strip()
     trees = [
         repository.run("mktree", feed=f"100644 blob {each}\tfile\n".encode()).decode().strip()
-        for each in (old_blob, blob)
+        for each in (file.blob, blob)
     ]
     diff = repository.run("diff-tree", *DIFF_OPTIONS, "-p", "-U0", "--ignore-all-space", *trees)
-    return [hunk for file in parse_files(diff) for hunk in file.hunks]
+    hunks = [hunk for changed in parse_files(diff) for hunk in changed.hunks]
+    return {line for hunk in hunks for line, _ in enumerate(hunk.added, hunk.start)}
