@@ -280,7 +280,14 @@ def test_letters_in_latin_1_change_no_count():
     text = "class Größe { int ändern(char c) { if (c == 'é' || c == 'è') return 1; return 2; } }"
     [clean], [saved] = (read(as_utf8(text.encode(name))).classes for name in ("utf-8", "latin-1"))
     assert (saved.complexity, saved.logical_lines) == (3, clean.logical_lines)
-    assert (saved.name, saved.methods[0].callee) == ("Gr\u0294\u0294e", "\u0294ndern/1")
+    assert (saved.name, saved.methods[0].callee) == ("Größe", "ändern/1")
+
+
+def test_no_two_bytes_of_another_encoding_read_alike():
+    files = [b'class A { int n%c; String s = "%c"; }' % (byte, byte) for byte in range(128, 256)]
+    classes = [read(as_utf8(file)).classes[0] for file in files]
+    assert len({one.fingerprint for one in classes}) == 128
+    assert len({one.fields[0].name for one in classes}) == 128
 
 
 def test_a_compact_source_file_is_one_unit():

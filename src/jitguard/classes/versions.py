@@ -1,6 +1,7 @@
 """The versions of one language's files: each is fetched, outlined and parsed at most once."""
 
 import contextlib
+import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from jitguard.budget import Budget
@@ -20,7 +21,7 @@ MISSING = "is missing from this clone"
 _TOO_LARGE = f"is larger than {SIZE_LIMIT >> 20} MiB"
 _REMEMBERED = 4096
 _BATCH = 64
-_UNKNOWN_LETTER = "\N{LATIN LETTER GLOTTAL STOP}"  # it looks like a question mark
+_NOT_UTF_8 = "[\udc80-\udcff\ufffd]"  # a stray byte, or the mark that an editor left for one
 
 Version = tuple[str, str]  # a path and a blob
 
@@ -123,6 +124,14 @@ class ClassVersions:
 
 def as_utf8(content: bytes) -> bytes:
     """A byte of another encoding becomes a letter, which suits a name and a character alike."""
-    content = content.decode("utf-8-sig", "replace").replace("\ufffd", _UNKNOWN_LETTER).encode()
+    if not content.isascii():
+        text = content.decode("utf-8-sig", "surrogateescape")
+        content = re.sub(_NOT_UTF_8, _as_letter, text).encode()
     # A lone CR ends a line too, but not for the parsers.
     return content if b"\n" in content else content.replace(b"\r", b"\n")
+
+
+def _as_letter(stray: re.Match[str]) -> str:
+    """Each byte has its own: that of Latin-1, or else one from the next block, of letters alone."""
+    byte = ord(stray[0]) & 0xFF
+    return chr(byte if chr(byte).isalpha() else byte + 0x80)
