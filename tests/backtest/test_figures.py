@@ -16,9 +16,7 @@ TRUTH = (FIXED + NOISE) / 2
 
 def commit(n, score, rank, lines, size_rank):
     level = "high" if rank >= 95 else "elevated" if rank >= 80 else "low"
-    return Replayed(
-        f"{n:040x}", n, "", True, score, rank, level, lines, size_rank, lines, True, lines
-    )
+    return Replayed(f"{n:040x}", n, "", True, score, rank, level, lines, size_rank, lines, True)
 
 
 def figures(scores, sizes):
@@ -51,14 +49,16 @@ def test_size_can_win_and_size_itself_only_ties():
     assert same["levels"]["high"]["difference"] == {"value": 0, "interval": [0, 0]}
 
 
-def test_one_auc_leaves_tests_out_for_both():
-    commits = [commit(n, TRUTH[n], 0, 10 + 10 * FIXED[n], 0.5) for n in range(400)]
-    for n in range(1, 400, 5):  # large commits to tests alone, a quarter of the clean ones
-        commits[n] = commit(n, 1, 0, 99, 1)._replace(touches_product=False, product_added=0)
+def test_one_auc_leaves_out_the_commits_to_tests_alone():
+    commits = [commit(n, TRUTH[n], 0, 10, 0.5) for n in range(400)]
+    for n in range(1, 400, 5):  # a quarter of the clean ones
+        commits[n] = commit(n, 1, 0, 0, 0)._replace(touches_product=False)
     found = as_json(Figures(commits, FIXED).outcome())["measures"]
-    for method in ("model", "lines_added"):
-        assert found["auc"][method]["value"] == 0.75
-        assert found["auc_without_tests"][method]["value"] == 1
+    values = {
+        name: (found[name]["model"]["value"], found[name]["lines_added"]["value"])
+        for name in ("auc", "auc_without_tests")
+    }
+    assert values == {"auc": (0.75, 0.625), "auc_without_tests": (1, 0.5)}
 
 
 def test_a_handful_of_wins_is_no_verdict():

@@ -17,9 +17,7 @@ def history(fires):
     for n in range(600):
         lines, level = (1, "low") if n % 2 else (100, "high" if n % 20 == 0 else "elevated")
         time, rules = END - (599 - n) * DAY, (RULE,) if fires(n) else ()
-        commits.append(
-            Replayed(str(n), time, "", True, 0, 0, level, lines, 0, lines, True, lines, rules)
-        )
+        commits.append(Replayed(str(n), time, "", True, 0, 0, level, lines, 0, lines, True, rules))
     return commits, {str(n) for n in range(0, 600, 4)}
 
 

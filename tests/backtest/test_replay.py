@@ -43,16 +43,18 @@ def test_each_commit_ranks_as_it_would_have_in_the_hook(repo, monkeypatch):
         )
 
 
-def test_the_baseline_counts_source_lines_and_ranks_among_earlier_commits(repo):
-    changes = [{"a.c": 5}, {"b.c": 2, "notes.md": 99}, {"c.c": 1, "tests/c.c": 3}, {"d.md": 9}]
+def test_the_baseline_counts_the_products_lines_and_ranks_among_earlier_commits(repo):
+    changes = [{"a.c": 5}, {"b.c": 2, "notes.md": 99}, {"c.c": 3, "tests/c.c": 9}]
+    changes += [{"d.md": 9}, {"tests/e.c": 9}]
     commits = [repo.commit({p: f"{p}\n" * lines for p, lines in c.items()}) for c in changes]
     assessor = assessor_of(repo)
     replayed = replay.replay(assessor, commits)
-    assert [(e.lines_added, e.product_added, e.size_rank, e.touches_source) for e in replayed] == [
-        (5, 5, 1, True),
-        (2, 2, 1 / 2, True),
-        (4, 1, 2 / 3, True),
-        (0, 0, 1 / 4, False),
+    assert [(e.lines_added, e.size_rank, e.touches_source) for e in replayed] == [
+        (5, 1, True),
+        (2, 1 / 2, True),
+        (3, 2 / 3, True),
+        (0, 1 / 4, False),
+        (0, 1 / 5, True),
     ]
 
 

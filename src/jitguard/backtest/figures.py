@@ -65,7 +65,6 @@ class Figures:
         self.sizes = np.array([commit.lines_added for commit in commits])
         self.effort = np.array([max(1, commit.churn) for commit in commits])
         self._levels = np.array([LEVELS.index(commit.level) for commit in commits])
-        self._product_sizes = np.array([commit.product_added for commit in commits])
         self._touches_product = np.array([commit.touches_product for commit in commits])
         self._by_size = largest_first(commits)
 
@@ -123,8 +122,7 @@ class Figures:
 
         return {
             "auc": contest(measures.auc, self.sizes),
-            # Fixes are traced through the product's code alone, so tests handicap counting lines.
-            "auc_without_tests": contest(_auc_among, self._product_sizes, self._touches_product),
+            "auc_without_tests": contest(_auc_among, self.sizes, self._touches_product),
             "auc_within_size": contest(measures.auc_within_size_deciles, self.sizes, self.sizes),
             "top_tenth": contest(measures.recall_in_top, self.sizes),
         }

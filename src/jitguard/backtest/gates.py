@@ -84,10 +84,9 @@ def _months(commits: Sequence[Replayed], end: int) -> int:
 def _shares_by_size(commits: Sequence[Replayed], fixed: np.ndarray) -> np.ndarray:
     """For each commit, the share later fixed in its group: 0, 1, 2-3, 4-7... added lines.
 
-    Fixes are traced through the product alone, so only its lines count, and commits that leave it
-    alone form a group of their own.
+    Commits that leave the product alone form a group of their own.
     """
-    groups = np.array([each.touches_product + each.product_added.bit_length() for each in commits])
+    groups = np.array([each.touches_product + each.lines_added.bit_length() for each in commits])
     shares: np.ndarray = np.bincount(groups, fixed)[groups] / np.bincount(groups)[groups]
     return shares
 

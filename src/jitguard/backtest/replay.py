@@ -8,7 +8,7 @@ import numpy as np
 from jitguard.assess.assessor import Assessor
 from jitguard.assess.levels import Ranking
 from jitguard.assess.reference import SIZE
-from jitguard.git.change import ChangedFile, Skipped
+from jitguard.git.change import Skipped
 from jitguard.source.kinds import is_source, kind_of
 
 
@@ -20,11 +20,10 @@ class Replayed(NamedTuple):
     probability: float
     percentile: int
     level: str
-    lines_added: int  # to the product and to its tests' code
+    lines_added: int  # to the product alone, as no fix is traced through a test
     size_rank: float  # 0 to 1: the baseline's counterpart of `percentile`
     churn: int  # lines added and deleted, in all files
     touches_product: bool  # and not just its tests
-    product_added: int
     rules: tuple[str, ...] = ()  # those that it has a finding of
 
 
@@ -44,8 +43,7 @@ def replay(
             continue
         prediction = predictor.predict(change)
         product = [file for file in change.files if kind_of(file.path, file.is_test).is_product]
-        source = list(filter(_is_product_or_test_code, change.files))
-        size = sum(file.lines_added for file in source)
+        size = sum(file.lines_added for file in product)
         scores[number], sizes[number] = prediction.probability, size
         peers = _newest_ancestors(positions[:number], prediction.past.bounds)
         peers = peers[~np.isnan(scores[peers])]
@@ -56,7 +54,7 @@ def replay(
             commit=commits[number],
             time=change.time,
             subject=change.subject,
-            touches_source=bool(source),
+            touches_source=bool(product) or any(is_source(f.path, f.is_test) for f in change.files),
             probability=prediction.probability,
             percentile=ranking.percentile(prediction.probability),
             level=ranking.level(prediction.probability) if prediction.is_scored else "low",
@@ -64,7 +62,6 @@ def replay(
             size_rank=(1 + int(np.count_nonzero(sizes[peers] < size))) / (1 + len(peers)),
             churn=prediction.metrics.la + prediction.metrics.ld,
             touches_product=bool(product),
-            product_added=sum(file.lines_added for file in product),
             rules=tuple(dict.fromkeys(finding.rule for finding in findings)),
         )
 
@@ -74,10 +71,6 @@ def largest_first(commits: Sequence[Replayed]) -> list[int]:
     # The id settles what size leaves open, so that neither time nor the model does.
     order = [(-commit.size_rank, -commit.lines_added, commit.commit) for commit in commits]
     return sorted(range(len(commits)), key=order.__getitem__)
-
-
-def _is_product_or_test_code(file: ChangedFile) -> bool:
-    return kind_of(file.path, file.is_test).is_product or is_source(file.path, file.is_test)
 
 
 def _newest_ancestors(earlier: np.ndarray, bounds: list[int]) -> np.ndarray:
