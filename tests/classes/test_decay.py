@@ -199,3 +199,45 @@ def test_a_branch_that_mends_the_old_owner_of_a_name_adds_no_growth(aged):
     aged.git("checkout", "-q", "main")
     aged.git("merge", "-q", "-s", "ours", "-m", "Merge", "release", env=dated(610))
     assert gains(aged) == {"app.Fast": 28}
+
+
+def in_a_merge(repo, files):
+    repo.git("checkout", "-qB", "side")
+    repo.commit({"side.txt": str(files)}, day=601)
+    repo.git("checkout", "-q", "main")
+    repo.git("merge", "-q", "--no-ff", "--no-commit", "side")
+    repo.commit(files, "Merge", day=601)
+
+
+@pytest.mark.parametrize("name", ["Fast", "Quick"])
+@pytest.mark.parametrize("later", [[], [90]])
+def test_a_class_is_followed_through_a_move_inside_a_merge(aged, name, later):
+    moved = f"src/app/io/{name}.java"
+    in_a_merge(aged, {FAST: None, moved: java_class(name, 31, "io")})
+    for size in later:
+        aged.commit({moved: java_class(name, size, "io")})
+    fast = aged.json("hotspots", "--classes", "src/app/io")["classes"][0]
+    assert (fast["name"], fast["complexity"]) == (f"io.{name}", [3, 12, 31, *later])
+
+
+def test_a_young_class_is_followed_through_two_such_moves(aged):
+    aged.commit({"src/app/a/Young.java": java_class("Young", 60, "a")}, day=601)
+    for old, new, size in ("a", "b", 60), ("b", "c", 70):
+        path = f"src/app/{new}/Young.java"
+        in_a_merge(aged, {f"src/app/{old}/Young.java": None, path: java_class("Young", size, new)})
+        aged.commit({path: java_class("Young", size + 10, new)})
+    assert gains(aged)["c.Young"] == 20
+
+
+@pytest.mark.parametrize("size", [31, 90])
+def test_a_class_is_followed_through_a_move_with_a_syntax_error(aged, size):
+    moved = "src/app/io/Fast.java"
+    aged.commit({FAST: None, moved: java_class("Fast", 31, "io") + "class {"}, day=601)
+    aged.commit({moved: java_class("Fast", size, "io")})
+    assert gains(aged) == {"io.Fast": size - 3, "app.Slow": 6}
+
+
+def test_a_class_that_a_merge_wrote_is_not_one_that_it_deleted(aged):
+    body = "".join(f"  int n{k}() {{ return fresh{k}; }}\n" for k in range(40))
+    in_a_merge(aged, {FAST: None, "src/app/Other.java": f"package app;\nclass Other {{\n{body}}}"})
+    assert gains(aged) == {"app.Slow": 6}

@@ -104,6 +104,11 @@ class Codebase(ABC):
             self._types[path] = types
         return self._types[path]
 
+    def has(self, key: tuple[str, str]) -> bool:
+        """Whether the file of this path declares the class of this full name."""
+        path, name = key
+        return path in self.blobs and name in self.types_in(path)
+
     def find(self, name: str, within: Type) -> Type | None:
         """`look_up`, remembered. None stands for a class outside the codebase."""
         meanings = self._meanings[within]

@@ -6,19 +6,17 @@ A class as it stands at HEAD is compared with the same class on the mainline a y
 import contextlib
 import time
 from collections.abc import Iterable
-from functools import partial
 from itertools import accumulate
 from typing import NamedTuple
 
 from jitguard.budget import Budget
-from jitguard.classes.codebase import Codebase
 from jitguard.classes.facts import UnreadableError
 from jitguard.classes.history import WINDOW, ClassHistory, Step, series
 from jitguard.classes.languages.registry import LANGUAGES, require_extra
 from jitguard.classes.metrics import measure
 from jitguard.classes.peers import peers_at
 from jitguard.classes.recorder import Recorder
-from jitguard.classes.renames import pasts_of
+from jitguard.classes.renames import Stretch
 from jitguard.classes.revisions import Key
 from jitguard.classes.summary import standing, trends
 from jitguard.git.dates import DAY
@@ -75,7 +73,7 @@ def find_decaying(
             continue
         classes = ClassHistory(history, Recorder(repository, settings, language, budget))
         try:
-            found += _in_language(classes, history, start, head, own, notes)
+            found += _in_language(classes, start, head, own, notes)
         finally:
             classes.recorder.save()
         is_partial |= bool(classes.recorder.incomplete)
@@ -108,28 +106,26 @@ def _present(dates: list[int]) -> int:
 
 
 def _in_language(
-    classes: ClassHistory,
-    history: History,
-    start: str | None,
-    head: str,
-    paths: set[str],
-    notes: list[str],
+    classes: ClassHistory, start: str | None, head: str, paths: set[str], notes: list[str]
 ) -> list[Decay]:
-    recorder, snapshot = classes.recorder, classes.recorder.snapshot
+    history, recorder, snapshot = classes.history, classes.recorder, classes.recorder.snapshot
     recent = classes.commits_behind(head, but_not=start)
     recorder.read(recent)
     peers = peers_at(head, history, recorder)
     snapshot.jump(head)
-    numbers = history.paths_in(history.positions(recent)).tolist()
+    blobs = dict(snapshot.codebase.blobs)
+    snapshot.jump(start)
+    changed = {history.index.paths[one] for one in history.paths_in(history.positions(recent))}
+    changed.update(path for path, _ in blobs.items() - snapshot.codebase.blobs.items())  # by merges
     units = []
-    for path in sorted(paths.intersection(history.index.paths[one] for one in numbers)):
-        source = snapshot.codebase.source(path)
+    for path in sorted(paths & changed):
+        source = snapshot.versions.source(path, blobs[path])
+        is_generated = snapshot.versions.says_generated(path, blobs[path])
         if source.problem:
             notes.append(f"no classes for {path}: it {source.problem}")
-        elif not snapshot.says_generated(path) or is_overruled(recorder.repository, path):
+        elif not is_generated or is_overruled(recorder.repository, path):
             units += [(path, one.name) for one in source.classes if one.is_unit]
-    snapshot.jump(start)
-    pasts = pasts_of(classes, recent, units, partial(_exists, snapshot.codebase))
+    pasts = Stretch(classes, recent, head, blobs).pasts_of(units)
     then = _measured(recorder, {one.first_name for one in pasts.values() if one.first_name})
     snapshot.jump(head)
     found = []
@@ -147,16 +143,11 @@ def _in_language(
     return found
 
 
-def _exists(codebase: Codebase, key: Key) -> bool:
-    path, name = key
-    return path in codebase.blobs and name in codebase.types_in(path)
-
-
 def _measured(recorder: Recorder, keys: Iterable[Key]) -> dict[Key, list[float]]:
     """Those that exist where the snapshot stands."""
     codebase, measured = recorder.snapshot.codebase, {}
     for path, name in recorder.budget.track(sorted(keys), "Comparing classes"):
-        if _exists(codebase, (path, name)):
+        if codebase.has((path, name)):
             with contextlib.suppress(UnreadableError):
                 subject = codebase.types_in(path)[name]
                 measured[path, name] = list(measure(codebase, subject).values())

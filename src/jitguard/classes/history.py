@@ -38,14 +38,14 @@ def count_within(bounds: list[int]) -> int:
 
 class ClassHistory:
     def __init__(self, history: History, recorder: Recorder) -> None:
-        self._history, self._index, self.recorder = history, history.index, recorder
+        self.history, self._index, self.recorder = history, history.index, recorder
         self._rank = lru_cache(1 << 16)(self._rank_of)
         self._newest = lru_cache(1024)(self._newest_commits)
 
     def commits_behind(self, tip: str | None, but_not: str | None = None) -> list[str]:
         """The commits that touched a file of the language, parents first."""
         commits = self._touches(tip)[0]
-        older = set(within(commits, self._history.ancestry(but_not)).tolist())
+        older = set(within(commits, self.history.ancestry(but_not)).tolist())
         return [self._index.commit_id(one) for one in commits.tolist() if one not in older]
 
     def read_all(self, tip: str | None) -> None:
@@ -83,12 +83,11 @@ class ClassHistory:
 
     def leads(self, earlier: int | None, later: int | None) -> bool:
         """Whether the first commit is the second, or an ancestor of it. None passes for any."""
-        return earlier is None or later is None or self._history.graph.descends(later, earlier)
+        return earlier is None or later is None or self.history.graph.descends(later, earlier)
 
-    def newest_first(self, commits: list[str]) -> Iterator[tuple[int, Record]]:
+    def oldest_first(self, commits: list[str]) -> Iterator[tuple[int, Record]]:
         """The position and the record of each of these commits that has been read."""
-        positions = self._history.positions(commits).tolist()
-        for position in sorted(positions, key=self._rank, reverse=True):
+        for position in sorted(self.history.positions(commits).tolist(), key=self._rank):
             if record := self.recorder.record(self._index.commit_id(position)):
                 yield position, record
 
@@ -119,14 +118,14 @@ class ClassHistory:
         relevant = np.array(list(map(self.recorder.language.owns, index.paths)), bool)
         files = np.bincount(index.touches[relevant[index.touches[:, 1]], 0], minlength=len(index))
         commits = np.flatnonzero((files > 0) & (index.flags & MERGE == 0))
-        commits = within(commits, self._history.ancestry(tip))
+        commits = within(commits, self.history.ancestry(tip))
         return commits, files[commits]
 
     def _newest_commits(self, path: str, tip: str | None) -> list[int]:
-        commits = self._history.lineage.commits(path, self._history.ancestry(tip))
+        commits = self.history.lineage.commits(path, self.history.ancestry(tip))
         return sorted(commits.tolist(), key=self._rank, reverse=True)[:_LOOKBACK]
 
     def _rank_of(self, position: int) -> tuple[int, int, str]:
         """Parents come first. Positions would do that too, but they depend on the cache."""
-        ancestors = count_within(self._history.graph.reach(position))
+        ancestors = count_within(self.history.graph.reach(position))
         return ancestors, int(self._index.time[position]), self._index.commit_id(position)

@@ -3,7 +3,7 @@
 import contextlib
 from bisect import bisect_left
 from collections.abc import Mapping, Sequence
-from itertools import filterfalse, islice
+from itertools import islice
 from typing import NamedTuple
 from zlib import crc32
 
@@ -64,7 +64,9 @@ def _census(commit: str, recorder: Recorder) -> dict[str, list[dict[str, float]]
     recorder.snapshot.jump(commit)
     codebase, by_path = recorder.snapshot.codebase, dict[str, list[dict[str, float]]]()
     drawn = sorted(filter(recorder.is_own, codebase.blobs), key=_lot)
-    for path in islice(filterfalse(recorder.snapshot.says_generated, drawn), _SAMPLE):
+    says_generated = recorder.snapshot.versions.says_generated
+    by_hand = (path for path in drawn if not says_generated(path, codebase.blobs[path]))
+    for path in islice(by_hand, _SAMPLE):
         by_path[path] = []
         for subject in codebase.types_in(path).values():
             recorder.budget.check()

@@ -97,7 +97,7 @@ def compare(
     old = {(f.old_path, c.name): c for f in readable for c in f.old.classes}
     new = {(f.path, c.name): c for f in readable for c in f.new.classes}
     origins = _by_name(readable, old)
-    origins |= _by_statements(old, new, origins, 1 if has_old_rules else _FEWEST_SHARED)
+    origins |= by_statements(old, new, origins, 1 if has_old_rules else _FEWEST_SHARED)
     unknown_before = {file.path for file in files if file.old.problem}
     product = {file.path for file in files if file.is_product}
     old_statements = set(unpacked(b"".join(facts.statements for facts in old.values())))
@@ -143,8 +143,11 @@ def _by_name(files: list[FilePair], old: dict[Key, Class]) -> dict[Key, Key]:
     return origins
 
 
-def _by_statements(
-    old: dict[Key, Class], new: dict[Key, Class], known: dict[Key, Key], fewest_shared: int
+def by_statements(
+    old: dict[Key, Class],
+    new: dict[Key, Class],
+    known: dict[Key, Key],
+    fewest_shared: int = _FEWEST_SHARED,
 ) -> dict[Key, Key]:
     """The origins of the other classes, the most alike first."""
     taken, origins = set(known.values()), {}

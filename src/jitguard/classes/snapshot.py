@@ -10,7 +10,6 @@ from jitguard.classes.versions import ClassVersions, Version
 from jitguard.git.change import ChangedFile
 from jitguard.git.repository import Repository
 from jitguard.git.tree import Trees
-from jitguard.source.headers import has_generated_header
 from jitguard.store.tables import StoredTable
 
 _WORTH_SAVING = 16  # files; fewer are looked up one by one sooner than all are written
@@ -37,10 +36,6 @@ class Snapshot:
     @property
     def lacks_files(self) -> bool:
         return any(self.codebase.blobs.get(path) == blob for path, blob in self.versions.missing)
-
-    def says_generated(self, path: str) -> bool:
-        """Whether the file's header says that a tool wrote it."""
-        return has_generated_header(self.versions.content(path, self.codebase.blobs[path]) or b"")
 
     def jump(self, commit: str | None) -> None:
         if commit is None or commit != self.commit:

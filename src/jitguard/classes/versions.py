@@ -14,6 +14,7 @@ from jitguard.classes.facts import (
 )
 from jitguard.classes.languages.language import ClassLanguage
 from jitguard.git.repository import Repository
+from jitguard.source.headers import has_generated_header
 from jitguard.store.tables import StoredTable
 
 SIZE_LIMIT = 1 << 20
@@ -63,12 +64,9 @@ class ClassVersions:
             del self._sources[next(iter(self._sources))]
         return source
 
-    def content(self, path: str, blob: str) -> bytes | None:
-        """None for one that is missing or too large."""
-        self._budget.check()
-        if blob not in self._fetched:
-            self._fetch([(path, blob)])
-        return self._fetched.get(blob)
+    def says_generated(self, path: str, blob: str) -> bool:
+        """Whether the file's header says that a tool wrote it."""
+        return has_generated_header(self._content(path, blob) or b"")
 
     @contextlib.contextmanager
     def without_storing(self) -> Iterator[None]:
@@ -96,7 +94,7 @@ class ClassVersions:
         key = self._key(path, blob)
         if stored := self._store.get(f"source {key}"):
             return Source.from_stored(stored)
-        if (content := self.content(path, blob)) is None:
+        if (content := self._content(path, blob)) is None:
             return Source.empty(MISSING if (path, blob) in self.missing else _TOO_LARGE)
         known = self._is_storing and earlier and self._store.get(f"members {self._key(*earlier)}")
         try:
@@ -106,6 +104,13 @@ class ClassVersions:
         if self._is_storing:
             self._store.put(f"source {key}", source.to_stored())
         return source
+
+    def _content(self, path: str, blob: str) -> bytes | None:
+        """None for one that is missing or too large."""
+        self._budget.check()
+        if blob not in self._fetched:
+            self._fetch([(path, blob)])
+        return self._fetched.get(blob)
 
     def _fetch(self, versions: list[Version]) -> None:
         if len(self._fetched) > _BATCH:
