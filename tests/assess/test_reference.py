@@ -1,14 +1,13 @@
 from jitguard.assess import reference
 from jitguard.budget import Budget
+from jitguard.features.metrics import Metrics
 from tests.scoring import assessor_of
 
 
 def sizes(repo, budget):
     assessor = assessor_of(repo)
-    found = assessor.reference.values(
-        "nf", lambda p: p.metrics.nf, assessor.predictor, assessor.reader, budget
-    )
-    return found, assessor.reference.finished
+    scores = assessor.reference.scores(assessor.predictor, assessor.reader, budget)
+    return [Metrics(*metrics).nf for _, metrics in scores], assessor.reference.finished
 
 
 def test_a_hook_leaves_a_giant_commit_to_commands_without_a_deadline(repo, monkeypatch):

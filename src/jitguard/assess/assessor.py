@@ -9,12 +9,13 @@ from jitguard.assess.anchors import anchors_of
 from jitguard.assess.history_reasons import history_reasons
 from jitguard.assess.levels import Ranking
 from jitguard.assess.reasons import reasons_for
-from jitguard.assess.reference import Reference
+from jitguard.assess.reference import Reference, Scored
 from jitguard.assess.result import PLACES, Assessment, Place, Report
 from jitguard.assess.selection import Selection, changes_in
 from jitguard.assess.stored import Outcome, StoredOutcomes
 from jitguard.assess.usual import TELLING, Usual, unusual_in, usual_values
 from jitguard.budget import Budget
+from jitguard.features.metrics import Metrics
 from jitguard.findings.checker import Checker
 from jitguard.findings.finding import Inquiry
 from jitguard.findings.unchecked import SCORE
@@ -49,23 +50,19 @@ class Assessor:
 
     @cached_property
     def ranking(self) -> Ranking:
-        scores = [row[0] for row in self._recent]
-        return Ranking(scores, self.model.norms)
+        return Ranking((probability for probability, _ in self.recent), self.model.norms)
 
     @cached_property
     def _usual(self) -> dict[str, Usual]:
-        return usual_values(TELLING, [row[1:] for row in self._recent if self.ranking.size])
+        columns = [Metrics._fields.index(name) for name in TELLING]
+        rows = [[round(metrics[column]) for column in columns] for _, metrics in self.recent]
+        return usual_values(TELLING, rows if self.ranking.size else [])
 
     @cached_property
-    def _recent(self) -> list[list[float]]:
-        """The probability and the TELLING metrics of each reference commit."""
-
-        def summary(each: Prediction) -> list[float]:
-            return [each.probability, *(round(getattr(each.metrics, name)) for name in TELLING)]
-
+    def recent(self) -> list[Scored]:
         if not (self.history.finished and self.reference.is_wanted):
             return []
-        return self.reference.values("recent", summary, self.predictor, self.reader, self.budget)
+        return self.reference.scores(self.predictor, self.reader, self.budget)
 
     @property
     def ran_out_of_time(self) -> bool:

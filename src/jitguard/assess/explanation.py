@@ -61,9 +61,7 @@ def explain(assessor: Assessor, change: Change, tests: TestsToRun | None = None)
     files, features = change.files, prediction.features
     logic = [features.logic[number] for number in prediction.riskiest_first] if features else []
     shown = logic[: len(assessment.places)]
-    recent = assessor.reference.values(
-        "metrics", _metrics_of, assessor.predictor, assessor.reader, assessor.budget
-    )
+    recent = [metrics for _, metrics in assessor.recent]
     known = _files_with_a_past(prediction, logic)
     return Explanation(
         report=report,
@@ -87,10 +85,6 @@ def _files_with_a_past(prediction: Prediction, riskiest_first: list[Logic]) -> l
     largest_first = sorted(range(len(sizes)), key=lambda number: -sizes[number])
     ordered = dict.fromkeys([*(one.file_number for one in riskiest_first), *largest_first])
     return [number for number in ordered if len(prediction.past.by_file[number])]
-
-
-def _metrics_of(prediction: Prediction) -> list[float]:
-    return [0 if value is None else value for value in prediction.metrics]
 
 
 def _earlier(assessor: Assessor, past: Past, file_number: int) -> list[EarlierCommit]:

@@ -1,12 +1,11 @@
 """The recent commits that a change is ranked among, and their cached scores."""
 
 import contextlib
-from collections.abc import Callable
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, NamedTuple
 
 from jitguard.assess.fingerprint import fingerprint
-from jitguard.budget import UNLIMITED, Budget, OutOfTimeError
+from jitguard.budget import Budget, OutOfTimeError
 from jitguard.git.change import Skipped
 from jitguard.git.process import GitError, Unreadable
 from jitguard.git.repository import Repository
@@ -14,9 +13,9 @@ from jitguard.source.reader import ChangeReader
 from jitguard.store.tables import StoredTable
 
 if TYPE_CHECKING:  # it needs numpy, and listing the commits need not wait for that
-    from jitguard.model.prediction import Prediction, Predictor
+    from jitguard.model.prediction import Predictor
 
-T = TypeVar("T")
+Scored = tuple[float, tuple[float, ...]]  # a commit's probability, and its `Metrics`
 
 SIZE = 300
 GIANT = 2000  # files in a commit
@@ -66,16 +65,9 @@ class Reference:
             self._repository.last_values.put(_Listed(commits), self._key)
         return commits
 
-    def values(
-        self,
-        name: str,
-        value_of: Callable[["Prediction"], T],
-        predictor: "Predictor",
-        reader: ChangeReader,
-        budget: Budget = UNLIMITED,
-    ) -> list[T]:
-        """A plain value, for each commit that can be read in time."""
-        table = self._table(name, predictor)
+    def scores(self, predictor: "Predictor", reader: ChangeReader, budget: Budget) -> list[Scored]:
+        """Of each commit that can be read in time."""
+        table = self._table(predictor)
         known = table.get_many(self._commits)
         # None marks a commit that could not be read. If one can be by now, try them all again.
         failed = [commit for commit in self._commits if known.get(commit, 0) is None]
@@ -94,7 +86,8 @@ class Reference:
                     too_large = change.reason == Unreadable.TOO_LARGE.value
                     known[missing[done]] = _TOO_LARGE if too_large else None
                 else:
-                    known[missing[done]] = value_of(predictor.predict(change))
+                    prediction = predictor.predict(change)
+                    known[missing[done]] = prediction.probability, tuple(prediction.metrics)
                 done, patience = done + 1, Budget(PATIENCE)
         except OutOfTimeError:
             self.finished = done == len(missing)
@@ -108,9 +101,9 @@ class Reference:
         self.lacks_objects = None in found
         return [value for value in found if value not in (None, _SLOW, _TOO_LARGE)]
 
-    def _table(self, name: str, predictor: "Predictor") -> StoredTable:
+    def _table(self, predictor: "Predictor") -> StoredTable:
         repository, history = self._repository, predictor.history
         folders = history.folders_in(commit.split()[0] for commit in self._commits)
         is_complete = history.is_complete(self.tip)
         gaps = None if is_complete else (len(history.gaps), sorted(history.index.absent_parents))
-        return repository.store.table(name, fingerprint(repository, predictor, folders), gaps)
+        return repository.store.table("recent", fingerprint(repository, predictor, folders), gaps)
