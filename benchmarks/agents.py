@@ -4,18 +4,14 @@ python benchmarks/agents.py REPOSITORY...
 """
 
 import json
-import os
 import re
-import tempfile
 import time
 from pathlib import Path
 
 import click
-from mcp import HOOK, cpu_cost, start_change
-from run import in_a_clone
+from mcp import HOOK, cpu_cost, in_each, start_change
 from timing import JITGUARD, Cost, git, row, timed, typical
 
-CHANGES = 12
 # As in HOOK, a busy machine must not cut it short.
 AGENT_HOOK = [
     word.replace("from jitguard.hooks import advise", "from jitguard.agents import hook as advise")
@@ -37,8 +33,7 @@ def edit_again(clone: Path) -> bool:
     return bool(found)
 
 
-def measure(clone: Path) -> None:
-    changes = git(clone, "rev-list", "--first-parent", f"-{CHANGES}", "HEAD").split()[::-1]
+def measure(clone: Path, changes: list[str]) -> None:
     timed([*JITGUARD, "install"], clone)
     edits, further, others, statuses, hooks = [], [], [], [], []
     for change in changes:
@@ -67,10 +62,7 @@ def measure(clone: Path) -> None:
 @click.command(help=__doc__)
 @click.argument("repositories", nargs=-1, type=click.Path(exists=True, path_type=Path))
 def main(repositories: tuple[Path, ...]) -> None:
-    with tempfile.TemporaryDirectory() as scratch:
-        os.environ["XDG_CACHE_HOME"] = scratch
-        for repository in repositories:
-            in_a_clone(repository, measure)
+    in_each(repositories, measure)
 
 
 if __name__ == "__main__":

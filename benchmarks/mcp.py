@@ -12,6 +12,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 import click
@@ -72,10 +73,20 @@ class Server:
 
 
 def cpu_cost(command: list[str], clone: Path, feed: str = "") -> Cost:
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    cost = timed(command, clone, feed)
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return cost._replace(seconds=sum(after[:2]) - sum(before[:2]))
+    return timed(command, clone, feed).by_processor
+
+
+def in_each(repositories: Iterable[Path], measure: Callable[[Path, list[str]], None]) -> None:
+    """`measure` is given a clone, and its newest changes from the oldest on."""
+
+    def with_changes(clone: Path) -> None:
+        newest = git(clone, "rev-list", "--first-parent", f"-{CHANGES}", "HEAD")
+        measure(clone, newest.split()[::-1])
+
+    with tempfile.TemporaryDirectory() as scratch:
+        os.environ["XDG_CACHE_HOME"] = scratch
+        for repository in repositories:
+            in_a_clone(repository, with_changes)
 
 
 def start_change(clone: Path, change: str) -> None:
@@ -123,8 +134,7 @@ def endurance(clone: Path, server: Server, changes: list[str], calls: int) -> No
 @click.argument("repositories", nargs=-1, type=click.Path(exists=True, path_type=Path))
 @click.option("--calls", default=1000, show_default=True)
 def main(repositories: tuple[Path, ...], calls: int) -> None:
-    def measure(clone: Path) -> None:
-        changes = git(clone, "rev-list", "--first-parent", f"-{CHANGES}", "HEAD").split()[::-1]
+    def measure(clone: Path, changes: list[str]) -> None:
         time.sleep(1)  # git reads each file that is as new as the index, until that is rewritten
         git(clone, "status")
         server = Server(clone)
@@ -132,10 +142,7 @@ def main(repositories: tuple[Path, ...], calls: int) -> None:
             speed(clone, server, changes)
             endurance(clone, server, changes, calls)
 
-    with tempfile.TemporaryDirectory() as scratch:
-        os.environ["XDG_CACHE_HOME"] = scratch
-        for repository in repositories:
-            in_a_clone(repository, measure)
+    in_each(repositories, measure)
 
 
 if __name__ == "__main__":

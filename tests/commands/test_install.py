@@ -16,6 +16,15 @@ def test_install_twice_and_uninstall(repo):
     assert hooks(repo) == []
 
 
+def test_uninstall_lists_what_it_removed_or_says_that_there_was_nothing(repo):
+    repo.jitguard("install")
+    assert [row.split()[1] for row in repo.jitguard("uninstall").stdout.splitlines()] == [
+        "removed"
+    ] * 3
+    nothing = "jitguard: no pre-commit or pre-push hook was installed\n"
+    assert repo.jitguard("uninstall").stdout == nothing
+
+
 def test_another_tools_hook_is_never_touched(repo):
     repo.write({".git/hooks/pre-push": "#!/bin/sh\nlint\n"})
     result = repo.jitguard("install", "--hook", "both")

@@ -1,10 +1,8 @@
-import io
-
 import pytest
 
 import jitguard
 from jitguard.hotspots.why import why_in
-from jitguard.report.agent import write_what_to_keep
+from jitguard.report.agent import on_what_to_keep
 from tests.fixed_code import fixed_pool, module
 
 
@@ -115,9 +113,8 @@ def test_an_agent_is_told_every_fix(repo):
     for name in limits:
         limits[name] = 1
         repo.commit({"a.py": module(**limits)}, f"Fix a crash in {name}")
-    answer = io.StringIO()
-    write_what_to_keep(jitguard.open(repo.path).hotspots("a.py", 1, end=60), answer)
-    assert answer.getvalue().count("Fix a crash") == 12
+    answer = on_what_to_keep(jitguard.open(repo.path).hotspots("a.py", 1, end=60))
+    assert "".join(answer).count("Fix a crash") == 12
 
 
 def test_a_bad_part_of_a_file_is_named(repo):

@@ -1,4 +1,3 @@
-import io
 import json
 import re
 
@@ -38,11 +37,10 @@ def test_repository_text_stands_only_in_quotes_and_lists_are_short(repo):
     repo.commit(files | {".jitguard.toml": 'watch = ["*.c"]'})
     edits = {path: text.replace("{\n", "{\nif (ODD) return 1;\n") for path, text in files.items()}
     repo.commit(edits | {f"{name}.min.js": "x"}, f"Fix a crash {ODD}")
-    opened, stream = jitguard.open(repo.path), io.StringIO()
-    agent.write_check(opened.score("HEAD"), Settings(), stream)
-    agent.write_hotspots(opened.hotspots(), stream)
-    agent.write_hotspots(opened.hotspots(f"{name}0.c"), stream)
-    answer = stream.getvalue()
+    opened = jitguard.open(repo.path)
+    lines = agent.on_check(opened.score("HEAD"), Settings())
+    lines += agent.on_hotspots(opened.hotspots()) + agent.on_hotspots(opened.hotspots(f"{name}0.c"))
+    answer = "\n".join(lines)
     for title in ("Findings:", "Look first at:", "Notes:", "Functions:", "stand, newest first:"):
         assert "ODD" in answer.partition(f"{title}\n")[2].partition("\n")[0]
     assert "ODD" not in re.sub(STRING, "", answer)

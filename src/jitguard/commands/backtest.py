@@ -13,7 +13,6 @@ from jitguard.labels.fixes import find_fixes
 from jitguard.report import phrases
 from jitguard.report.page_path import check_page_path
 from jitguard.report.plain import note
-from jitguard.settings import Options
 
 
 @click.command()
@@ -52,7 +51,7 @@ def backtest(
       jitguard backtest
       jitguard backtest --fixes bugs.csv --html backtest.html
     """
-    with options.pipeline(Options(model, provider)) as pipeline:
+    with options.pipeline(model=model, provider=provider) as pipeline:
         fixes = find_fixes(pipeline.repository, pipeline.settings, fixes_files)
         with needing_extra("backtest"):
             from jitguard.backtest import run

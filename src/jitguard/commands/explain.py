@@ -1,15 +1,14 @@
 """`jitguard explain`."""
 
 import sys
+from typing import Any
 
 import click
 
 from jitguard.assess.pipeline import start_imports
 from jitguard.assess.selection import Request
 from jitguard.commands import mistakes, options
-from jitguard.errors import JitguardError
 from jitguard.report.plain import note
-from jitguard.settings import Options
 
 
 @click.command()
@@ -21,13 +20,7 @@ from jitguard.settings import Options
 @options.provider
 @options.classes
 def explain(
-    rev: str | None,
-    worktree: bool,
-    message: str | None,
-    output: str,
-    model: str | None,
-    provider: str,
-    classes: bool | None,
+    rev: str | None, worktree: bool, message: str | None, output: str, **overruling: Any
 ) -> None:
     """Show the staged change, a commit or a branch in full.
 
@@ -41,11 +34,10 @@ def explain(
       jitguard explain main..HEAD --format markdown
     """
     start_imports()
-    with options.pipeline(Options(model, provider, classes)) as pipeline:
-        if rev and mistakes.is_path(pipeline.repository, rev):
-            raise JitguardError(
-                f"'{rev}' is a path, and explain takes a change: for its fixes, use hotspots"
-            )
+    with options.pipeline(**overruling) as pipeline:
+        mistakes.refuse_path(
+            pipeline.repository, rev, "explain takes a change: for its fixes, use hotspots"
+        )
         selected = pipeline.select_one(rev, worktree, message)
         if not selected.size:
             if rev:

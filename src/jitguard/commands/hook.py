@@ -1,5 +1,7 @@
 """`jitguard hook`."""
 
+from typing import Any
+
 import click
 
 from jitguard.commands import options
@@ -17,16 +19,7 @@ from jitguard.settings import Options
 @options.fail_on
 @options.classes
 @click.option("--stop-status", type=int, default=1, hidden=True)
-def hook(
-    stage: str,
-    remote: tuple[str, ...],
-    model: str | None,
-    provider: str,
-    fail_at: str | None,
-    fail_on: tuple[str, ...],
-    classes: bool | None,
-    stop_status: int,
-) -> int:
+def hook(stage: str, remote: tuple[str, ...], stop_status: int, **overruling: Any) -> int:
     """What the installed hooks run.
 
     It takes at most 3 seconds, and stops git only where fail-at or fail-on is set.
@@ -35,4 +28,4 @@ def hook(
     Example:
       jitguard hook pre-commit
     """
-    return advise(stage, Options(model, provider, classes, fail_at, fail_on), stop_status)
+    return advise(stage, Options(**overruling), stop_status)

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import click
 
+from jitguard.assess.pipeline import Pipeline
 from jitguard.commands import options
 from jitguard.errors import JitguardError, needing_extra
-from jitguard.git.repository import Repository
 from jitguard.hotspots.search import find_hotspots
 from jitguard.report.hotspots.formats import WRITERS
 from jitguard.report.hotspots.phrases import why_empty
@@ -56,44 +56,32 @@ def hotspots(
     """
     if output not in ("json", "csv"):
         top = top or _USUAL_ROWS
-    if not classes:
-        _show_fixes(path, top, fixes_files, html, output)
-    elif html or fixes_files:
+    if classes and (html or fixes_files):
         raise JitguardError("--classes reads no fixes and draws no page: use it alone")
-    else:
-        _show_classes(path, top, output)
-
-
-def _show_fixes(
-    path: str | None, top: int | None, fixes_files: tuple[Path, ...], html: Path | None, output: str
-) -> None:
     if html:
         with needing_extra("hotspots"):
             from jitguard.report.hotspots.page import write_hotspots_page
         check_page_path(html)
     with options.pipeline() as pipeline:
-        repository = pipeline.repository
-        found = find_hotspots(pipeline, _start(repository, path), path or ".", None, fixes_files)
+        root = pipeline.repository.root  # without a path, the answer is the same from any folder
+        start = options.start_of_paths(pipeline.repository) if path else root
+        if classes:
+            return _show_classes(pipeline, start, path or ".", top, output)
+        found = find_hotspots(pipeline, start, path or ".", None, fixes_files)
     if html and found.standing is not None:
         raise JitguardError(f"--html draws a folder, and '{found.path}' is a file")
     if html:  # first, as a reader such as `head` may end the run
-        write_hotspots_page(html, found, repository.root.name)
+        write_hotspots_page(html, found, root.name)
     WRITERS[output](found, top, sys.stdout)
     note_after_results([*found.notes, *why_empty(found)])
     if html:
         note(f"the page is {html}")
 
 
-def _show_classes(path: str | None, top: int | None, output: str) -> None:
+def _show_classes(pipeline: Pipeline, start: Path, path: str, top: int | None, output: str) -> None:
     from jitguard.hotspots.decaying import decaying_classes
     from jitguard.report.hotspots import decay
 
-    with options.pipeline() as pipeline:
-        found = decaying_classes(pipeline, _start(pipeline.repository, path), path or ".")
+    found = decaying_classes(pipeline, start, path)
     decay.WRITERS[output](found, top, sys.stdout)
     note_after_results(found.notes)
-
-
-def _start(repository: Repository, path: str | None) -> Path:
-    """Without a path, the answer is for the whole repository, from any folder."""
-    return options.start_of_paths(repository) if path else repository.root

@@ -17,7 +17,7 @@ from jitguard.store.version import code_version
     envvar="CLAUDE_PROJECT_DIR",  # Claude Code promises this, and not the current folder
 )
 def mcp(folder: Path) -> None:
-    """Serve the tools check_change and hotspots to a coding agent.
+    """Serve the tools check_change, hotspots and what_to_keep to a coding agent.
 
     The agent's client starts this command, and speaks the Model Context Protocol on stdin and
     stdout. FOLDER is the repository, if the client starts it elsewhere.

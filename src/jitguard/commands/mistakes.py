@@ -3,16 +3,17 @@
 import os
 from collections.abc import Sequence
 
+from jitguard.errors import JitguardError
 from jitguard.git.repository import Repository
 from jitguard.git.revisions import expand, is_range, split_range
 
 
-def is_path(repository: Repository, revision: str) -> bool:
+def refuse_path(repository: Repository, revision: str | None, advice: str) -> None:
     """A branch may share its name with a folder, and is then what was meant."""
-    if not os.path.lexists(revision):
-        return False
-    ends = split_range(revision)[::2] if is_range(revision) else [revision]
-    return not all(map(repository.commit_id, ends))
+    if revision and os.path.lexists(revision):
+        ends = split_range(revision)[::2] if is_range(revision) else [revision]
+        if not all(map(repository.commit_id, ends)):
+            raise JitguardError(f"'{revision}' is a path, and {advice}")
 
 
 def if_reversed(repository: Repository, revisions: Sequence[str]) -> str:

@@ -20,9 +20,9 @@ from jitguard.settings import LEVELS, Options, rule_names
 F = TypeVar("F", bound=Callable[..., Any])
 
 
-def pipeline(options: Options | None = None) -> AbstractContextManager[Pipeline]:
-    """That of the repository here, with progress bars."""
-    return Repo(options or Options()).pipeline(Budget(track=track))
+def pipeline(**overruling: Any) -> AbstractContextManager[Pipeline]:
+    """That of the repository here, with progress bars. The arguments are those of `Options`."""
+    return Repo(Options(**overruling)).pipeline(Budget(track=track))
 
 
 def start_of_paths(repository: Repository) -> Path:

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Iterable
 from dataclasses import replace
 from operator import attrgetter
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -16,7 +16,6 @@ from jitguard.errors import JitguardError
 from jitguard.git.pathspecs import from_root
 from jitguard.report.plain import note
 from jitguard.report.progress import track
-from jitguard.settings import Options
 
 if TYPE_CHECKING:
     from jitguard.assess.result import Assessment
@@ -67,11 +66,7 @@ def score(
     sort: str,
     metrics: bool,
     output: str,
-    model: str | None,
-    provider: str,
-    fail_at: str | None,
-    fail_on: tuple[str, ...],
-    classes: bool | None,
+    **overruling: Any,
 ) -> int:
     """Score the staged change, or commits.
 
@@ -86,11 +81,10 @@ def score(
       jitguard score --squash main..HEAD --fail-at high
     """
     start_imports()
-    with options.pipeline(Options(model, provider, classes, fail_at, fail_on)) as pipeline:
+    with options.pipeline(**overruling) as pipeline:
         repository = pipeline.repository
         for rev in revs:
-            if mistakes.is_path(repository, rev):
-                raise JitguardError(f"'{rev}' is a path, and no revision: put it last, after --")
+            mistakes.refuse_path(repository, rev, "no revision: put it last, after --")
         start = options.start_of_paths(repository)
         paths = [from_root(repository.root, path, start) for path in paths]
         request = Request(revs, everything, squash, first_parent, worktree, message, paths)

@@ -5,7 +5,6 @@ import sys
 import click
 
 from jitguard.commands import mistakes, options
-from jitguard.errors import JitguardError
 from jitguard.report.tests import write
 from jitguard.testing.result import TOP
 
@@ -29,7 +28,6 @@ def tests(rev: str | None, top: int, output: str) -> None:
       jitguard tests main..HEAD --format json
     """
     with options.pipeline() as pipeline:
-        if rev and mistakes.is_path(pipeline.repository, rev):
-            raise JitguardError(f"'{rev}' is a path, and tests takes a commit or a range")
+        mistakes.refuse_path(pipeline.repository, rev, "tests takes a commit or a range")
         found = pipeline.tests(pipeline.select_one(rev, rev is None, None), top)
     write(found, output, sys.stdout)

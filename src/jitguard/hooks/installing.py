@@ -3,14 +3,13 @@
 import os
 import shlex
 import sys
-from collections.abc import Iterator
 from pathlib import Path
 
 from jitguard.errors import JitguardError
 from jitguard.files import replacing
 from jitguard.git.repository import Repository
 from jitguard.hooks.other_hooks import how_to_join, manager_of, manager_of_folder, recipe_for
-from jitguard.hooks.scripts import AFTER_REBASE, COMPANIONS, STOP_STATUS, hook_path, own_command
+from jitguard.hooks.scripts import AFTER_REBASE, STOP_STATUS, hook_path, own_command
 
 # Installed hooks are recognised by this exact text, so a change needs an upgrade step.
 _SCRIPT = """#!/bin/sh
@@ -30,7 +29,7 @@ def install_hooks(repository: Repository, stages: list[str]) -> list[Path]:
     """All of them or none."""
     paths = [hook_path(repository, stage) for stage in stages]
     for path in paths:
-        if not _is_ours(path):
+        if not is_ours(path):
             _refuse_if_taken(repository, path)
     python = shlex.quote(Path(sys.executable).as_posix())
     for path in paths:
@@ -39,23 +38,6 @@ def install_hooks(repository: Repository, stages: list[str]) -> list[Path]:
             file.write(os.fsencode(_script(path.name, python)))
             os.chmod(file.name, 0o755)
     return paths
-
-
-def install_companions(repository: Repository) -> Iterator[Path | str]:
-    """Each one's path, or else why it was left out. Another tool's hook fails nothing here."""
-    for stage in COMPANIONS:
-        try:
-            yield from install_hooks(repository, [stage])
-        except JitguardError as error:
-            yield str(error).replace("nothing was installed", "it stays")
-
-
-def uninstall_hook(repository: Repository, stage: str) -> Path | None:
-    path = hook_path(repository, stage)
-    if not _is_ours(path):
-        return None
-    path.unlink()
-    return path
 
 
 def _refuse_if_taken(repository: Repository, path: Path) -> None:
@@ -90,7 +72,7 @@ def _script(stage: str, python: str) -> str:
     return _SCRIPT.format(python=python, guard=guard, stage=stage, stop=STOP_STATUS)
 
 
-def _is_ours(path: Path) -> bool:
+def is_ours(path: Path) -> bool:
     """Only if nobody has added to it: their lines would be lost."""
     if not path.is_file():
         return False

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import TextIO
 
 from jitguard.assess.gate import Gate
 from jitguard.assess.result import Assessment, FullReport
@@ -23,20 +22,18 @@ def error_line(error: Exception) -> str:
     return f"Error: {data(describe_error(error))}"
 
 
-def write_heading(root: Path, stream: TextIO) -> None:
-    print(f"In {data(str(root))}. {WARNING}", file=stream)
+def under_heading(root: Path, lines: list[str]) -> str:
+    return "\n".join([f"In {data(str(root))}. {WARNING}", *lines])
 
 
-def write_check(report: FullReport, settings: Settings, stream: TextIO) -> None:
+def on_check(report: FullReport, settings: Settings) -> list[str]:
     lines = [line for change in report.changes for line in _change(change, report, settings)]
     notes = [remark for change in report.changes for remark in phrases.remarks(change)]
     if report.tests and report.tests.is_worth_showing:
         lines += _listed(f"{tests.HEADING}, though others may fail too:", _to_run(report.tests))
         notes += tests.remarks(report.tests)
     lines += _listed("Notes:", map(data, [*notes, *phrases.caveats(report), *report.notes]))
-    if not report.changes:
-        lines.insert(0, "Nothing was checked.")
-    print(*lines, sep="\n", file=stream)
+    return lines if report.changes else ["Nothing was checked.", *lines]
 
 
 def _to_run(found: TestsToRun) -> list[str]:
@@ -46,25 +43,24 @@ def _to_run(found: TestsToRun) -> list[str]:
     return [data(each, _LONGEST_COMMAND) for each in commands + ids]
 
 
-def write_hotspots(found: Hotspots, stream: TextIO) -> None:
+def on_hotspots(found: Hotspots) -> list[str]:
     def record(spot: Hotspot) -> str:
         name = data(spot.path)
         if spot.function:
-            name = f"{data(spot.function)} at {_place(spot.path, spot.line)}"
+            name = f"{data(spot.function)} at {data(phrases.place_of(spot))}"
         return f"{name}: {words.record_of(spot)}; latest {_fix(spot.fixes[0])}"
 
-    lines = [
-        *_standing(found),
-        *_listed("Files:", map(record, found.files), _MOST_HOTSPOTS),
-        *_listed("Functions:", map(record, found.functions), _MOST_HOTSPOTS),
-        *_listed("Notes:", map(data, [*words.why_empty(found), *found.notes])),
-    ]
-    print(*lines, sep="\n", file=stream)
+    files = _listed("Files:", map(record, found.files), _MOST_HOTSPOTS)
+    functions = _listed("Functions:", map(record, found.functions), _MOST_HOTSPOTS)
+    return [*_standing(found), *files, *functions, *_notes(found)]
 
 
-def write_what_to_keep(found: Hotspots, stream: TextIO) -> None:
-    notes = _listed("Notes:", map(data, [*words.why_empty(found), *found.notes]))
-    print(*_standing(found), *notes, sep="\n", file=stream)
+def on_what_to_keep(found: Hotspots) -> list[str]:
+    return _standing(found) + _notes(found)
+
+
+def _notes(found: Hotspots) -> list[str]:
+    return _listed("Notes:", map(data, [*words.why_empty(found), *found.notes]))
 
 
 def _standing(found: Hotspots) -> list[str]:
@@ -81,13 +77,13 @@ def _standing(found: Hotspots) -> list[str]:
 
 def _change(change: Assessment, report: FullReport, settings: Settings) -> Iterator[str]:
     findings = [
-        f"{each.rule} at {_place(each.path, each.line)}: {data(each.message)}"
+        f"{each.rule} at {data(phrases.place_of(each))}: {data(each.message)}"
         for each in phrases.said_once(change.findings)
     ]
     nothing = "No findings." if change.is_clear else "No findings so far: not all was checked."
     yield from _listed("Findings:", findings) or [nothing]
     stakes = [
-        f"{_place(each.path, each.line)}: {data(each.message)}{_steps(phrases.next_steps(each))}"
+        f"{data(phrases.place_of(each))}: {data(each.message)}{_steps(phrases.next_steps(each))}"
         for each in change.at_stake
     ]
     yield from _listed("At stake, so check that each of these fixes survives:", stakes)
@@ -96,7 +92,7 @@ def _change(change: Assessment, report: FullReport, settings: Settings) -> Itera
         name = f"{phrases.name_of(change.commit)} {data(change.subject, _LONGEST_SUBJECT)}"
     yield f"Risk of {name} ({phrases.size_of(change)} lines): {_risk(change, report)}."
     places = [
-        _place(place.path, place.line)
+        data(phrases.place_of(place))
         + (f": {data('; '.join(place.reasons))}" if place.reasons else "")
         for place in change.places
     ]
@@ -125,10 +121,6 @@ def _listed(title: str, items: Iterable[str], most: int = _MOST_ROWS) -> list[st
 def _steps(steps: list[str]) -> str:
     parts = (step.partition(" ") for step in steps)
     return "".join(f"; {label} {data(rest, _LONGEST_COMMAND)}" for label, _, rest in parts)
-
-
-def _place(path: str, line: int) -> str:
-    return data(f"{path}:{line}")
 
 
 def _fix(fix: Fix | StandingFix) -> str:

@@ -2,7 +2,6 @@
 
 import asyncio
 import gc
-import io
 from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache, partial
 from importlib import metadata
@@ -89,10 +88,8 @@ class _Session:
         return types.CallToolResult(content=[content], is_error=is_error)
 
     def _answer(self, call: Call) -> str:
-        root, stream = root_for(self._folder, call.folder), io.StringIO()
-        agent.write_heading(root, stream)
-        call.answer(self._open(root), stream)
-        return stream.getvalue().rstrip()
+        root = root_for(self._folder, call.folder)
+        return agent.under_heading(root, call.answer(self._open(root)))
 
     def _warm_up(self) -> None:
         with self._open(root_for(self._folder, "")).pipeline() as pipeline:

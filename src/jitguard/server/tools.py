@@ -1,7 +1,5 @@
 """The tools. Each is the arguments of one call, and its docstring is what the agent reads."""
 
-from typing import TextIO
-
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from jitguard.api import Repo
@@ -17,7 +15,7 @@ class Call(BaseModel):
         "", description="Where you are working, if that is another worktree or repository."
     )
 
-    def answer(self, repo: Repo, stream: TextIO) -> None:
+    def answer(self, repo: Repo) -> list[str]:
         raise NotImplementedError
 
 
@@ -33,15 +31,14 @@ class CheckChange(Call):
         "Leave it out for everything that is not yet committed.",
     )
 
-    def answer(self, repo: Repo, stream: TextIO) -> None:
+    def answer(self, repo: Repo) -> list[str]:
         with repo.pipeline() as pipeline:
             selected = pipeline.select_one(self.revision or None, not self.revision, None)
             if not selected.size:
                 request = Request([self.revision]) if self.revision else Request(worktree=True)
-                print(f"Nothing was checked: {request.why_empty}.", file=stream)
-                return
+                return [f"Nothing was checked: {request.why_empty}."]
             report = pipeline.score_with_tests(selected).read_whole()
-            agent.write_check(report, pipeline.settings, stream)
+            return agent.on_check(report, pipeline.settings)
 
 
 class ListHotspots(Call):
@@ -53,8 +50,8 @@ class ListHotspots(Call):
         None, ge=1, description="A line of that file as it is on disk now, with your edits."
     )
 
-    def answer(self, repo: Repo, stream: TextIO) -> None:
-        agent.write_hotspots(repo.hotspots(self.path or ".", self.line), stream)
+    def answer(self, repo: Repo) -> list[str]:
+        return agent.on_hotspots(repo.hotspots(self.path or ".", self.line))
 
 
 class WhatToKeep(Call):
@@ -68,11 +65,11 @@ class WhatToKeep(Call):
     )
     end: int | None = Field(None, ge=1, description="The last line, if it is not the first.")
 
-    def answer(self, repo: Repo, stream: TextIO) -> None:
+    def answer(self, repo: Repo) -> list[str]:
         found = repo.hotspots(self.path, self.line, end=self.end, function=self.function or None)
         if found.standing is None:
             raise JitguardError(f"'{self.path}' is a folder: name a file")
-        agent.write_what_to_keep(found, stream)
+        return agent.on_what_to_keep(found)
 
 
 TOOLS: dict[str, type[Call]] = {
