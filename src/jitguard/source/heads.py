@@ -80,9 +80,9 @@ WORD = rb"[A-Za-z_$\x80-\xff][\w$\x80-\xff]*+"
 NAME = rb"(?P<name>%s)" % WORD
 BRACE = rb"(?P<open>\{)"
 LINE = rb"\n[ \t]*+"
-# It matches nothing more, and spares a pattern that has no fixed start most places in the code.
-BEFORE_NAME = rb"(?=[#~\w$\x80-\xff])"
-WORD_START = BEFORE_NAME + rb"(?<![\w$.@\x80-\xff])"
+WORD_START = rb"(?<![\w$.@\x80-\xff])(?=[#~\w$\x80-\xff])"
+# It spares a pattern that has no fixed start the words that no bracket follows.
+CALL_START = rb"(?<![\w$.@\x80-\xff])(?=[#\w$\x80-\xff][\w$\x80-\xff]*+\s*+[(<])"
 NO_KEYWORD = (
     rb"(?<!new )(?!(?:if|for|foreach|while|switch|catch|try|synchronized|when"
     rb"|return|async|new|delegate|base|this|constexpr|sizeof|decltype|noexcept"

@@ -20,6 +20,7 @@ _HIDE, _SHOW = bytes.maketrans(_SIGNS, _STAND_INS), bytes.maketrans(_STAND_INS, 
 _ONE_KIND_OF_QUOTE = bytes.maketrans(b"'", b'"')
 _FORMATTING = WHITE_SPACE + MARK + b"\n(){},;\\'\""
 _LONG_TEXT = 2000  # bytes; most such texts are whole files, which several stages read
+_BREAK = ord("\n")  # a number is found sooner than a text
 _JOINT = b"\\\n"
 _BYTE_ORDER_MARK = b"\xef\xbb\xbf"
 _QUOTES = b'"""'
@@ -149,30 +150,32 @@ def _read(text: bytes, syntax: Syntax) -> Reading:
         text = text.replace(b"\r\n", b"\n")
     pattern = _pattern(syntax.pieces)
     parts = pattern.split(text) if syntax.pieces else [text]
+    open_after = bytearray(text.count(_BREAK))
     if len(parts) == 1:
-        return Reading(Lines(text[1:], syntax), NOTHING * (text.count(b"\n") - 1), True)
-    open_after = bytearray(text.count(b"\n"))
+        return Reading(Lines(text[1:], syntax), bytes(open_after[1:]), True)
     codes, pieces = parts[:: pattern.groups + 1], parts[1 :: pattern.groups + 1]
-    found, line, is_sure = [codes[0]], 0, True
-    previous, searched = b"", 0
+    found, is_sure = [codes[0]], True
+    previous, searched, line, counted = b"", 0, 0, 0
     comments, directives = syntax.comments, syntax.directives
-    has_docstrings = syntax.grammar is Grammar.PYTHON
-    has_returns = b"\r" in text
-    for piece, before, after in zip(pieces, codes, codes[1:], strict=False):
-        breaks = piece.count(b"\n")
+    docstrings = _TRIPLE_QUOTES if syntax.grammar is Grammar.PYTHON else ()
+    may_be_comments, has_returns = comments + docstrings, b"\r" in text
+    for piece, after in zip(pieces, codes[1:], strict=True):
+        if _BREAK not in piece and not piece.startswith(may_be_comments):  # as most are
+            found += b"\0%s\0" % piece.translate(_HIDE), after
+            continue
+        breaks = piece.count(_BREAK)
         is_comment = piece.startswith(comments) and not piece.startswith(directives)
         if has_returns and not breaks and b"\r" in piece.rstrip():  # it may end a line alone
             is_comment = False
-        if has_docstrings and piece.startswith(_TRIPLE_QUOTES) and _stands_alone(before, after):
+        if piece.startswith(docstrings) and _stands_alone(found[-1], after):
             previous, searched = _last_code(found[searched:]) or previous, len(found)
             is_sure = is_sure and bool(previous)
             if is_comment := not _expects_value(previous, found):
                 found[-1] = found[-1].rstrip(b"rRuU")
-        line += before.count(b"\n")
         if breaks:
+            line, counted = line + b"".join(found[counted:]).count(_BREAK), len(found)
             is_plain = is_comment and syntax.has_plain_blocks and piece.startswith(b"/*")
             open_after[line : line + breaks] = (COMMENT if is_plain else OTHER) * breaks
-            line += breaks
             found.append(b"\n" * breaks if is_comment else _long_piece(piece))
         elif not is_comment:
             found.append(b"\0%s\0" % piece.translate(_HIDE))

@@ -9,18 +9,22 @@ Each language's patterns stand in for a parser, so broken code and parts of file
 
 import re
 from bisect import bisect_right
-from collections.abc import Container, Iterator
+from collections.abc import Container
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from functools import cached_property, partial
+from operator import attrgetter
 from typing import NamedTuple
 
 from jitguard.git.process import decode
 from jitguard.source.heads import Head, Heads, SymbolKind
-from jitguard.source.lines import Lines
+from jitguard.source.lines import MARK, Lines, as_written
 from jitguard.source.skeleton import Skeleton
 from jitguard.source.syntax import compiled
+from jitguard.store.bounded import remembered
 
 _WITH_CODE = (SymbolKind.FUNCTION, SymbolKind.TEST)
+_OWNERS = (SymbolKind.TYPE, SymbolKind.SCOPE)
+_IDLE_SPACE = rb"(?<!\w)\s++|\s++(?!\w)|,(?=\s*+[])}])"
 _DEEPEST = 100  # symbols in one another; deeper ones are left out, so that look-ups stay quick
 
 
@@ -59,7 +63,7 @@ class Symbol:
     @property
     def is_local(self) -> bool:
         """Whether it stands inside a function or a test."""
-        return any(symbol.kind in _WITH_CODE for symbol in self.nesting[:-1])
+        return self.parent is not None and (self.parent.kind in _WITH_CODE or self.parent.is_local)
 
     @property
     def has_own_name(self) -> bool:
@@ -102,13 +106,12 @@ class Outline:
 
 
 class _Found(NamedTuple):
-    """A head, and the offsets of its symbol."""
+    """A head, at the offset of its name or of the call that declares a test."""
 
     start: int
-    end: int
     kind: SymbolKind
     match: re.Match[bytes]
-    groups: set[str]  # those that took part in the match
+    groups: dict[str, bytes]
 
 
 def names_of_tests(lines: Lines) -> set[str]:
@@ -122,23 +125,23 @@ def names_of_tests(lines: Lines) -> set[str]:
 def outline_of_lines(lines: Lines, kinds: Container[SymbolKind] = tuple(SymbolKind)) -> Outline:
     """For code that is read already, be it a file or a hunk. Only those kinds are looked for."""
     heads, skeleton = lines.syntax.heads, Skeleton(lines)
+    breaks = partial(skeleton.text.count, b"\n")
     symbols: list[Symbol] = []
     around: list[tuple[int, Symbol]] = []  # each with the offset of its end
-    done = 0
+    line = previous = 0
     for found in _heads_in(skeleton, [head for head in heads.heads if head.kind in kinds]):
-        while around and around[-1][0] <= found.start:
+        start, done = found.start, previous  # up to there, the code belongs to other symbols
+        line, previous = line + breaks(previous, start), start
+        while around and around[-1][0] <= start:
             done = max(done, around.pop()[0])
-        parent = around[-1][1] if around else None
+        limit, parent = around[-1] if around else (len(skeleton.code), None)
         if len(around) < _DEEPEST and _can_stand_in(parent, found.kind, heads):
-            if around and around[-1][0] < found.end:
-                found = found._replace(end=around[-1][0])
-            symbols.append(_symbol(found, parent, done, skeleton, heads))
-            around.append((found.end, symbols[-1]))
-        done = found.start
-    for test in symbols:
-        if test.kind is SymbolKind.TEST and not test.is_local:
-            for holder in test.nesting[:-1]:
-                holder.kind = SymbolKind.GROUP
+            top, end = skeleton.start_of_declaration(done, start), _end(found, limit, skeleton)
+            span = line - breaks(top, start), line, line + breaks(start, end - 1)
+            names, marks = _names(found, parent, skeleton), _marks(found, top, skeleton)
+            symbols.append(Symbol(found.kind, *names, *span, marks, parent))
+            around.append((end, symbols[-1]))
+    _find_tests(symbols, heads)
     return Outline(symbols)
 
 
@@ -147,21 +150,13 @@ def _heads_in(skeleton: Skeleton, heads: list[Head]) -> list[_Found]:
     taken: set[int] = set()  # the offsets of names and of opening brackets
     for head in heads:
         for match in skeleton.matches(head.pattern, head.inside):
-            groups = {name for name, text in match.groupdict().items() if text is not None}
-            start = match.start("mark" if "mark" in groups else "name")
-            opening = match.start("open") if "open" in groups else start
-            if taken.isdisjoint((start, opening)):
+            groups = match.groupdict()
+            start = match.start("mark" if groups.get("mark") else "name")
+            opening = match.start("open") if groups.get("open") else start
+            if start not in taken and opening not in taken:
                 taken.update((start, opening))
-                end = _end(match, groups, start, skeleton)
-                found.append(_Found(start, end, head.kind, match, groups))
-    return sorted(found, key=lambda each: each.start)
-
-
-def _end(match: re.Match[bytes], groups: set[str], start: int, skeleton: Skeleton) -> int:
-    if "body" in groups:
-        return match.end()
-    closing = skeleton.closing(match.start("open")) if "open" in groups else None
-    return closing or skeleton.end_of_block(start)
+                found.append(_Found(start, head.kind, match, groups))
+    return sorted(found, key=attrgetter("start"))
 
 
 def _can_stand_in(parent: Symbol | None, kind: SymbolKind, heads: Heads) -> bool:
@@ -170,51 +165,71 @@ def _can_stand_in(parent: Symbol | None, kind: SymbolKind, heads: Heads) -> bool
     return kind is not SymbolKind.VARIABLE and (heads.can_nest or kind is not SymbolKind.FUNCTION)
 
 
-def _symbol(
-    found: _Found, parent: Symbol | None, done: int, skeleton: Skeleton, heads: Heads
-) -> Symbol:
-    """`done` is the offset up to which the code belongs to other symbols."""
-    match, kind = found.match, found.kind
-    name = qualified_name = _name(found, skeleton)
-    if "owner" in found.groups:
-        owner = decode(match["owner"])
+def _end(found: _Found, limit: int, skeleton: Skeleton) -> int:
+    if found.groups.get("body") is not None:
+        return min(limit, found.match.end())
+    closing = found.groups.get("open") and skeleton.closing(found.match.start("open"))
+    return min(limit, closing) if closing else skeleton.end_of_block(found.start, limit)
+
+
+def _names(found: _Found, parent: Symbol | None, skeleton: Skeleton) -> tuple[str, str]:
+    """The plain one, and the qualified one."""
+    groups, text = found.groups, skeleton.text[slice(*found.match.span("name"))]
+    if groups.get("computed"):
+        name = f"${{{_unwrapped(text)}}}"
+    elif groups["name"].startswith(b'"'):
+        name = _unquoted(text)
+    else:
+        name = " ".join(decode(groups["name"]).strip("`").split())
+    qualified_name = name
+    if groups.get("owner"):
+        owner = decode(groups["owner"])
         qualified_name = owner + name if owner.endswith("::") else f"{owner}.{name}"
-    if parent and parent.kind in (SymbolKind.TYPE, SymbolKind.SCOPE):
+    if parent and parent.kind in _OWNERS:
         qualified_name = f"{parent.name}.{qualified_name}"
-    top = skeleton.start_of_declaration(done, found.start)
-    marks = tuple(map(_mark, _marks(found, top, skeleton, heads)))
-    first, start, end = map(skeleton.line_at, (top, found.start, found.end - 1))
-    symbol = Symbol(kind, name, qualified_name, first, start, end, marks, parent)
-    if kind is SymbolKind.FUNCTION and _is_test(symbol, heads):
-        symbol.kind = SymbolKind.TEST
-    return symbol
+    return name, qualified_name
 
 
-def _name(found: _Found, skeleton: Skeleton) -> str:
-    match = found.match
-    if "computed" in found.groups:
-        return f"${{{skeleton.unwrapped(*match.span('name'))}}}"
-    if match["name"].startswith(b'"'):
-        return skeleton.string(*match.span("name"))
-    return " ".join(decode(match["name"]).strip("`").split())
-
-
-def _marks(found: _Found, top: int, skeleton: Skeleton, heads: Heads) -> Iterator[str]:
-    pattern = compiled(rb"@@++|\b(?:%s)(?!\w)" % (heads.modifiers or b"(?!)"))
-    for mark in pattern.finditer(skeleton.code, top, found.start):
-        yield skeleton.unwrapped(*mark.span())
+def _marks(found: _Found, top: int, skeleton: Skeleton) -> tuple[Mark, ...]:
+    texts = skeleton.marks(top, found.start)
     for group in "mark", "options":
-        if group in found.groups:
-            yield skeleton.unwrapped(*found.match.span(group))
+        if found.groups.get(group):
+            texts.append(skeleton.text[slice(*found.match.span(group))])
+    return tuple(map(_mark, texts))
 
 
-@lru_cache(1024)  # most are `public`, `@Test` and the like
-def _mark(text: str) -> Mark:
+@remembered  # most are `public`, `@Test` and the like
+def _mark(written: bytes) -> Mark:
+    text = _unwrapped(written)
     name = re.search(r"\w+(?:(?:\.|::|\\)\w+)*", text)
     return Mark(name[0] if name else text, text)
 
 
-def _is_test(function: Symbol, heads: Heads) -> bool:
-    is_named_so = heads.test_name and re.match(heads.test_name, function.name)
-    is_marked = heads.test_mark and any(re.match(heads.test_mark, m.text) for m in function.marks)
-    return bool(is_named_so or is_marked) and not function.is_local
+def _unwrapped(text: bytes) -> str:
+    """Without the spaces and last commas that wrapping adds."""
+    parts = text.split(MARK)
+    parts[::2] = [b" ".join(compiled(_IDLE_SPACE).sub(b"", part).split()) for part in parts[::2]]
+    return decode(as_written(b"".join(parts)))
+
+
+def _unquoted(string: bytes) -> str:
+    """With its escaped quotes as they are meant."""
+    written = decode(as_written(string))
+    quote = written[:1]
+    return written[1:].removesuffix(quote).replace(f"\\{quote}", quote)
+
+
+def _find_tests(symbols: list[Symbol], heads: Heads) -> None:
+    """A function may be one by its name or a mark. What holds a test is a group."""
+    is_test_name = re.compile(heads.test_name or "(?!)").match
+    is_test_mark = re.compile(heads.test_mark or "(?!)").match
+    function, test, group = SymbolKind.FUNCTION, SymbolKind.TEST, SymbolKind.GROUP
+    for symbol in symbols:
+        is_test = symbol.kind is test or (
+            symbol.kind is function
+            and (is_test_name(symbol.name) or any(is_test_mark(m.text) for m in symbol.marks))
+        )
+        if is_test and not symbol.is_local:
+            symbol.kind = test
+            for holder in symbol.nesting[:-1]:
+                holder.kind = group

@@ -11,7 +11,8 @@ from array import array
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from itertools import chain
+from itertools import chain, compress, count
+from operator import ne
 from typing import TypeVar
 
 from jitguard.source.imports import without_imports
@@ -111,8 +112,8 @@ def phrases_in_order(tokens: Sequence[int]) -> list[int]:
 
 
 def more_often(first: Counter[T], second: Counter[T]) -> set[T]:
-    """As `set(first - second)`, without a step in Python for all that is equal."""
-    return {key for key, count in first.items() - second.items() if count > second.get(key, 0)}
+    """As `set(first - second)`, but quicker."""
+    return {key for key, times in first.items() if times > second.get(key, 0)}
 
 
 def share(part: set[int], among: Iterable[int]) -> float:
@@ -135,11 +136,11 @@ class Passage:
 
     @cached_property
     def gained(self) -> set[int]:
-        return more_often(self.phrases_after, self.phrases_before)
+        return more_often(*reversed(self._edited_phrases))
 
     @cached_property
     def lost(self) -> set[int]:
-        return more_often(self.phrases_before, self.phrases_after)
+        return more_often(*self._edited_phrases)
 
     @cached_property
     def surroundings(self) -> set[int]:
@@ -148,12 +149,29 @@ class Passage:
     @cached_property
     def put_in(self) -> set[int]:
         """Tokens, not phrases."""
-        return more_often(Counter(self.after), Counter(self.before))
+        return more_often(*map(Counter, reversed(self._edited)))
 
     @cached_property
     def taken_out(self) -> set[int]:
-        return more_often(Counter(self.before), Counter(self.after))
+        return more_often(*map(Counter, self._edited))
 
     @property
     def weight(self) -> int:
         return len(self.gained) + len(self.lost)
+
+    @cached_property
+    def _edited(self) -> list[tuple[int, ...]]:
+        """Before and after, without what both begin and end with, but for a phrase's reach."""
+        before, after = self.before, self.after
+        start = _like_start(before, after)
+        end = _like_start(before[start:][::-1], after[start:][::-1])
+        return [side[max(0, start - 2) : len(side) - end + 2] for side in (before, after)]
+
+    @cached_property
+    def _edited_phrases(self) -> list[Counter[int]]:
+        return list(map(phrases_in, self._edited))
+
+
+def _like_start(first: Sequence[int], second: Sequence[int]) -> int:
+    """How many tokens both begin with."""
+    return next(compress(count(), map(ne, first, second)), min(len(first), len(second)))

@@ -1,19 +1,17 @@
 """A file's code as the patterns of heads.py read it, and where its brackets and blocks end."""
 
 import re
-from bisect import bisect_right
 from collections.abc import Iterator
-from functools import cached_property
-from itertools import accumulate
+from functools import cache
 
-from jitguard.git.process import decode
-from jitguard.source.lines import GOES_ON, MARK, Lines, as_written
+from jitguard.source.lines import GOES_ON, MARK, Lines
 from jitguard.source.syntax import compiled
 
 _PARTNERS = {b"(": b")", b"[": b"]", b"{": b"}"}
-_CONTINUES = (b"\\", b",", b"(", b"[")  # at the end of a line
+_MARGIN = re.compile(rb"\n(\s*+)")
 _STILL_INSIDE = rb"[])}{]|(?:end|rescue|ensure)\b(?! *+[=.(])"  # although indented like the head
-_IDLE_SPACE = rb"(?<!\w)\s++|\s++(?!\w)|,(?=\s*+[])}])"
+# After a line's last sign: blank lines, and then one that continues it or is indented below a head.
+_NEXT_IN_BLOCK = rb"(?<=[\\,(\[])\s++|(?:[^\S\n]*+\n)++[^\S\n]{%d}(?=\s|%s)"
 _BREAK_IN_STRING = GOES_ON + MARK + b"\n" + MARK
 _KEPT_RETURN = b"\0\4\0"  # a shell script's, which is read as a string
 
@@ -21,28 +19,33 @@ _KEPT_RETURN = b"\0\4\0"  # a shell script's, which is read as a string
 class Skeleton:
     """`code` has no comments. Strings and decorators are blanked, line breaks and all.
 
-    It starts with a line break, and an offset in it also holds for the text behind the blanks.
+    It starts with a line break. An offset in it also holds for `text`, which has no blanks.
     """
 
     def __init__(self, lines: Lines) -> None:
         self._heads = heads = lines.syntax.heads
-        self._text = b"\n" + lines.text.replace(_KEPT_RETURN, b"")
-        self._line_ends = _line_ends(self._text.split(b"\n"))
+        self.text = b"\n" + lines.text
+        if lines.syntax.keeps_returns:
+            self.text = self.text.replace(_KEPT_RETURN, b"")
         self._closings: dict[bytes, dict[int, int]] = {}
-        parts = self._text.replace(_BREAK_IN_STRING, b"....").split(MARK)
+        parts = self.text.replace(_BREAK_IN_STRING, b"....").split(MARK)
         parts[1::2] = [b'"' * len(string) for string in parts[1::2]]
         self.code = b'"'.join(parts)
         if heads.hide:
             self.code = heads.hide(self.code)
         if heads.decorator:
             self.code = self._without_decorators(heads.decorator)
+        self._only_marks = rb"(?:[\s@]++|(?:%s)\b)*+" % (heads.modifiers or b"@")
+        self._mark = rb"@@++|\b(?:%s)(?!\w)" % (heads.modifiers or b"(?!)")
 
     def matches(self, pattern: bytes, inside: bytes = b"") -> Iterator[re.Match[bytes]]:
         for area in compiled(inside or rb".+").finditer(self.code):
             yield from compiled(pattern).finditer(self.code, *area.span())
 
-    def line_at(self, offset: int) -> int:
-        return bisect_right(self._line_ends, offset)
+    def marks(self, start: int, stop: int) -> list[bytes]:
+        """The text of each decorator and modifier here."""
+        found = compiled(self._mark).finditer(self.code, start, stop)
+        return [self.text[mark.start() : mark.end()] for mark in found]
 
     def closing(self, offset: int) -> int | None:
         """The offset after the partner of the bracket here. None if there is no such pair."""
@@ -50,13 +53,14 @@ class Skeleton:
         if opener not in _PARTNERS:
             return None
         if opener not in self._closings:
-            self._closings[opener] = dict(_pairs(self.code, opener))
+            self._closings[opener] = _pairs(self.code, opener)
         return self._closings[opener].get(offset)
 
-    def end_of_block(self, offset: int) -> int:
+    def end_of_block(self, offset: int, limit: int) -> int:
         """The offset after this line and all that is indented below it."""
-        line_ends, last_lines = self._blocks
-        return line_ends[last_lines[bisect_right(line_ends, offset)]] - 1
+        margin = _MARGIN.match(self.code, self.code.rfind(b"\n", 0, offset))
+        block = _block(len(margin[1]) if margin else 0).match(self.code, offset, limit)
+        return block.end() if block else offset
 
     def start_of_declaration(self, earliest: int, name: int) -> int:
         """Where the decorators, modifiers and types before a name begin."""
@@ -65,7 +69,7 @@ class Skeleton:
         for sign in b";{}":
             start = code.rfind(sign, start, name) + 1 or start
         if not self._heads.has_semicolons:
-            only_marks = compiled(rb"(?:[\s@]++|(?:%s)\b)*+" % (self._heads.modifiers or b"@"))
+            only_marks = compiled(self._only_marks)
             line_break = code.rfind(b"\n", start, name)
             while line_break >= 0:
                 above = code.rfind(b"\n", start, line_break)
@@ -74,21 +78,6 @@ class Skeleton:
                 line_break = above
             start = max(start, line_break)
         return name - len(code[start:name].lstrip())
-
-    def unwrapped(self, start: int, stop: int) -> str:
-        """The text here, without the spaces and last commas that wrapping adds."""
-        text = self._text[start:stop]
-        if text.lstrip(b"@").isalnum():
-            return text.decode()
-        parts = text.split(MARK)
-        parts[::2] = [b" ".join(compiled(_IDLE_SPACE).sub(b"", p).split()) for p in parts[::2]]
-        return decode(as_written(b"".join(parts)))
-
-    def string(self, start: int, stop: int) -> str:
-        """What stands between the quotes here, with its escaped quotes as they are meant."""
-        written = decode(as_written(self._text[start:stop]))
-        quote = written[:1]
-        return written[1:].removesuffix(quote).replace(f"\\{quote}", quote)
 
     def _without_decorators(self, decorator: bytes) -> bytes:
         code, done = bytearray(self.code), 0
@@ -99,37 +88,20 @@ class Skeleton:
                 code[start:done] = b"@" * (done - start)
         return bytes(code)
 
-    @cached_property
-    def _blocks(self) -> tuple[list[int], list[int]]:
-        """For each line of `code`: where it ends, and the last line of the block that it opens."""
-        lines = self.code.split(b"\n")
-        last_lines = list(range(len(lines)))
-        opened = [(-1, 0)]  # the indentation and the number of each line whose block is open
-        previous, is_continued = 0, False
-        still_inside = compiled(_STILL_INSIDE).match
-        for number, line in enumerate(lines):
-            if code := line.lstrip():
-                indent, code = len(line) - len(code), code.rstrip()
-                if indent <= opened[-1][0] and not is_continued:
-                    shallowest = indent + 1 if still_inside(code) else indent
-                    while opened[-1][0] >= shallowest:
-                        last_lines[opened.pop()[1]] = previous
-                if indent > opened[-1][0]:
-                    opened.append((indent, number))
-                previous, is_continued = number, code.endswith(_CONTINUES)
-        for _, number in opened[1:]:
-            last_lines[number] = previous
-        return _line_ends(lines), last_lines
+
+@cache
+def _block(indent: int) -> re.Pattern[bytes]:
+    following = _NEXT_IN_BLOCK % (indent, _STILL_INSIDE)
+    return re.compile(rb"[^\n]*\S(?:(?:%s)[^\n]*\S)*+[^\n]*+" % following)
 
 
-def _line_ends(lines: list[bytes]) -> list[int]:
-    return list(accumulate([len(line) + 1 for line in lines]))
-
-
-def _pairs(code: bytes, opener: bytes) -> Iterator[tuple[int, int]]:
-    opened = []
-    for bracket in compiled(rb"[\%s\%s]" % (opener, _PARTNERS[opener])).finditer(code):
-        if bracket[0] == opener:
-            opened.append(bracket.start())
+def _pairs(code: bytes, opener: bytes) -> dict[int, int]:
+    """By the offset of each such bracket, the one after its partner."""
+    pairs, opened, offset = {}, [], -1
+    for between in code.replace(_PARTNERS[opener], opener).split(opener)[:-1]:
+        offset += len(between) + 1
+        if code[offset] == opener[0]:
+            opened.append(offset)
         elif opened:
-            yield opened.pop(), bracket.end()
+            pairs[opened.pop()] = offset + 1
+    return pairs

@@ -7,11 +7,11 @@ from jitguard.source.heads import (
     ANNOTATION,
     BRACE,
     BY_KEYWORD,
+    CALL_START,
     CLASS,
     NAME,
     NO_KEYWORD,
     ROUND,
-    WORD_START,
     Heads,
     function,
     test,
@@ -37,7 +37,7 @@ from jitguard.source.syntax import SPACED, Grammar, Syntax
 _METHOD = rb"%s%s\s*+%s\s*+(?:throws[\w\s.,]++)?%s" % (NO_KEYWORD, NAME, ROUND, BRACE)
 JAVA_HEADS = Heads(
     (
-        function(WORD_START + rb"(?<!record )" + _METHOD),
+        function(CALL_START + rb"(?<!record )" + _METHOD),
         CLASS,
         variable(rb"static (?:[\w.<>\[\],?]++ ){1,8}?%s\s*+[=;]" % NAME),
     ),

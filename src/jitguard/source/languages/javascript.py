@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from jitguard.source.heads import (
     ANGLE,
     ANNOTATION,
-    BEFORE_NAME,
     BRACE,
+    CALL_START,
     CURLY,
     LINE,
     NAME,
@@ -67,15 +67,15 @@ _HEADS = Heads(
         test(_declared_by(rb"[xf]?it|(?:Deno\.|t\.|QUnit\.)?x?test|x?specify")),
         test(rb"\nfunction (?P<name>test[A-Z_]\w*+) ?\(\) *+" + BRACE),  # Closure
         function(
-            rb"%s(?<![\w$.@])(?<!extends )%s(?P<name>#?%s)%s%s"
-            % (BEFORE_NAME, _NO_KEYWORD, WORD, _PARAMETERS, BRACE)
+            rb"%s(?<!extends )%s(?P<name>#?%s)%s%s"
+            % (CALL_START, _NO_KEYWORD, WORD, _PARAMETERS, BRACE)
         ),
         function(
             rb"(?:const|let|var) %s(?:: [^=\n;]{1,200}+| )?=\s*+(?:async ?)?%s(?:\s*+%s)?"
             % (NAME, _ARROW, BRACE)
         ),
         function(
-            rb"(?<![\w$])%s(?:(?:: [^=\n;(),{]{1,200}+| )?=| ?:)\s*+"
+            rb"(?<![\w$])%s(?= ?[:=])(?:(?:: [^=\n;(),{]{1,200}+| )?=| ?:)\s*+"
             rb"(?:async ?)?(?:function ?\*? ?%s|%s\s*+)%s" % (NAME, _PARAMETERS, _ARROW, BRACE)
         ),
         type_(

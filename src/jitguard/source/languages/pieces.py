@@ -15,7 +15,7 @@ from jitguard.source.syntax import (
 
 DOUBLE, SINGLE = quoted(b'"'), quoted(b"'")
 LONG_DOUBLE, LONG_SINGLE = long_quoted(b'"'), long_quoted(b"'")
-SLASHES, BLOCK = to_line_end(b"//"), between(rb"/\*", rb"\*/")
+SLASHES, BLOCK = to_line_end(b"//"), rb"/\*(?:[^*]++|\*(?!/))*+(?:\*/)?"
 HASH, SPACED_HASH = to_line_end(b"#"), after_space(b"#")
 JOINT = rb"\\\n"
 ESCAPE = rb"\\."
