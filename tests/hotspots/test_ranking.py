@@ -61,10 +61,12 @@ def test_a_list_of_dependencies_is_no_hotspot_but_has_standing_fixes(repo):
     assert [each.commit for each in jitguard.open(repo.path).hotspots("go.mod").standing] == [fix]
 
 
-def test_a_sweep_is_no_fix(repo):
+def test_a_fix_of_many_files_is_not_counted_but_stands(repo):
     repo.commit({f"{number}.py": module(take=0) for number in range(31)})
-    repo.commit({f"{number}.py": module(take=1) for number in range(31)}, "Fix a crash")
+    fix = repo.commit({f"{number}.py": module(take=1) for number in range(31)}, "Fix a crash")
+    repo.commit({"2.py": None, "two.py": module(take=1)})
     assert counts(repo) == {}
+    assert [each.commit for each in jitguard.open(repo.path).hotspots("two.py").standing] == [fix]
 
 
 def test_fixes_follow_a_rename_and_do_not_pass_to_a_namesake(repo):

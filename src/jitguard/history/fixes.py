@@ -19,7 +19,7 @@ from jitguard.history.index import FIX, MAY_FIX, MAY_MOVE, MERGE, REVERT
 from jitguard.history.past import History
 from jitguard.settings import Settings
 
-_MOST_FILES = 30  # in a commit; a larger one is a sweep
+MOST_FILES = 30  # in a commit; a larger one is a sweep
 _SAYS_FIX = FIX | MAY_FIX | REVERT
 _AT_ONCE = 2000  # commits whose gists `read_all` holds in memory
 _UNSEEN, _MISSING, _NO_FIX, _FIX = range(4)
@@ -85,7 +85,7 @@ class Fixes:
         flags, size = self._index.flags[commits], self._index.size[commits]
         may_move_or_guard = (size > 1) & ((flags & MAY_MOVE != 0) | (size <= MOST_GUARD_FILES))
         is_wanted = self._says_fix(commits) | may_move_or_guard
-        return commits.compress(is_wanted & (size <= _MOST_FILES) & (flags & MERGE == 0))
+        return commits.compress(is_wanted & (size <= MOST_FILES) & (flags & MERGE == 0))
 
     def _load(self, commits: np.ndarray, budget: Budget) -> None:
         unseen = commits[self._state[commits] == _UNSEEN][::-1].tolist()

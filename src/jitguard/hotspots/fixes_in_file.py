@@ -1,15 +1,18 @@
 """What to keep in a file: the fixes whose code still stands there, why, and with which tests."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
 from jitguard.assess.pipeline import Pipeline
 from jitguard.findings.citations import cite
 from jitguard.git.diffs import parse_files
+from jitguard.git.process import as_argument
+from jitguard.git.repository import Repository
 from jitguard.history.fix_code import FixedFile, code_written, is_product
-from jitguard.history.fixes import Fixes
+from jitguard.history.fixes import MOST_FILES, Fixes
+from jitguard.history.index import FIX, REVERT
 from jitguard.history.message_kinds import is_about_security
 from jitguard.history.repairs import LONGEST_SUBJECT, RepairReader
 from jitguard.hotspots.place import AskedPlace
@@ -54,7 +57,10 @@ def standing_fixes(
 def _written(
     pipeline: Pipeline, timeline: Timeline, path: str, listed: np.ndarray | None
 ) -> tuple[_Written, int]:
-    """The fixes' own records serve, unless a tracker names others or the file is no product's."""
+    """The fixes' own records serve, unless a tracker names others or the file is no product's.
+
+    A fix of many files has none either.
+    """
     history, settings = timeline.history, pipeline.settings
     commits = history.lineage.commits(path, timeline.bounds)
     earlier = Fixes(pipeline.repository, settings, history).before(
@@ -62,17 +68,26 @@ def _written(
     )
     records = [fix for fix in earlier.fixes if not fix.is_revert]
     if listed is None and is_product(path, settings.calls_test(path)):
-        return {fix.commit: fix.files for fix in records}, earlier.missing
+        index, names = history.index, history.lineage.names(path, timeline.bounds)
+        is_fix = index.flags[commits] & (FIX | REVERT) == FIX
+        large = commits[is_fix & (index.size[commits] > MOST_FILES)].tolist()
+        written = _read(pipeline.repository, {n: n for n in map(index.commit_id, large)}, names)
+        return written | {fix.commit: fix.files for fix in records}, earlier.missing
     near = {*map(history.index.commit_id, commits.tolist()), *(fix.commit for fix in records)}
-    fix_of = dict(_with_their_commits(timeline, timeline.fixes(None) if listed is None else listed))
+    pairs = _with_their_commits(timeline, timeline.fixes(None) if listed is None else listed)
+    return _read(pipeline.repository, {commit: fix for commit, fix in pairs if commit in near}), 0
+
+
+def _read(repository: Repository, fix_of: dict[str, str], paths: Iterable[str] = ()) -> _Written:
+    """From the patches of these commits. Without `paths`, those of all their files."""
     written: _Written = defaultdict(list)
-    patches = pipeline.repository.diffs(sorted(near & fix_of.keys()), "-p", f"-U{CONTEXT}")
-    for commit, patch in patches:
+    options = "-p", f"-U{CONTEXT}", "--", *map(as_argument, paths)
+    for commit, patch in repository.diffs(sorted(fix_of), *options):
         if isinstance(patch, bytes) and (known := written[fix_of[commit]]) is not None:
             known += map(code_written, parse_files(patch))
         else:
             written[fix_of[commit]] = None
-    return written, 0
+    return written
 
 
 def _with_their_commits(timeline: Timeline, fixes: np.ndarray) -> Iterator[tuple[str, str]]:
