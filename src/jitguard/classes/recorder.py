@@ -18,6 +18,7 @@ from jitguard.git.process import Unreadable
 from jitguard.git.repository import Repository
 from jitguard.settings import Settings
 from jitguard.source.kinds import kind_of, why_left_out
+from jitguard.store.bounded import BoundedCache
 from jitguard.store.version import digest
 
 _REMEMBERED = 4096  # commits
@@ -34,7 +35,7 @@ class Recorder:
         self.store = repository.store.table("classes")
         self.snapshot = Snapshot(repository, language, self.store, budget)
         self._prefix = f"record {language.name} {digest(settings.tests)} "
-        self._records: dict[str, Record] = {}
+        self._records = BoundedCache[str, Record](_REMEMBERED)
         self._followed: set[str] = set()
         self.incomplete: dict[str | None, Record] = {}  # made without some object: never stored
 
@@ -44,10 +45,7 @@ class Recorder:
             return record
         if (stored := self.store.get(self._prefix + commit)) is None:
             return None
-        if len(self._records) > _REMEMBERED:
-            self._records.clear()
-        record = self._records[commit] = Record.from_stored(stored)
-        return record
+        return self._records.keep(commit, Record.from_stored(stored))
 
     def has_whole(self, commit: str) -> bool:
         return (record := self.record(commit)) is not None and record.is_whole

@@ -3,23 +3,18 @@
 from collections.abc import Iterator
 
 from jitguard.git.change import ChangedFile
+from jitguard.git.diffs import parse_files
 from jitguard.git.repository import Repository
 from jitguard.labels.matching import best_match
-from jitguard.labels.patches import Patches
 from jitguard.labels.result import Line
 
 
 class Lenders:
     """A merge's other parents, or the commits that a revert goes back to."""
 
-    def __init__(
-        self, repository: Repository, patches: Patches, commit: str, lenders: list[str]
-    ) -> None:
-        self._repository = repository
-        self._patches = patches
-        self._commit = commit
-        self._lenders = lenders
-        self._renames: dict[str, dict[str, str]] = {}
+    def __init__(self, repository: Repository, commit: str, lenders: list[str]) -> None:
+        self._repository, self._commit, self._lenders = repository, commit, lenders
+        self._old_names: dict[str, dict[str, str]] = {}  # by lender and path
 
     def of(self, file: ChangedFile, lines: list[int]) -> dict[int, tuple[str, Line]]:
         """The lender of each line that has one, and where the line stands there."""
@@ -39,9 +34,11 @@ class Lenders:
         for path in dict.fromkeys([file.path, file.old_path]):
             if (content := self._repository.blob(f"{lender}:{path}")) is not None:
                 return path, content
-        if lender not in self._renames:
-            self._renames[lender] = self._patches.renames(self._commit, lender)
-        path = self._renames[lender].get(file.path, file.path)
+        if lender not in self._old_names:
+            [(_, diff)] = self._repository.diffs([f"{self._commit} {lender}"], "--diff-filter=R")
+            renamed = parse_files(diff) if isinstance(diff, bytes) else []
+            self._old_names[lender] = {each.path: each.old_path for each in renamed}
+        path = self._old_names[lender].get(file.path, file.path)
         return path, self._repository.blob(f"{lender}:{path}")
 
 

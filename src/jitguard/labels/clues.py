@@ -8,16 +8,15 @@ from itertools import islice
 from typing import NamedTuple
 
 from jitguard.git.change import ChangedFile
-from jitguard.git.repository import Repository
 from jitguard.labels.result import Line
-from jitguard.settings import Settings
 from jitguard.source.file_diff import Edit, diff_of
-from jitguard.source.headers import has_generated_header
+from jitguard.source.headers import has_generated_header, is_overruled
 from jitguard.source.imports import without_imports
-from jitguard.source.kinds import UNSPECIFIED, kind_of, why_left_out
+from jitguard.source.kinds import kind_of
 from jitguard.source.lines import Lines
 from jitguard.source.notebooks import code_cells, narrow_to_code
 from jitguard.source.passages import words_and_operators
+from jitguard.source.reader import ChangeReader
 from jitguard.source.sides import old_span
 
 _MOST_FILES = 100  # a larger "fix" is a sweep, and points at nothing in particular
@@ -42,24 +41,20 @@ class Clue(NamedTuple):
     brought: frozenset[bytes]
 
 
-def source_files(
-    repository: Repository, settings: Settings, files: list[ChangedFile]
-) -> list[ChangedFile]:
+def source_files(reader: ChangeReader, files: list[ChangedFile]) -> list[ChangedFile]:
     """The hand-written product code that was there before the change."""
-    files = [
-        file
-        for file in files
-        if file.status != "A"
-        and kind_of(file.old_path, settings.calls_test(file.old_path)).is_product
-    ]
-    paths = [file.old_path for file in files]
-    attributes = repository.attributes(paths, "linguist-generated", "linguist-vendored")
+    calls_test = reader.settings.calls_test
+    files = [file for file in files if file.status != "A"]
+    files = [file for file in files if kind_of(file.old_path, calls_test(file.old_path)).is_product]
+    reasons = reader.why_left_out([file.old_path for file in files])
     return [
         file
-        for file, (generated, vendored) in zip(files, attributes, strict=True)
-        if not why_left_out(file.old_path, generated, vendored)
-        and not settings.ignores(file.old_path)
-        and not (generated == UNSPECIFIED and has_generated_header(file.content_before() or b""))
+        for file, reason in zip(files, reasons, strict=True)
+        if not reason
+        and (
+            not has_generated_header(file.content_before() or b"")
+            or is_overruled(reader.repository, file.old_path)
+        )
     ]
 
 

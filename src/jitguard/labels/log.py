@@ -11,10 +11,6 @@ from jitguard.git.dates import seconds_in
 from jitguard.git.process import Unreadable, decode
 from jitguard.git.repository import Repository
 
-FILTERED = (
-    "this clone lacks the old versions of its files, and labels need them: "
-    "use a clone made without --filter"
-)
 _SAMPLE = 40  # commits
 
 
@@ -47,7 +43,10 @@ class Log:
         self.commits = list(_read(repository, feed)) if feed else []
         self.position = {commit.id: index for index, commit in enumerate(self.commits)}
         if repository.is_filtered and self._is_mostly_unreadable(repository):
-            raise JitguardError(FILTERED)
+            raise JitguardError(
+                "this clone lacks the old versions of its files, and labels need them: "
+                "use a clone made without --filter"
+            )
 
     def __iter__(self) -> Iterator[Commit]:
         return iter(self.commits)

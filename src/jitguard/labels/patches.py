@@ -3,17 +3,15 @@
 from collections.abc import Generator, Iterable, Set
 from dataclasses import replace
 
-from jitguard.errors import JitguardError
 from jitguard.git.change import ChangedFile
 from jitguard.git.diffs import parse_files
 from jitguard.git.process import Unreadable, as_argument
 from jitguard.git.repository import Repository
-from jitguard.labels.log import FILTERED, Commit, Log
+from jitguard.labels.log import Commit, Log
 from jitguard.source.kinds import kind_of
 
 _PATCH = ("-p", "-U0")
 _MOST_PATHS = 500  # with more, naming the paths saves git nothing
-_MOST_FAILURES = 10
 
 
 class Patches:
@@ -24,7 +22,6 @@ class Patches:
         self._log = log
         self._paths: set[str] | None = set() if by_file else None
         self._stream: Generator[tuple[str, bytes | Unreadable], None, None] | None = None
-        self._asked = self._failed = 0
 
     @property
     def by_file(self) -> bool:
@@ -49,20 +46,13 @@ class Patches:
                 *_pathspecs(self._paths or ()),
             )
         diff = next(diff for request, diff in self._stream if request.startswith(commit.id))
-        self._asked += 1
         if isinstance(diff, Unreadable):
             return self._salvage(commit)
         return parse_files(diff, self._repository.blob)
 
     def whole(self, commit: Commit) -> list[ChangedFile] | None:
-        self._asked += 1
         files = self._read(_request(commit), *_PATCH)
         return self._salvage(commit) if files is None else files
-
-    def renames(self, commit: str, parent: str) -> dict[str, str]:
-        """What each renamed file of `commit` was called in `parent`."""
-        files = self._read(f"{commit} {parent}", "--diff-filter=R") or []
-        return {file.path: file.old_path for file in files}
 
     def close(self) -> None:
         if self._stream is not None:
@@ -77,10 +67,6 @@ class Patches:
         files = None
         if 0 < len(present) <= 2 * _MOST_PATHS:
             files = self._read(_request(commit), *_PATCH, "--", *_pathspecs(present))
-        if files is None and (code or names is None):
-            self._failed += 1
-            if self._failed > max(_MOST_FAILURES, self._asked // 2):
-                raise JitguardError(FILTERED)
         read = set(present if files else ())
         lost = [replace(file, has_lines=False) for file in code if file.path not in read]
         return None if names is None else (files or []) + lost

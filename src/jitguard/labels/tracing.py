@@ -25,6 +25,7 @@ from jitguard.labels.result import Line
 from jitguard.labels.reverts import Reverts
 from jitguard.settings import Settings
 from jitguard.source.file_diff import diff_of, forget_diffs
+from jitguard.source.reader import ChangeReader
 
 _SWEEPS_FILE = ".git-blame-ignore-revs"
 
@@ -72,7 +73,7 @@ class Tracer:
         self.changed_source: set[str] = set()  # the fixes that did
         self.incomplete: set[str] = set()  # the fixes of which git could not show everything
         self._repository = repository
-        self._settings = settings
+        self._reader = ChangeReader(repository, settings)
         self._history = history
         self._patches = Patches(repository, history, by_file)
         self._reverts = Reverts(history)
@@ -117,7 +118,7 @@ class Tracer:
         return files
 
     def _start(self, fix: Commit, files: list[ChangedFile]) -> None:
-        files = source_files(self._repository, self._settings, files)
+        files = source_files(self._reader, files)
         if files:
             self.changed_source.add(fix.id)
         if not all(file.has_lines for file in files):
@@ -148,7 +149,7 @@ class Tracer:
         commits = commit.parents[1:] or self._reverts.restored_by(commit)
         if not commits:
             return added
-        lenders = Lenders(self._repository, self._patches, commit.id, commits)
+        lenders = Lenders(self._repository, commit.id, commits)
         by_path = defaultdict(list)
         for line in added:
             by_path[line.file.path].append(line)
