@@ -18,6 +18,12 @@ def places(repo, before, after):
     return [(finding.path, finding.line) for finding in findings(repo, after)]
 
 
+def test_lines_may_end_with_returns_alone(repo):
+    rates, other, cart = (text.replace("\n", "\r") for text in (RATES, OTHER, "# A.\n" + SHOP))
+    before = {"shop/rates.py": rates + other, "shop/cart.py": cart}
+    assert places(repo, before, {"shop/rates.py": other}) == [("shop/cart.py", 2)]
+
+
 def test_it_stands_at_the_line_to_mend(repo):
     workflow = "steps:\n  - run: ./tools/deploy.sh --all\n"
     makefile = "publish:\n\tsh tools/deploy.sh\n"

@@ -129,9 +129,19 @@ SAMPLES = {
           pool.size
         function main() { run(`${1}}`) }
         exports.stop = function () { }
-        interface Hooks { done: () => void }
+        interface Hooks { done: () => void; made: (n: number) => Promise<Pool> }
+        const api = {
+          half: (n) => n / 2,
+          open: (n) => rows(n,
+            1),
+          limit: 3,
+        }
+        class Sum {
+          third = (n) => n / 3
+        }
         """,
-        "Pool.take 2 4, Pool.close 5 5, size 7 8, main 9 9, stop 10 10",
+        "Pool.take 2 4, Pool.close 5 5, size 7 8, main 9 9, stop 10 10, half 13 13, open 14 15, "
+        "Sum.third 19 19",
     ),
     "pool.rb": (
         """\
@@ -212,6 +222,11 @@ def test_functions_and_their_lines(path, mark, line_end):
     content = mark + textwrap.dedent(text).rstrip().replace("\n", line_end)
     found = functions_in(content.encode(), path)
     assert ", ".join(f"{name} {start} {end}" for name, start, end in found) == expected
+
+
+def test_lines_that_end_with_returns_alone_count_as_in_an_editor():
+    content = b"# Sums.\rdef one():\r    return 1\r\rdef two():\r    return 2\r"
+    assert functions_in(content, "a.py") == [("one", 2, 3), ("two", 5, 6)]
 
 
 def test_the_innermost_function_holds_a_line():

@@ -24,7 +24,7 @@ WITHOUT_LOGIC = {
     "line endings": {"pool.c": POOL.replace("\n", "\r\n")},
     "wrapping": {"pool.c": POOL.replace("{ ", "{\n    ").replace("; ", ";\n    ")},
     "a renamed file": {"pool.c": None, "lib/pool.c": POOL},
-    "moved code": {"pool.c": POOL + OTHER, "other.c": "\n"},
+    "moved code": {"moved.c": OTHER, "other.c": "\n"},
 }
 
 
@@ -84,6 +84,34 @@ def test_a_sweep_is_scored_by_its_other_hunks(repo):
     swept = assess_staged(repo, {"a.py": quoted_names(30, '"').replace("name7 =", "name7 +=")})
     assert [hunk.line for hunk in swept.hunks] == [15]
     assert swept.set_aside == ["29 hunks of brackets, commas or quotes: it looks like formatting"]
+
+
+@pytest.mark.parametrize(
+    ("path", "before", "after"),
+    [
+        ("b.py", "for x in y:\n    f(x)\ng()\n", "for x in y:\n    f(x)\n    g()\n"),
+        ("b.yml", "a:\n  b: 1\nc: 2\n", "a:\n  b: 1\n  c: 2\n"),
+        ("b.c", "x = (a + b) * c;\n", "x = a + b * c;\n"),
+        ("b.py", "x = not (a or b)\n", "x = not a or b\n"),
+        ("b.py", "x = [\n    'a',\n    'b',\n]\n", "x = [\n    'a'\n    'b',\n]\n"),
+        ("b.py", "x = f()\n", "x = f\n"),
+    ],
+    ids=range(6),
+)
+def test_a_sweep_hides_no_new_grouping_or_nesting(repo, path, before, after):
+    block = "if a:\n{}f(a)\n"
+    repo.commit({"a.py": quoted_names(30, "'"), "c.py": block.format("\t"), path: before})
+    swept = {"a.py": quoted_names(30, '"'), "c.py": block.format("    "), path: after}
+    assert [hunk.path for hunk in assess_staged(repo, swept).hunks] == [path]
+
+
+def test_lines_may_end_with_returns_alone(repo):
+    text = "# One.\rdef f():\r    return 1\r"
+    repo.commit({"a.py": text})
+    assert not assess_staged(repo, {"a.py": text.replace("One", "Two")}).hunks
+    assert [hunk.line for hunk in assess_staged(repo, {"a.py": text.replace("1", "2")}).hunks] == [
+        3
+    ]
 
 
 @pytest.mark.parametrize(("count", "edited"), [(5, "none"), (30, "name1")], ids=["few", "mixed"])

@@ -18,6 +18,11 @@ RUST_TESTS = "#[cfg(test)]\nmod tests {\n    fn a() {\n        f(1);\n    }\n}\n
         ("a.rb", 'x = "#{a ? "b #c" : d}"\n', "#c", "#e"),
         ("a.rb", "x = <<~sql\n # a\nsql\n", "# a", "# b"),
         ("a.sh", 'echo "$(echo "a #b")"\n', "#b", "#c"),
+        ("a.rb", "puts DATA.read\n__END__\n# one\n", "one", "two"),
+        ("a.pl", "1;\n__DATA__\n# one\n", "one", "two"),
+        ("a.groovy", "s = $/\n// one\n/$\n", "one", "two"),
+        ("a.R", 's <- r"-(a")"\n# one\n)-"\n', "one", "two"),
+        ("a.py", "if a:\r    b()\rc()\r", "\rc", "\r    c"),
         ("a.sh", "echo ${a// #/x}\n", "/x", "/y"),
         ("a.sh", "cat <<END\nEND of it\n# b\nEND\n", "# b", "# c"),
         ("a.sh", "run --a=1\\\n--b\n", "--b", " --b"),
@@ -102,3 +107,37 @@ def test_a_definition_that_needs_its_place_does_not_move_freely(repo, head):
     first, second = "class A:\n" + "    step()\n" * 5, head + "    x = 1\n"
     repo.commit({"a.py": first + second})
     assert assess_staged(repo, {"a.py": second + first}).hunks
+
+
+BODY = "".join(f"    step({n})\n" for n in range(9))
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ("class A:\n    x = 1\n", "class B(A):\n" + BODY),
+        ("def wrap(f):\n    return f\n", "@wrap\ndef b():\n" + BODY),
+        ("def wrap(f):\n" + BODY, "@wrap\ndef b():\n    return 1\n"),
+        ("def a():\n    return 1\n", "if a():\n" + BODY),
+        ("RATE = (\n" + BODY + ")\n", "def b(rate=RATE):\n    return rate\n"),
+    ],
+    ids=range(5),
+)
+def test_no_name_may_move_below_its_use(repo, first, second):
+    repo.commit({"a.py": first + second})
+    assert assess_staged(repo, {"a.py": second + first}).hunks
+
+
+def test_a_function_may_move_below_one_that_calls_it(repo):
+    first, second = "def a():\n    return 1\n", "def b():\n    a()\n" + BODY
+    repo.commit({"a.py": first + second})
+    assert not assess_staged(repo, {"a.py": second + first}).hunks
+
+
+@pytest.mark.parametrize("needed", ["RATE = 2\n", "from shop import RATE\n"])
+@pytest.mark.parametrize("is_there", [False, True])
+def test_a_function_moves_freely_only_to_a_file_that_has_its_names(repo, needed, is_there):
+    price, target = "def price(n):\n    return n * RATE\n", needed if is_there else "x = 1\n"
+    repo.commit({"a.py": needed + price, "b.py": target})
+    hunks = assess_staged(repo, {"a.py": needed, "b.py": target + price}).hunks
+    assert bool(hunks) != is_there

@@ -15,6 +15,7 @@ from jitguard.source.file_diff import Edit, FileDiff, diff_of, forget_diffs
 from jitguard.source.kinds import kind_of, why_left_out
 from jitguard.source.notebooks import narrow_to_code
 from jitguard.source.outline import Outline
+from jitguard.source.own_lines import split_at_returns
 
 _MOST_FILES = 30  # a "fix" of more product files is a sweep, and points at nothing in particular
 LONGEST_SUBJECT = 300
@@ -86,6 +87,7 @@ class RepairReader:
         for file in self._of_product(parse_files(diff, self._repository.blob)):
             if file.patch and file.path.endswith(".ipynb"):
                 narrow_to_code(file)
+            split_at_returns(file)
             if edits := [edit for edit in diff_of(file).edits if edit.is_logic]:
                 repaired[file.path] = _functions(diff_of(file), edits)
             forget_diffs([file])

@@ -7,6 +7,7 @@ from functools import cached_property
 from jitguard.source.detection import needs_first_line, syntax_of_file
 from jitguard.source.lines import Lines, Reading, joined, lines_of, read_file
 from jitguard.source.outline import Outline, outline_of_lines
+from jitguard.source.own_lines import ends_lines_with_returns
 from jitguard.source.passages import phrases_in, tokens_of
 from jitguard.source.syntax import Syntax
 from jitguard.store.bounded import BoundedCache
@@ -63,6 +64,8 @@ class FileVersion:
 
 def version_of(path: str, content: bytes) -> FileVersion:
     """For a file that the change does not touch."""
+    if ends_lines_with_returns(path, content):
+        content = joined(content.splitlines())
     return FileVersion(path, syntax_of_file(path, content), lambda: content)
 
 

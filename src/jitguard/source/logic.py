@@ -1,7 +1,7 @@
 """Finds the hunks of a change that alter what the product does.
 
 Docs, tests, comments, layout and definitions that only move are none of them. Nor is the formatting
-in a sweep: a change in which nearly all of many hunks are formatting or layout.
+in a sweep.
 """
 
 import re
@@ -17,12 +17,10 @@ from jitguard.source.kinds import kind_of
 from jitguard.source.lines import Lines
 from jitguard.source.moves import find_moved
 from jitguard.source.names import MARKER_FILES
+from jitguard.source.sweeps import find_swept
 
 LINE_LIMIT = 200_000  # of source in one change; the content of further files is not read
 BYTE_LIMIT = 8 << 20  # the same, for files of long lines
-
-SWEEP_HUNKS = 20  # at least so many
-SWEEP_SHARE = 0.9  # of them are formatting or layout
 
 # What a file opens with before its own code. Strings stand between null characters.
 _PREAMBLE = (
@@ -81,7 +79,7 @@ def find_logic(change: Change) -> Content:
             lines_left -= file.lines_added + file.lines_deleted
             bytes_left -= len(file.patch)
             edits[number] = diff_of(file).edits
-    swept = _swept([*chain(*edits.values())])
+    swept = find_swept([*edits.values()])
     found: list[Logic] = []
     for number, in_file in edits.items():
         found += _in_file(number, [edit for edit in in_file if edit not in swept])
@@ -101,19 +99,6 @@ def find_logic(change: Change) -> Content:
     found = found or _names_and_modes(change)
     copies = Counter(chain(*(logic.new for logic in found)))
     return Content(found, copies, unread_files, len(swept))
-
-
-def _swept(edits: list[Edit]) -> set[Edit]:
-    """The edits of brackets, commas and quotes, if these edits are a sweep."""
-    edits = [edit for edit in edits if not _is_comment(edit)]
-    formatting = [edit for edit in edits if edit.is_formatting]
-    is_sweep = len(edits) >= SWEEP_HUNKS and len(formatting) >= SWEEP_SHARE * len(edits)
-    return {edit for edit in formatting if is_sweep and edit.is_logic}
-
-
-def _is_comment(edit: Edit) -> bool:
-    has_code = edit.old.has_code() or edit.new.has_code()
-    return not has_code and any(map(bytes.strip, edit.hunk.deleted + edit.hunk.added))
 
 
 def _is_preamble(key: bytes, line: bytes) -> bool:

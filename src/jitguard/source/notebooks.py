@@ -2,14 +2,13 @@
 
 import json
 import re
-from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from jitguard.git.change import ChangedFile
+from jitguard.source.own_lines import replace_lines
 
 # An unclosed string runs to the end, so that the search does not start again inside it.
 _STRING = r'(?s)"(?:[^"\\]++|\\.)*+"?(?P<key>\s*+:)?'
-_MOST_PAIRS = 10**7  # of old and new lines to compare; beyond that, all count as changed
 
 
 class CellLine(NamedTuple):
@@ -24,25 +23,8 @@ def narrow_to_code(file: ChangedFile) -> None:
     old, new = (code_cells(content) if content else [] for content in (before, after))
     if old is None or new is None or before is None or after is None:
         return
-    old_lines, new_lines = ([line.text for line in side] for side in (old, new))
-    file.old_blob, file.blob = f"{file.old_blob} as code", f"{file.blob} as code"
-    versions = {file.old_blob: old_lines, file.blob: new_lines}
-    file.read_blob = lambda blob: b"".join(line + b"\n" for line in versions[blob])
+    replace_lines(file, [line.text for line in old], [line.text for line in new])
     file.numbers = [line.number for line in new]
-    file.set_patch(_patch(old_lines, new_lines))
-
-
-def _patch(old: list[bytes], new: list[bytes]) -> bytes:
-    steps = [("replace", 0, len(old), 0, len(new))] if old != new else []
-    if len(old) * len(new) <= _MOST_PAIRS:
-        steps = list(SequenceMatcher(None, old, new).get_opcodes())
-    lines = [b""]
-    for action, old_start, old_stop, start, stop in steps:
-        if action != "equal":
-            deleted, added = old[old_start:old_stop], new[start:stop]
-            lines.append(b"@@ -%d +%d @@" % (old_start + bool(deleted), start + bool(added)))
-            lines += [b"-" + line for line in deleted] + [b"+" + line for line in added]
-    return b"\n".join(lines)
 
 
 def code_cells(content: bytes) -> list[CellLine] | None:

@@ -167,7 +167,7 @@ def _can_stand_in(parent: Symbol | None, kind: SymbolKind, heads: Heads) -> bool
 
 def _end(found: _Found, limit: int, skeleton: Skeleton) -> int:
     if found.groups.get("body") is not None:
-        return min(limit, found.match.end())
+        return min(limit, found.match.end("body"))
     closing = found.groups.get("open") and skeleton.closing(found.match.start("open"))
     return min(limit, closing) if closing else skeleton.end_of_block(found.start, limit)
 

@@ -10,6 +10,7 @@ from jitguard.source.file_version import version_of
 from jitguard.source.headers import has_generated_header
 from jitguard.source.kinds import is_media, is_source, kind_of
 from jitguard.source.notebooks import narrow_to_code
+from jitguard.source.own_lines import split_at_returns
 
 IN_CONFLICT = "a conflict is not resolved yet"
 
@@ -22,6 +23,7 @@ def find_lines(file: ChangedFile, change: Change, repository: Repository) -> Non
     """Settle which lines the file has, or why it has none."""
     if file.path.endswith(".ipynb") and file.has_lines:
         narrow_to_code(file)
+    split_at_returns(file)
     if file.is_submodule:
         file.why_unread = "a submodule"
     elif not file.patch and _is_oversized(file, repository):

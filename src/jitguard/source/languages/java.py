@@ -32,7 +32,7 @@ from jitguard.source.languages.pieces import (
 from jitguard.source.modules import EVERYTHING, Import, Modules, Project
 from jitguard.source.naming import Naming
 from jitguard.source.switches import EARLY_RETURN, SKIP_MARK, Switches
-from jitguard.source.syntax import SPACED, Grammar, Syntax
+from jitguard.source.syntax import SPACED, Grammar, Syntax, between
 
 _METHOD = rb"%s%s\s*+%s\s*+(?:throws[\w\s.,]++)?%s" % (NO_KEYWORD, NAME, ROUND, BRACE)
 JAVA_HEADS = Heads(
@@ -55,6 +55,7 @@ _GROOVY_HEADS = JAVA_HEADS._replace(
     ),
     has_semicolons=False,
 )
+_DOLLAR_SLASHY = between(rb"\$/(?<=[\s(\[=~,]\$/)", rb"/\$")
 _CLASS_FILES = (".java", ".kt", ".scala", ".groovy")
 
 
@@ -110,7 +111,7 @@ SOLIDITY = JAVA._replace(
 GROOVY = JAVA._replace(
     name="Groovy",
     naming=None,
-    pieces=(SLASHES, BLOCK, *TRIPLE, INTERPOLATED, SINGLE, REGEX),
+    pieces=(SLASHES, BLOCK, *TRIPLE, INTERPOLATED, SINGLE, _DOLLAR_SLASHY, REGEX),
     tokens=SPACED,
     grammar=Grammar.LINES,
     extensions="groovy",

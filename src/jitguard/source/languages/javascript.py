@@ -14,6 +14,7 @@ from jitguard.source.heads import (
     LINE,
     NAME,
     ROUND,
+    SQUARE,
     WORD,
     Heads,
     brackets,
@@ -46,6 +47,11 @@ _RETURNS = rb"(?:: ?(?:%s(?=[ \[]))?(?:[^{};=<(\n]++|%s|%s|\n(?= *\|)){0,20}+)?"
 )
 _PARAMETERS = rb"(?:%s)? ?%s%s\s*+" % (ANGLE, ROUND, _RETURNS)
 _ARROW = rb"(?:%s|%s ?)=>" % (_PARAMETERS, WORD)
+_TYPE = (  # after the arrow of a function's type
+    rb"(?:%s ?=> ?){0,3}+(?:void|any|unknown|never|string|number|boolean|bigint|symbol|object"
+    rb"|undefined|null|this|readonly|asserts|\w++ is|[A-Z]\w*+)\b(?![.(])" % ROUND
+)
+_EXPRESSION = rb"(?:[^][(){},;\n]++|%s|%s|%s|\n\s*+(?=[.?:&|]))*+" % (ROUND, SQUARE, CURLY)
 _EXPORTED = rb"(?:export )?(?:declare )?"
 _MODIFIER = (
     rb"only|skip|todo|fixme|fails|failing|concurrent|sequential|serial|parallel|shuffle|ignore"
@@ -74,9 +80,10 @@ _HEADS = Heads(
             rb"(?:const|let|var) %s(?:: [^=\n;]{1,200}+| )?=\s*+(?:async ?)?%s(?:\s*+%s)?"
             % (NAME, _ARROW, BRACE)
         ),
-        function(
-            rb"(?<![\w$])%s(?= ?[:=])(?:(?:: [^=\n;(),{]{1,200}+| )?=| ?:)\s*+"
-            rb"(?:async ?)?(?:function ?\*? ?%s|%s\s*+)%s" % (NAME, _PARAMETERS, _ARROW, BRACE)
+        function(  # a property or a field
+            rb"(?<![\w$])%s(?= ?[:=])(?:(?:: [^=\n;(),{]{1,200}+| )?=| ?(?P<key>:))\s*+(?:async ?)?"
+            rb"(?:function ?\*? ?%s(?=\{)|%s\s*+)(?:%s|(?(key)(?!%s))(?=(?P<body>%s)))"
+            % (rb"(?<!type )" + NAME, _PARAMETERS, _ARROW, BRACE, _TYPE, _EXPRESSION)
         ),
         type_(
             rb"class (?<!\wclass )(?!extends )%s(?:[^{};<]{1,300}+|%s){0,9}+%s"

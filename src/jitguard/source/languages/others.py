@@ -9,6 +9,7 @@ from jitguard.source.languages.pieces import (
     CALL,
     CHARACTER,
     DASHES,
+    DATA_SECTION,
     DOUBLE,
     HASH,
     HASH_IN_DOUBT,
@@ -42,6 +43,10 @@ from jitguard.source.syntax import (
     to_line_end,
     tokens_with,
     with_holes,
+)
+
+_RAW_IN_R = between(
+    rb"(?P<quote>[\"'])(?<=\W[rR].)(?P<dashes>-*+)[(\[{]", rb"[])}](?P=dashes)(?P=quote)"
 )
 
 DART = Syntax(
@@ -79,6 +84,7 @@ PERL = Syntax(
     extensions="pl pm raku",
     other_files="perl",
     test_files=("t/*.t",),
+    lookalikes=(DATA_SECTION,),
     heads=BY_KEYWORD,
 )
 ELIXIR = Syntax(
@@ -105,7 +111,7 @@ JULIA = Syntax(
 )
 HASHED = Syntax(
     "Hashed",
-    (*TRIPLE, *SCRIPT, HASH_IN_DOUBT),
+    (_RAW_IN_R, *TRIPLE, *SCRIPT, HASH_IN_DOUBT),
     (b"#",),
     TRIMMED,
     directives=(b"#!",),
@@ -115,6 +121,7 @@ HASHED = Syntax(
 )
 HASHED_BLOCKS = HASHED._replace(
     name="Hashed, with indented blocks",
+    pieces=HASHED.pieces[1:],
     tokens=INDENTED,
     extensions="nim coffee gd",
     other_files="justfile Justfile",

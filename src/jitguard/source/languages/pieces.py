@@ -2,6 +2,7 @@
 
 from jitguard.source.heads import brackets
 from jitguard.source.syntax import (
+    Lookalike,
     after_space,
     between,
     heredoc,
@@ -54,4 +55,5 @@ TEMPLATE_STRING = _template(_template(long_quoted(b"`")))
 SCRIPT = (SPACED_HASH, ESCAPE, rb"\$[\"']", with_holes(b"#" + HOLE), LONG_SINGLE)
 UPPER_HEREDOC = heredoc(b"<<[-~]?", rb"(?:[A-Z_]|(?<=[-~])[a-z])\w*+")
 SHELL_HEREDOC = heredoc(rb"<<(?<!<<<)-? ?", rb"[^\W\d]\w*+", end=rb"\t*+(?P=tag)(?=\r?\n|[)`])")
+DATA_SECTION = Lookalike(rb"\n__(?:END|DATA)__\r?\n(.*)", (b"DATA",))  # the program reads it
 DECLARED_ENCODING = rb"(?:[^\n]*+\n)??[ \t]*+#[^\n]{0,200}coding[:=] *+(?!(?i:utf-?8))([\w.-]++)"

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from jitguard.source.heads import LINE, NAME, Heads, function, group, test, type_, variable
 from jitguard.source.languages.pieces import (
+    DATA_SECTION,
     DECLARED_ENCODING,
     HASH_IN_DOUBT,
     PASSED_REGEX,
@@ -101,5 +102,6 @@ RUBY = Syntax(
     other_files=".gemspec .podspec .ru Gemfile Rakefile Podfile Vagrantfile Fastfile ruby",
     test_files=each_with("*_test spec/*", "rb cr"),
     openings=(SHEBANG, DECLARED_ENCODING),
+    lookalikes=(DATA_SECTION,),
     heads=_HEADS,
 )
