@@ -119,7 +119,7 @@ def _tokens(lines: Lines) -> bytes:
     has_directive = syntax.grammar is Grammar.C and b"#" in lines.outside_strings()
     if syntax.tokens in WHOLE_LINES or has_directive:
         return text
-    if syntax.grammar in (Grammar.FREE, Grammar.C, Grammar.RUST):
+    if syntax.grammar in (Grammar.FREE, Grammar.C):
         return text.replace(b" \n", b"")
     if syntax.grammar is Grammar.PYTHON:
         return _unwrapped(compiled(syntax.tokens).findall(lines.text))

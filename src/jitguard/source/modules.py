@@ -34,12 +34,10 @@ class Project:
 
     def ending_with(self, end: str) -> list[str]:
         """In whole names."""
-        paths = self._by_name.get(end.rpartition("/")[2], [])
-        return [path for path in paths if f"/{path}".endswith(f"/{end}")]
+        return _ending_with(end, self._by_name)
 
     def folders_ending_with(self, end: str) -> list[str]:
-        folders = self._folders_by_name.get(end.rpartition("/")[2], [])
-        return [folder for folder in folders if f"/{folder}".endswith(f"/{end}")]
+        return _ending_with(end, self._folders_by_name)
 
     def in_folder(self, folder: str, extension: str | tuple[str, ...]) -> list[str]:
         return [path for path in self._by_folder.get(folder, []) if path.endswith(extension)]
@@ -61,6 +59,11 @@ class Project:
     @cached_property
     def _folders_by_name(self) -> dict[str, list[str]]:
         return _grouped(self._by_folder, 2)
+
+
+def _ending_with(end: str, by_name: dict[str, list[str]]) -> list[str]:
+    namesakes, tail = by_name.get(end.rpartition("/")[2], ()), f"/{end}"
+    return [path for path in namesakes if path.endswith(tail) or path == end]
 
 
 def _grouped(paths: Iterable[str], part: int) -> dict[str, list[str]]:
@@ -87,4 +90,6 @@ def folders_above(path: str) -> Iterator[str]:
 
 def nearest(paths: list[str], importer: str) -> list[str]:
     """The one that shares the most folders with the importer, or none."""
+    if len(paths) < 2:
+        return paths
     return sorted(paths, key=lambda path: -len(posixpath.commonpath([path, importer])))[:1]

@@ -24,7 +24,6 @@ class Grammar(Enum):
     FREE = "free"  # no line break does
     C = "c"  # a line break ends only a directive, such as #define
     PYTHON = "python"
-    RUST = "rust"
 
 
 class Lookalike(NamedTuple):

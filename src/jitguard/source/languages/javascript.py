@@ -51,7 +51,11 @@ _TYPE = (  # after the arrow of a function's type
     rb"(?:%s ?=> ?){0,3}+(?:void|any|unknown|never|string|number|boolean|bigint|symbol|object"
     rb"|undefined|null|this|readonly|asserts|\w++ is|[A-Z]\w*+)\b(?![.(])" % ROUND
 )
-_EXPRESSION = rb"(?:[^][(){},;\n]++|%s|%s|%s|\n\s*+(?=[.?:&|]))*+" % (ROUND, SQUARE, CURLY)
+_EXPRESSION = rb"(?:[^][(){},;\n]{1,99}+|%s|%s|%s|\n\s*+(?=[.?:&|])){0,60}+" % (
+    ROUND,
+    SQUARE,
+    CURLY,
+)
 _EXPORTED = rb"(?:export )?(?:declare )?"
 _MODIFIER = (
     rb"only|skip|todo|fixme|fails|failing|concurrent|sequential|serial|parallel|shuffle|ignore"

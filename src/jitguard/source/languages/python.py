@@ -66,14 +66,15 @@ def _files(module: str, importer: str, project: Project) -> list[str]:
     if dots := len(module) - len(name):
         stem = posixpath.normpath(posixpath.join(importer, *[".."] * dots, stem))
         return project.first_of(stem + ending for ending in _MODULE_ENDINGS)
-    top = name.partition(".")[0]
+    if (top := name.partition(".")[0]) in sys.stdlib_module_names:
+        return []
     paths = [
         path
         for ending in _MODULE_ENDINGS
         for path in project.ending_with(stem + ending)
         if _is_root(path.removesuffix(stem + ending), top, importer, project)
     ]
-    return [] if top in sys.stdlib_module_names else nearest(paths, importer)
+    return nearest(paths, importer)
 
 
 def _is_root(folder: str, top: str, importer: str, project: Project) -> bool:

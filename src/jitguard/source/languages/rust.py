@@ -131,7 +131,7 @@ RUST = Syntax(
     ),
     C_COMMENTS,
     tokens_with(rb"::|\.\.=?"),
-    Grammar.RUST,
+    Grammar.FREE,
     imports=rb"(?:pub(?:\(\w++\))? )?(?:use [\w:{},*\s]{1,4000}+|mod \w++|extern crate [\w ]++);",
     modules=Modules(_imports, _files, "::", "mod"),
     naming=Naming(declares_types=True, makes_names=rb"macro_rules!", private=rb"^(?!.*\bpub\b)"),
