@@ -36,14 +36,15 @@ def hunks_by_key(file: ChangedFile) -> dict[str, Hunk]:
 
 def _stakes(inquiry: Inquiry, findings: list[Finding]) -> Iterator[Remark]:
     """Each lost line is a cause, as the user may have rewritten one and the agent another."""
-    stakes = {stake.commit: stake for stake in at_stake(inquiry, findings)}
-    losses = {loss.fix.commit: loss for loss in losses_in(inquiry)} if stakes else {}
-    for commit, stake in stakes.items():
-        diff = losses[commit].diff
-        for line in dict.fromkeys(each.line for each in losses[commit].lost):
-            place = f"{stake.path}:{diff.file.line_in_file(diff.new_line(line - 1))}"
-            part = digest(diff.old.code[line - 1].strip())
-            yield Remark(STAKE, commit, stake.message, place, part=part, tests=tuple(stake.tests))
+    stakes = at_stake(inquiry, findings)
+    losses = losses_in(inquiry) if stakes else []
+    for stake in stakes:
+        for loss in (each for each in losses if each.fix.commit == stake.commit):
+            diff = loss.diff
+            for line in dict.fromkeys(each.line for each in loss.lost):
+                place = f"{stake.path}:{diff.file.line_in_file(diff.new_line(line - 1))}"
+                part, tests = digest(diff.old.code[line - 1].strip()), tuple(stake.tests)
+                yield Remark(STAKE, stake.commit, stake.message, place, part=part, tests=tests)
 
 
 def _parts(finding: Finding, inquiry: Inquiry) -> list[tuple[str, Finding]]:

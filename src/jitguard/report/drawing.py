@@ -44,8 +44,9 @@ def _drawn(screen: Screen, drawing: RenderableType, width: int) -> list[str]:
         file=(page := io.StringIO()),
         width=width,
         color_system="standard" if screen.has_colour else None,
+        force_terminal=False,
         legacy_windows=False,
         markup=False,
     )
-    console.print(drawing, overflow="fold", no_wrap=False, justify="default")
+    console.print(drawing, overflow="fold")
     return page.getvalue().splitlines()
