@@ -1,4 +1,4 @@
-"""Onnxruntime is loaded only where a model has to run, and a hook loads no rich."""
+"""Onnxruntime is loaded only where a model has to run, and rich only for more than plain lines."""
 
 import sys
 
@@ -36,12 +36,13 @@ def test_a_hook_loads_it_for_logic_alone(repo, files, loads):
     assert loads_onnxruntime(repo, "hook", "pre-commit") == loads
 
 
-def test_a_hook_shows_a_finding_in_colour_without_rich(repo):
+def test_a_hook_loads_rich_only_to_show_something_in_colour(repo):
     with_fix(repo)
+    env = {"PYTHONPROFILEIMPORTTIME": "1", "FORCE_COLOR": "1", "NO_COLOR": "", "TERM": "xterm"}
+    repo.stage({"README.md": "words\n"})
+    assert " rich" not in repo.jitguard("hook", "pre-commit", env=env).stderr
     repo.stage({"shop.py": BUGGY})
-    env = {"PYTHONPROFILEIMPORTTIME": "1", "FORCE_COLOR": "1", "NO_COLOR": ""}
-    result = repo.jitguard("hook", "pre-commit", env=env)
-    assert "\x1b[1;35mundoes-fix\x1b[0m" in result.stdout and " rich" not in result.stderr
+    assert "\x1b[1;35mundoes-fix\x1b[0m" in repo.jitguard("hook", "pre-commit", env=env).stdout
 
 
 def test_a_repeated_score_does_without(repo):
