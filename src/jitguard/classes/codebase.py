@@ -4,7 +4,6 @@ Only an outline of each file is kept at hand. Files are parsed when a question r
 the cost of a question does not grow with the codebase.
 """
 
-import posixpath
 from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable
@@ -178,9 +177,3 @@ def ancestry(heir: Type, parents: Callable[[Type], list[Type]]) -> list[Type]:
         reached |= above
         generation = list(above)
     raise UnreadableError(f"uses inheritance more than {_LONGEST_DESCENT} deep")
-
-
-def nearest(paths: list[str], to: str) -> str:
-    if len(paths) == 1:
-        return paths[0]
-    return max(sorted(paths), key=lambda path: len(posixpath.commonpath([path, to])))

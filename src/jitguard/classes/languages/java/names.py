@@ -3,8 +3,9 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 
-from jitguard.classes.codebase import Codebase, Start, Type, ancestry, nearest
+from jitguard.classes.codebase import Codebase, Start, Type, ancestry
 from jitguard.classes.facts import Outline, Source, short_name
+from jitguard.source.modules import nearest
 
 _GAP = rb"(?:\s++|//[^\n]*+|/\*[^\n]{0,200}?\*/)++"
 # A pattern for each keyword, as one that starts with plain letters is sought many times faster.
@@ -62,7 +63,7 @@ class JavaCodebase(Codebase):
     def _named(self, name: str, near: Type) -> Type | None:
         """The class of this full name. Among namesakes, the one in the nearest folder."""
         paths = [p for p in self.files_declaring(short_name(name)) if name in self.types_in(p)]
-        return self.types_in(nearest(paths, near.path))[name] if paths else None
+        return self.types_in(nearest(sorted(paths), near.path)[0])[name] if paths else None
 
     def _plain_lineage(self, heir: Type) -> list[Type]:
         """Blind to inherited member classes, so that finding a parent never needs itself."""

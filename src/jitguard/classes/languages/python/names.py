@@ -5,8 +5,9 @@ import re
 from collections.abc import Iterable
 from itertools import takewhile
 
-from jitguard.classes.codebase import Codebase, Start, Type, nearest
+from jitguard.classes.codebase import Codebase, Start, Type
 from jitguard.classes.facts import MODULE, Outline
+from jitguard.source.modules import nearest
 
 _BASES = re.compile(r"class\s++\w++\s*+(?:\[[^(:]{0,200})?\(([^:]{0,1000})")
 _ALIAS = re.compile(r" as (\w++)")
@@ -112,4 +113,4 @@ class PythonCodebase(Codebase):
             if f"/{_stem(path)}".endswith(f"/{stem}")
             and f"{_stem(path).removesuffix(stem)}__init__.py" not in self.blobs
         ]
-        return nearest(paths, importer) if paths else None
+        return nearest(sorted(paths), importer)[0] if paths else None
