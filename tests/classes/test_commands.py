@@ -254,3 +254,11 @@ def test_retrain_refuses_what_it_cannot_learn_from(repo, path, cause):
     [line] = result.stderr.splitlines()
     assert result.returncode == 2 and cause in line
     assert not (repo.path / ".jitguard").exists()
+
+
+def test_a_file_whose_lines_end_with_returns_alone_gets_its_row(repo):
+    before, after = (java_class("Pool", size).replace("\n", "\r") for size in (1, 2))
+    repo.commit({"Pool.java": before})
+    repo.stage({"Pool.java": after})
+    [change] = repo.json("score", "--classes")["changes"]
+    assert [(row["name"], row["metrics"]["WMC"]) for row in change["classes"]] == [("app.Pool", 2)]

@@ -18,6 +18,7 @@ from jitguard.git.process import Unreadable
 from jitguard.git.repository import Repository
 from jitguard.settings import Settings
 from jitguard.source.kinds import kind_of, why_left_out
+from jitguard.source.own_lines import with_stored_blobs
 from jitguard.store.bounded import BoundedCache
 from jitguard.store.version import digest
 
@@ -87,7 +88,7 @@ class Recorder:
         record = self.record(change.commit) if change.commit else None
         if record and record.is_whole and record.parent == change.parent:
             return record
-        files = self._sources(change.files + change.ignored)
+        files = self._sources([*map(with_stored_blobs, change.files + change.ignored)])
         self.snapshot.jump(change.parent)
         self.snapshot.apply(files)
         record = self._measure(None, change.parent, files, None)

@@ -5,11 +5,13 @@ not, so jitguard counts and numbers its lines as they do.
 """
 
 import re
+from dataclasses import replace
 from difflib import SequenceMatcher
 
 from jitguard.git.change import ChangedFile
 from jitguard.source.detection import syntax_of
 
+_AS_CODE = " as code"  # after a blob's id, so that no cache takes these lines for git's
 _MOST_PAIRS = 10**7  # of old and new lines to compare; beyond that, all count as changed
 
 
@@ -30,10 +32,16 @@ def split_at_returns(file: ChangedFile) -> None:
 
 
 def replace_lines(file: ChangedFile, old: list[bytes], new: list[bytes]) -> None:
-    file.old_blob, file.blob = f"{file.old_blob} as code", f"{file.blob} as code"
+    file.old_blob, file.blob = file.old_blob + _AS_CODE, file.blob + _AS_CODE
     versions = {file.old_blob: old, file.blob: new}
     file.read_blob = lambda blob: b"".join(line + b"\n" for line in versions[blob])
     file.set_patch(_patch(old, new))
+
+
+def with_stored_blobs(file: ChangedFile) -> ChangedFile:
+    """For a reader that asks git itself for the versions."""
+    old_blob, blob = (each.removesuffix(_AS_CODE) for each in (file.old_blob, file.blob))
+    return replace(file, old_blob=old_blob, blob=blob)
 
 
 def _patch(old: list[bytes], new: list[bytes]) -> bytes:
