@@ -305,3 +305,11 @@ def test_a_new_test_of_the_same_name_takes_it_in_if_it_is_alike(repo, body, coun
     fix = with_tested_fix(repo)
     files = {PATH: OLD, "tests/test_mail.py": HEAD + body}
     assert evidence(repo, files) == [("drops-test", [fix])] * count
+
+
+def test_the_test_of_a_fix_of_brackets_alone(repo):
+    code = "def total(price, tax, count):\n    return {} * count\n".format
+    repo.commit({"shop.py": code("price + tax"), PATH: OLD}, "Start")
+    fix = repo.commit({"shop.py": code("(price + tax)"), PATH: TESTS}, "Fix a wrong total")
+    assert evidence(repo, {PATH: OLD}) == [("drops-test", [fix])]
+    assert evidence(repo, {PATH: OLD, "shop.py": "RATE = 1\n"}) == []

@@ -447,3 +447,31 @@ def test_a_respelling_that_may_go_back(repo, path, before, after):
     repo.commit({path: before}, "Start a shop")
     repo.commit({path: after}, "Fix a wrong result")
     assert evidence(repo, {path: before}) == []
+
+
+def test_the_same_respelling_in_another_function_undoes_nothing(repo):
+    buggy, fixed = RESPELLED["indentation"]
+    other = "\n\ndef first(rows):\n    for row in rows:\n        look(row)\n{}return True\n"
+    repo.commit({"shop.py": buggy + other.format(" " * 4)}, "Start a shop")
+    repo.commit({"shop.py": fixed + other.format(" " * 4)}, "Fix a wrong result")
+    assert evidence(repo, {"shop.py": fixed + other.format(" " * 8)}) == []
+
+
+def test_new_code_that_is_spelled_like_such_a_fix_hides_nothing(repo):
+    buggy, fixed = RESPELLED["indentation"]
+    repo.commit({"shop.py": buggy + "\n\nLIMIT = 3\n"}, "Start a shop")
+    fix = repo.commit({"shop.py": fixed + "\n\nLIMIT = 3\n"}, "Fix a wrong result")
+    text = f"{buggy}\n\nLIMIT = 3\n\n\n{fixed.replace('send', 'resend')}"
+    assert evidence(repo, {"shop.py": text}) == [("undoes-fix", [fix])]
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [("a=n+1;", "a = n + 1;"), ("a = n; // once", "a = n; // twice")],
+    ids=["spaces", "a comment"],
+)
+def test_layout_that_goes_back_beside_an_edit_of_logic(repo, before, after):
+    text = "int f(int n) {{\n  int {}\n  return {};\n}}\n".format
+    repo.commit({"shop.c": text(before, "a")}, "Start a shop")
+    repo.commit({"shop.c": text(after, "a")}, "Fix a wrong result")
+    assert evidence(repo, {"shop.c": text(before, "a * 2")}) == []

@@ -16,6 +16,7 @@ from jitguard.findings.finding import Finding, Inquiry, Rule
 from jitguard.git.process import encode
 from jitguard.history.fix import FixRecord
 from jitguard.history.fix_code import checksums_of, may_hold_tests
+from jitguard.history.respellings import spellings
 from jitguard.source.file_diff import FileDiff, diff_of
 from jitguard.source.file_version import FileVersion, version_of
 from jitguard.source.passages import share
@@ -105,6 +106,10 @@ def _may_mean(tests: FileDiff, gone: GoneDefinition) -> bool:
 
 def _code_stays(fix: FixRecord, inquiry: Inquiry) -> bool:
     """Code stays if it stands or moves, or if its function is there, however rewritten."""
+    if fix.respellings:
+        versions = (_as_it_will_be(fix, file.path, inquiry) for file in fix.files)
+        spelled = {each for version in versions for each in spellings(version.lines)}
+        return any(wrote <= spelled for wrote, _, _ in fix.respellings)
     standing = set[int]().union(*(edit.gained for edit in inquiry.precedents.edits))
     for file in (file for file in fix.files if file.passages):
         version = _as_it_will_be(fix, file.path, inquiry)

@@ -14,10 +14,8 @@ from jitguard.findings.overlaps import Overlap
 from jitguard.findings.places import Places
 from jitguard.findings.reversals import Match
 from jitguard.history.fix import FixRecord
-from jitguard.history.respellings import by_spelling, spellings
-from jitguard.source.file_diff import FileDiff
+from jitguard.history.respellings import respelled_passages
 from jitguard.source.passages import HALF
-from jitguard.source.sides import old_span
 
 _LARGEST_FIX = 300  # phrases; a larger one is new work, and its single checks mend nothing
 _PUTS_BACK = "puts back the code that {} replaced"
@@ -53,25 +51,15 @@ def _undone_respellings(inquiry: Inquiry) -> Iterator[Finding]:
         fixes = [f for f in inquiry.precedents.fixes_of(number) if f.respellings and f.is_sure]
         if not (fixes and diff.file.lines_deleted):
             continue
-        edit = by_spelling(diff.old.lines, diff.new.lines)
-        for fix in fixes:
-            undone = (
-                new for new, old in fix.respellings if new <= edit.taken_out and old <= edit.put_in
-            )
-            wrote = set[int]().union(*undone)
-            if wrote and fix not in told and (line := _line_of_logic(diff, wrote)):
+        passages = list(respelled_passages(diff))
+        for fix in (fix for fix in fixes if fix not in told):
+            lines = (each.line_that_undoes(hunk) for each in passages for hunk in fix.respellings)
+            if line := next(filter(None, lines), None):
                 told.add(fix)
                 citation = cite(fix.commit, inquiry.reader.repository)
                 if not citation.is_named_in(inquiry.change.message):
                     message = f"{_PUTS_BACK.format(citation.short_id)}: {citation.title}"
                     yield Finding(RULE.name, diff.file.path, line, [fix.commit], message)
-
-
-def _line_of_logic(diff: FileDiff, wrote: set[int]) -> int | None:
-    """Where one of these lines goes, unless that is layout in this language."""
-    old = list(spellings(diff.old.lines))
-    edits = (edit for edit in diff.edits if not wrote.isdisjoint(old[old_span(edit.hunk)]))
-    return next((max(1, edit.hunk.start) for edit in edits if edit.is_logic), None)
 
 
 def _undoings(overlap: Overlap, places: Places) -> Iterator[tuple[Match, str]]:

@@ -42,6 +42,11 @@ def find_layout(diff: "FileDiff", sides: list[Sides]) -> tuple[set[int], set[int
     return layout - doubtful, formatting - doubtful
 
 
+def have_same_tokens(old: Lines, new: Lines) -> bool:
+    """Whether they differ only in comments and the white space that the language ignores."""
+    return _tokens(old) == _tokens(new)
+
+
 def _balanced_runs(sides: list[Sides]) -> Iterator[range]:
     """The hunks that add what they delete, alone or in a run: git pairs rewrapped lines badly."""
     first, gone, come = 0, bytearray(), bytearray()
@@ -97,7 +102,7 @@ def _is_layout(diff: "FileDiff", hunk: Hunk, old: Lines, new: Lines) -> bool:
         return False
     if not old.has_code() or old.text == new.text:
         return True
-    if _tokens(old) != _tokens(new):
+    if not have_same_tokens(old, new):
         return False
     is_only_indented = _spelled(old, TRIMMED) == _spelled(new, TRIMMED)
     return is_only_indented or not _may_be_content(diff, hunk)
