@@ -7,6 +7,7 @@ import pytest
 from jitguard.classes.metrics import NAMES
 from jitguard.classes.result import ClassRisk
 from jitguard.report.classes import class_lines
+from jitguard.report.terminal import width_of
 from tests.classes.java_files import java_class
 from tests.reports import screen_in
 from tests.repos import run
@@ -192,6 +193,12 @@ def test_the_table_fits_80_columns_and_keeps_names_as_text(encoding):
     assert max(map(len, lines)) <= 80 and "".join(lines).encode(encoding)
     assert "[red]\\x1bEnd" in lines[1] and lines[1][-1] in "█#"
     assert lines[-1].strip() == "and 2 more classes"
+
+
+def test_a_name_of_wide_letters_is_cut_by_its_columns():
+    row = ClassRisk("計算機" * 12 + "終", "A.java", 1, 0.5, False, [*range(16)], {}, [], "")
+    _, line = class_lines(screen_in("utf-8"), [row])
+    assert 78 <= width_of(line) <= 80 and "機終 " in line
 
 
 def test_namesakes_are_told_apart_by_their_paths():

@@ -83,6 +83,9 @@ def _telling_part(path: str, among: set[str]) -> str:
 
 
 def _fitted(name: str, width: int) -> str:
-    if len(name) > width:
+    if width_of(name) > width:
         name = name.removesuffix(_FUNCTIONS)
-    return name if len(name) <= width else f"...{name[3 - width :]}"
+    if width_of(name) <= width:
+        return name
+    ends = (f"...{name[-letters:]}" for letters in range(width, 0, -1))
+    return next(end for end in ends if width_of(end) <= width)
