@@ -8,8 +8,7 @@ from jitguard.findings.finding import Finding, Inquiry
 from jitguard.git.change import Change, ChangedFile, Hunk, Skipped
 from jitguard.report.conversation import EDIT, FINDING, GAP, STAKE, Remark
 from jitguard.source.file_diff import NO_LINES
-from jitguard.stakes.at_stake import at_stake
-from jitguard.stakes.losses import losses_in
+from jitguard.stakes.at_stake import stakes_with_losses
 from jitguard.store.version import digest
 
 
@@ -36,15 +35,12 @@ def hunks_by_key(file: ChangedFile) -> dict[str, Hunk]:
 
 def _stakes(inquiry: Inquiry, findings: list[Finding]) -> Iterator[Remark]:
     """Each lost line is a cause, as the user may have rewritten one and the agent another."""
-    stakes = at_stake(inquiry, findings)
-    losses = losses_in(inquiry) if stakes else []
-    for stake in stakes:
-        for loss in (each for each in losses if each.fix.commit == stake.commit):
-            diff = loss.diff
-            for line in dict.fromkeys(each.line for each in loss.lost):
-                place = f"{stake.path}:{diff.file.line_in_file(diff.new_line(line - 1))}"
-                part, tests = digest(diff.old.code[line - 1].strip()), tuple(stake.tests)
-                yield Remark(STAKE, stake.commit, stake.message, place, part=part, tests=tests)
+    for stake, loss in stakes_with_losses(inquiry, findings):
+        diff, tests = loss.diff, tuple(stake.tests)
+        for line in dict.fromkeys(each.line for each in loss.lost):
+            place = f"{stake.path}:{diff.file.line_in_file(diff.new_line(line - 1))}"
+            part = digest(diff.old.code[line - 1].strip())
+            yield Remark(STAKE, stake.commit, stake.message, place, part=part, tests=tests)
 
 
 def _parts(finding: Finding, inquiry: Inquiry) -> list[tuple[str, Finding]]:

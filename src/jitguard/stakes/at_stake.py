@@ -25,6 +25,10 @@ def at_stake(inquiry: Inquiry, findings: Iterable[Finding]) -> list[Stake]:
 
     What there was no time for is added to `inquiry.left_out`.
     """
+    return [stake for stake, _ in stakes_with_losses(inquiry, findings)]
+
+
+def stakes_with_losses(inquiry: Inquiry, findings: Iterable[Finding]) -> list[tuple[Stake, Loss]]:
     change, repository = inquiry.change, inquiry.reader.repository
     if change.parent is None or not (losses := losses_in(inquiry)):
         return []
@@ -50,8 +54,8 @@ def at_stake(inquiry: Inquiry, findings: Iterable[Finding]) -> list[Stake]:
             else:
                 tests = guards.of(fix.commit, loss.fix.tests)
             urgency = loss.fix.is_security, loss.share >= _MOST, not tests
-            ranked.append((urgency, _stake(fix, loss, tests)))
-    return [stake for _, stake in sorted(ranked, key=lambda each: each[0], reverse=True)]
+            ranked.append((urgency, (_stake(fix, loss, tests), loss)))
+    return [pair for _, pair in sorted(ranked, key=lambda each: each[0], reverse=True)]
 
 
 def _stake(fix: Citation, loss: Loss, tests: list[Address]) -> Stake:
