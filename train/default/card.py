@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 from statistics import fmean
-from typing import NotRequired, TypedDict
+from typing import TypedDict
 
 from jitguard.model.folder import Provenance
 
-from ..markdown import side_by_side, table
+from ..markdown import side_by_side, table, with_interval
 from .accuracy import Accuracy, Comparison
 from .corpus import projects
 
@@ -22,7 +22,7 @@ _CARD = """# The default model
 This model scores each hunk of logic in a change, and then the change. It is the mean of
 {members} small networks with {weights:,} weights in all. It learned from {commits:,} commits of
 {repositories} public repositories in {languages}.
-{caveat}[The default model](../../docs/methods/model.md) explains the method and its limits.
+[The default model](../../docs/methods/model.md) explains the method and its limits.
 One command rebuilds the weights and this page:
 
 ```sh
@@ -98,7 +98,6 @@ fixes can be found, and `jitguard retrain` calibrates the model to yours.
 
 
 class DefaultFacts(TypedDict):
-    caveat: NotRequired[str]  # added by hand, and gone after a rebuild
     seed: int
     members: int
     weights: int
@@ -117,7 +116,6 @@ def describe(facts: DefaultFacts) -> str:
         for band in facts["calibration"]
     ]
     return _CARD.format(
-        caveat=f"{facts['caveat']}\n" if "caveat" in facts else "",
         members=facts["members"],
         weights=facts["weights"],
         commits=facts["commits"],
@@ -153,10 +151,7 @@ def _in_short(comparison: Comparison) -> str:
 
 
 def _summary(comparison: Comparison) -> list[list[str]]:
-    leads = [
-        "{:+.3f} ({:+.3f} to {:+.3f})".format(*comparison["lead"][name]).replace("0.", ".")
-        for name in _MEASURES
-    ]
+    leads = [with_interval(*comparison["lead"][name]) for name in _MEASURES]
     return [["**Mean**", *_cells(list(comparison["repositories"].values()))], ["**Lead**", *leads]]
 
 
