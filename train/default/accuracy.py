@@ -81,7 +81,7 @@ def compare(scored: Mapping[str, tuple[Sequence[Example], Scores]], scope: Scope
             "model": {measure: found.value for measure, found in model.items()},
             "lines_added": {measure: found.value for measure, found in baseline.items()},
         }
-    lead = {measure: _mean([each[measure] for each in leads]) for measure in leads[0]}
+    lead = {measure: mean_lead([each[measure] for each in leads]) for measure in leads[0]}
     return {"repositories": repositories, "lead": lead}
 
 
@@ -101,7 +101,7 @@ def _figures(
     return ranking | {"hunk_in_first_three": share(hits, ~np.isnan(hits))}
 
 
-def _mean(leads: Sequence[Estimate]) -> list[float]:
+def mean_lead(leads: Sequence[Estimate]) -> list[float]:
     """The jackknife leaves a stretch out of every repository at once."""
     partial = np.mean([lead.partial for lead in leads], axis=0)
     value, interval = Estimate(fmean(lead.value for lead in leads), partial).with_interval(-1)
