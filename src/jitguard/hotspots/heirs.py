@@ -1,35 +1,45 @@
 """What a fixed function is called today, where its own name or its type's has changed."""
 
 import re
+from collections import defaultdict
+from itertools import chain
 
 from jitguard.git.process import encode
 from jitguard.git.repository import Repository
 from jitguard.hotspots.timeline import Mended
 from jitguard.hotspots.tree import PresentFile
 from jitguard.source.file_version import version_of
+from jitguard.source.passages import HALF
 from jitguard.store.version import digest
 
-_SAME_FUNCTION = 0.5  # a renamed one keeps more than this share of its lines, as a file does in git
+_Bodies = dict[str, set[bytes]]  # by each function's name
 _FROM_FIRST_WORD = re.compile(rb"\w(?:.*\S)?")  # of a line
 
 
 def present_names(repository: Repository, fix: str, mended: Mended, file: PresentFile) -> set[str]:
     """Those of the functions that the fix changed in this file, as far as they are left."""
-    heirs = {name: _by_name(name, file) for name in mended.functions}
-    if gone := [name for name, heir in heirs.items() if heir is None]:
+    heirs = {name: name for name in mended.functions if name in file.starts}
+    if gone := [name for name in mended.functions if name not in heirs]:
+        heirs |= _in_renamed_types(gone, file)
+    if gone := [name for name in gone if name not in heirs]:
         heirs |= _by_code(repository, f"{fix}:{mended.path}", gone, file)
-    return set(filter(None, heirs.values()))
+    return set(heirs.values())
 
 
-def _by_name(function: str, file: PresentFile) -> str | None:
+def _in_renamed_types(gone: list[str], file: PresentFile) -> dict[str, str]:
     """Where its type is gone and just one method has its name, that type was renamed."""
-    if function in file.starts:
-        return function
-    owner, dot, name = function.rpartition(".")
-    if not dot or any(each.rpartition(".")[0] == owner for each in file.starts):
-        return None
-    heirs = [each for each in file.starts if each.endswith(f".{name}")]
-    return heirs[0] if len(heirs) == 1 else None
+    owners, namesakes = {""}, defaultdict(list)  # a plain function has no type to lose
+    for function in file.starts:
+        owner, _, name = function.rpartition(".")
+        owners.add(owner)
+        if owner:
+            namesakes[name].append(function)
+    parts = {function: function.rpartition(".") for function in gone}
+    return {
+        function: namesakes[name][0]
+        for function, (owner, _, name) in parts.items()
+        if owner not in owners and len(namesakes[name]) == 1
+    }
 
 
 def _by_code(
@@ -44,17 +54,31 @@ def _by_code(
         if before is None or now is None:
             return {}
         old, new = _bodies(file.path, before), _bodies(file.path, now)
-        alike = [
-            (len(old[name] & new[heir]) / max(len(old[name]), len(new[heir]), 1), name, heir)
-            for name in old.keys() & gone
-            for heir in new.keys() - old.keys()
-        ]
-        renamed = {name: heir for share, name, heir in sorted(alike) if share > _SAME_FUNCTION}
+        added = {name: lines for name, lines in new.items() if name not in old}
+        renamed = _most_alike({name: old[name] for name in gone if name in old}, added)
         table.put(key, renamed)
     return renamed
 
 
-def _bodies(path: str, content: bytes) -> dict[str, set[bytes]]:
+def _most_alike(gone: _Bodies, added: _Bodies) -> dict[str, str]:
+    """A renamed one keeps more than half of its lines, and so one of its rarer half."""
+    holders, heirs = defaultdict(list), {}
+    for name, lines in added.items():
+        for line in lines:
+            holders[line].append(name)
+    for name, lines in gone.items():
+        rarest = sorted((holders[line] for line in lines), key=len)[: (len(lines) + 1) // 2]
+        shares = (
+            (len(lines & added[heir]) / max(len(lines), len(added[heir])), heir)
+            for heir in set(chain(*rarest))
+        )
+        share, heir = max(shares, default=(0, ""))
+        if share > HALF:
+            heirs[name] = heir
+    return heirs
+
+
+def _bodies(path: str, content: bytes) -> _Bodies:
     """The lines of each function that hold a word, without its own name."""
     version, bodies = version_of(path, content), {}
     for function in version.outline.functions:
