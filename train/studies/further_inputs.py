@@ -187,7 +187,7 @@ def regression(samples: Sequence[Sample], names: Sequence[str]) -> np.ndarray:
     rows = np.hstack([columns, np.eye(len(samples))[owners]])[has_logic]
     labels = np.concatenate([each.labels for each in samples])[has_logic]
     offsets = np.log(np.concatenate([each.strides for each in samples]))[has_logic]
-    weights = np.linalg.lstsq(rows, -offsets)[0]
+    weights: np.ndarray = np.linalg.lstsq(rows, -offsets)[0]
     for _ in range(20):
         chances = expit(rows @ weights + offsets)
         curvature = rows.T * (chances * (1 - chances)) @ rows
