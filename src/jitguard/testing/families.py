@@ -19,7 +19,7 @@ class Families:
                 for name in names:
                     self._naming[name].append((path, number))
         self._parents, self._children = cache(self._parents_of), cache(self._children_of)
-        self._running = cache(self._classes_running)
+        self._running, self._base = cache(self._classes_running), cache(self._base_named)
 
     def heirs(self, base: Unit) -> list[Unit]:
         return _kin(base, self._children) if base.name in self._naming else []
@@ -70,7 +70,7 @@ class Families:
         naming = (self._code.units(path)[n] for path, n in self._naming.get(base.name, ()))
         return [each for each in naming if self._base(base.name, each) == base]
 
-    def _base(self, name: str, heir: Unit) -> Unit | None:
+    def _base_named(self, name: str, heir: Unit) -> Unit | None:
         """Of several classes with that name, the one in sight, or else the nearest."""
 
         def nearness(base: Unit) -> tuple[bool, int]:
