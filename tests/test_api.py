@@ -92,6 +92,21 @@ def test_it_follows_head_the_index_and_the_settings(busy):
         assert repo.explain("HEAD").assessment.subject == "Grow to 5"
 
 
+def test_it_follows_the_tests_and_the_setting_that_names_them(repo):
+    def names():
+        return [test.id for test in opened.tests().tests]
+
+    checks = "from pool import take\n\n\ndef test_{}():\n    assert take()\n"
+    repo.commit({"pool.py": "def take():\n    return 1\n", "checks.py": checks.format("old")})
+    repo.write({"pool.py": "def take():\n    return 2\n"})
+    with jitguard.open(repo.path) as opened:
+        assert names() == []
+        repo.write({".jitguard.toml": 'tests = ["checks.py"]'})
+        assert names() == ["checks.py::test_old"]
+        repo.write({"checks.py": checks.format("new")})
+        assert names() == ["checks.py::test_new"]
+
+
 def test_threads_may_share_it(busy):
     with jitguard.open(busy.path) as repo, ThreadPoolExecutor(4) as pool:
         reports = list(pool.map(repo.score, ["HEAD~3..HEAD"] * 4))

@@ -2,7 +2,7 @@
 
 import posixpath
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import cache
 
 from jitguard.testing.neighbourhood import Neighbourhood, Unit
@@ -18,20 +18,22 @@ class Families:
             for number, names in summary.bases.items():
                 for name in names:
                     self._naming[name].append((path, number))
-        self._parents, self._children = cache(self._parents_of), cache(self._children_of)
-        self._running, self._base = cache(self._classes_running), cache(self._base_named)
+        self._parents, self._by_base = cache(self._parents_of), cache(self._children_by_base)
+        self._running, self._classes = cache(self._classes_running), cache(self._classes_named)
+        self.tests_in = cache(self._inherited_tests)
 
     def heirs(self, base: Unit) -> list[Unit]:
         return _kin(base, self._children) if base.name in self._naming else []
 
-    def tests_in(self, holder: Unit) -> Iterator[Unit]:
-        """Those that a class inherits, and then does not replace."""
-        names = set()
-        for each in holder, *_kin(holder, self._parents):
-            for member in self._code.members(each):
-                if each != holder and member.name not in names and self._code.is_test(member):
-                    yield member
+    def _inherited_tests(self, holder: Unit) -> list[Unit]:
+        """Without those that it replaces."""
+        tests, names = [], {member.name for member in self._code.members(holder)}
+        for ancestor in _kin(holder, self._parents):
+            for member in self._code.members(ancestor):
+                if member.name not in names and self._code.is_test(member):
+                    tests.append(member)
                 names.add(member.name)
+        return tests
 
     def running(self, test: Unit) -> list[Unit] | None:
         """The classes that run it, its own first. None if it simply runs where it stands."""
@@ -66,20 +68,30 @@ class Families:
     def _parents_of(self, heir: Unit) -> list[Unit]:
         return [base for name in self._base_names(heir) if (base := self._base(name, heir))]
 
-    def _children_of(self, base: Unit) -> list[Unit]:
-        naming = (self._code.units(path)[n] for path, n in self._naming.get(base.name, ()))
-        return [each for each in naming if self._base(base.name, each) == base]
+    def _children(self, base: Unit) -> list[Unit]:
+        return self._by_base(base.name).get(base, [])
 
-    def _base_named(self, name: str, heir: Unit) -> Unit | None:
-        """Of several classes with that name, the one in sight, or else the nearest."""
+    def _children_by_base(self, name: str) -> dict[Unit | None, list[Unit]]:
+        """For all bases of that name at once, since hundreds may be called `TestCase`."""
+        found = defaultdict(list)
+        for path, number in self._naming.get(name, ()):
+            child = self._code.units(path)[number]
+            found[self._base(name, child)].append(child)
+        return found
+
+    def _base(self, name: str, heir: Unit) -> Unit | None:
+        return next((each for each in self._classes(name, heir.path) if each != heir), None)
+
+    def _classes_named(self, name: str, user: str) -> list[Unit]:
+        """First those in sight of the file `user`, and then the nearest."""
 
         def nearness(base: Unit) -> tuple[bool, int]:
-            is_in_sight = base.path in {heir.path, *self._code.imported(heir.path, name)}
-            return is_in_sight, len(posixpath.commonpath([base.path, heir.path]))
+            is_in_sight = base.path == user or base.path in self._code.imported(user, name)
+            return is_in_sight, len(posixpath.commonpath([base.path, user]))
 
-        others = (each for each in self._code.named(name) if each != heir)
-        classes = [each for each in others if each.number in self._code.summaries[each.path].bases]
-        return max(classes, key=nearness) if classes[1:] else next(iter(classes), None)
+        named = self._code.named(name)
+        classes = [each for each in named if each.number in self._code.summaries[each.path].bases]
+        return sorted(classes, key=nearness, reverse=True) if classes[1:] else classes
 
 
 def _kin(start: Unit, next_of: Callable[[Unit], list[Unit]]) -> list[Unit]:

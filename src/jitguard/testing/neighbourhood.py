@@ -83,21 +83,29 @@ def nearest_files(
     return kept[True][:_MOST_FILES] + kept[False][:_MOST_FILES], is_all
 
 
+class _LastRead(dict[str, Summary]):
+    """An agent asks about the same files again and again, and loading them takes long."""
+
+
 def summaries_of(
     repository: Repository, settings: Settings, blobs: Mapping[str, str], track: Track
 ) -> dict[str, Summary]:
     """By path. A file that the clone lacks has none."""
     table = repository.store.table("summaries for tests", settings.tests)
     keys = {path: f"{blob} {path}" for path, blob in blobs.items()}
-    stored = table.get_many(keys.values())
-    unread = [path for path, key in keys.items() if key not in stored]
+    last = repository.last_values.get(_LastRead, settings.tests) or _LastRead()
+    known = _LastRead({key: last[key] for key in keys.values() if key in last})
+    stored = table.get_many(key for key in keys.values() if key not in known)
+    known.update((key, Summary(*values)) for key, values in stored.items())
+    unread = [path for path, key in keys.items() if key not in known]
     contents = repository.objects([blobs[path] for path in unread])
     for path, content in track(zip(unread, contents, strict=True), "Reading tests", len(unread)):
         if content is not None and len(content) <= _LARGEST_FILE:
             has_tests = may_hold_tests(path, settings.calls_test(path))
-            stored[keys[path]] = tuple(summary_of(version_of(path, content), has_tests))
-            table.put(keys[path], stored[keys[path]])
-    return {path: Summary(*stored[key]) for path, key in keys.items() if key in stored}
+            known[keys[path]] = summary_of(version_of(path, content), has_tests)
+            table.put(keys[path], tuple(known[keys[path]]))
+    repository.last_values.put(known, settings.tests)
+    return {path: known[key] for path, key in keys.items() if key in known}
 
 
 class Neighbourhood:
@@ -111,13 +119,13 @@ class Neighbourhood:
         self._mentions = {path: summary.mentions for path, summary in summaries.items()}
         self.units, self.users = cache(self._units), cache(self._users)
         self._homes, self._claimed = cache(self._homes_of), cache(self._all_claims)
-        self.imported = cache(self._files_imported)
+        self.imported, self._by_parent = cache(self._files_imported), cache(self._units_by_parent)
 
     def named(self, name: str) -> list[Unit]:
         return [self.units(path)[number] for path, number in self._namesakes.get(name, ())]
 
     def members(self, holder: Unit) -> list[Unit]:
-        return [each for each in self.units(holder.path) if each.parent == holder.number >= 0]
+        return self._by_parent(holder.path).get(holder.number, []) if holder.number >= 0 else []
 
     def set_up_by(self, path: str) -> Iterator[Unit]:
         """The outermost tests and groups for which a runner calls the file's code unasked."""
@@ -139,6 +147,12 @@ class Neighbourhood:
     def _units(self, path: str) -> list[Unit]:
         rows = self.summaries[path].symbols if path in self.summaries else []
         return [Unit(path, number, *row) for number, row in enumerate(rows)]
+
+    def _units_by_parent(self, path: str) -> dict[int, list[Unit]]:
+        found = defaultdict(list)
+        for unit in self.units(path):
+            found[unit.parent].append(unit)
+        return found
 
     def _users(self, unit: Unit) -> dict[Unit, float]:
         """Each with how sure it is that its mention means this one."""
