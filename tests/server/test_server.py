@@ -102,6 +102,7 @@ def test_one_server_follows_edits_commits_branches_and_settings(repo):
         repo.write({"shop.py": BUGGY})
         _, title, finding, risk, *_ = agent.ask().splitlines()
         assert title == "Findings:" and risk.startswith("Risk of the uncommitted change (+0 -2")
+        assert "lines): riskier than" in risk  # "low" would read as an all-clear
         assert finding.startswith('- undoes-fix at "shop.py:')
         assert fix[:7] in finding and SUBJECT in finding
 

@@ -108,7 +108,8 @@ def _risk(change: Assessment, report: FullReport) -> str:
     if not change.is_scored:
         return phrases.why_unscored([change])
     scope = " in what was read" if change.unread else ""
-    return f"{change.level}{scope}, riskier than {change.percentile}% of {phrases.peers(report)}"
+    rank = f"riskier than {change.percentile}% of {phrases.peers(report)}"
+    return rank + scope if phrases.is_low_but_flagged(change) else f"{change.level}{scope}, {rank}"
 
 
 def _listed(title: str, items: Iterable[str], most: int = _MOST_ROWS) -> list[str]:
