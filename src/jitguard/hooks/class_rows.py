@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Sequence
+from importlib import import_module
 
 from jitguard.assess.pipeline import Pipeline
 from jitguard.assess.result import Assessment
@@ -31,8 +32,11 @@ def add_classes(
     try:
         pipeline.budget.check()  # or else the grace would outlast the hook
         pipeline.repository.forget_expected()  # a copy of this process could not end their input
-        # Elsewhere, there is no fork, or the system's libraries do not survive one.
-        found, notes = in_fork(work, budget) if sys.platform == "linux" else budget.wait_for(work)
+        if sys.platform == "linux":
+            # rich is slow to load, and the rows will need it.
+            found, notes = in_fork(work, budget, lambda: import_module("jitguard.report.classes"))
+        else:  # there is no fork, or the system's libraries do not survive one
+            found, notes = budget.wait_for(work)
     except OutOfTimeError:
         found, notes = [], [NOT_READY]
     except Exception as error:

@@ -17,7 +17,7 @@ from jitguard.git.process import stop_all
 T = TypeVar("T")
 
 
-def in_fork(job: Callable[[], T], budget: Budget) -> T:
+def in_fork(job: Callable[[], T], budget: Budget, meanwhile: Callable[[], object]) -> T:
     """What the job returns or raises. It ends this process's use of git, whose pipes it takes."""
     reading, writing = os.pipe()
     with open(writing, "wb") as pipe:
@@ -29,6 +29,7 @@ def in_fork(job: Callable[[], T], budget: Budget) -> T:
             return pipe.read()
 
     try:
+        meanwhile()
         answer = budget.wait_for(read)
     finally:
         os.kill(child, signal.SIGKILL)  # it is not waited for, as freeing its memory takes time
