@@ -11,7 +11,7 @@ KINDS = {
         spec/parser.go src/builtins/test.rs src/latest/contest.c src/ab-tests/assign.ts
         lib/testing/client.py mytool tools/deploy exe/shop bin/Deploy bin/changes bin/python3.9
         build src/history.py src/License.java src/docs/editor.ts pkg/dockerfile.go train.ipynb
-        views/Row.razor unknown.xyz
+        views/Row.razor unknown.xyz doc/man_docs.go docs/api/render.go
     """,
     Kind.SETTINGS: """
         Makefile Makefile.am Dockerfile Dockerfile.dev CMakeLists.txt pkg/BUILD pom.xml .env

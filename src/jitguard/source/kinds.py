@@ -6,7 +6,7 @@ from typing import Literal
 
 from jitguard.source import names
 from jitguard.source.conventions import is_for_tests, outside_packages
-from jitguard.source.detection import needs_first_line
+from jitguard.source.detection import needs_first_line, syntax_of
 from jitguard.source.languages import CODE_EXTENSIONS
 
 Reason = Literal["lock file", "generated", "vendored"]
@@ -92,6 +92,9 @@ def _is_read_by_product(folders: list[str], name: str, extension: str) -> bool:
 
 def _is_docs(folders: list[str], name: str, extension: str) -> bool:
     if folders[0] in names.DOC_FOLDERS:
+        modules = syntax_of(name).modules
+        if modules and modules.imports_folders:  # the folder is a package, as Cobra's `doc` is
+            return False
         return folders[0] != "man" or extension not in CODE_EXTENSIONS
     if extension in CODE_EXTENSIONS:  # history.py, or a product's own src/docs/editor.ts
         return False
