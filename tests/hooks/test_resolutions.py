@@ -54,6 +54,27 @@ def test_a_strategy_that_drops_a_side_is_told(repo, fix, command, lost):
     assert follow(repo, "start over", result.stderr) == TYPED
 
 
+LIMITS = "def limits(pool):\n" + "".join(f"    pool.limit_{n} = {{}}\n" for n in range(6))
+
+
+@pytest.mark.parametrize("command", ["merge --no-edit -X ours main", "rebase -X theirs main"])
+@pytest.mark.parametrize("show_at", ["low", "high"])
+def test_a_strategy_that_drops_a_part_of_a_fix_puts_it_at_stake(repo, command, show_at):
+    repo.commit({"a.py": LIMITS.format(*range(6)), ".jitguard.toml": f'show-at = "{show_at}"'})
+    repo.git("checkout", "-qb", "fixed")
+    fixed = LIMITS.format("first(pool)", 1, 2, "other(pool)", "last(pool)", "least(pool)")
+    fix = repo.commit({"a.py": fixed}, "Fix the limits", author="Bo <bo@example.org>")
+    repo.git("branch", "-f", "main")
+    repo.git("checkout", "-qb", "topic", "HEAD^")
+    repo.commit({"a.py": LIMITS.format("SMALL", 1, 2, 3, 4, 5)}, "Name a limit")
+    repo.jitguard("install")
+    result = repo.try_git(*command.split(), check=True)
+    assert (f"1 of the 4 lines that {fix[:7]} wrote" in result.stderr) == (show_at == "low")
+    if command.startswith("merge"):
+        [merge] = repo.json("score", "HEAD")["changes"]
+        assert (merge["findings"], [each["commit"] for each in merge["at_stake"]]) == ([], [fix])
+
+
 def test_a_gate_stops_a_merge_unless_it_is_skipped(repo, fix):
     repo.write({".jitguard.toml": 'fail-on = ["overwrites-work"]\n'})
     merge = ("merge", "--no-edit", "-X", "ours", "trunk")

@@ -166,7 +166,7 @@ class Assessor:
         if isinstance(change, Skipped):
             return change
         assessment = self.assess(self.predictor.predict(change))
-        if change.merged and change.commit and assessment.is_clear:
+        if change.merged and change.commit and assessment.is_clear and not assessment.at_stake:
             return Skipped(change.commit, MERGE)
         return assessment
 

@@ -1,4 +1,4 @@
-"""What the rules find in the resolutions of a merge or a rebase, and the ways back from it."""
+"""What the resolutions of a merge or a rebase lose or put at stake, and the ways back."""
 
 import sys
 from collections.abc import Iterator
@@ -9,6 +9,10 @@ from jitguard.findings.finding import Finding
 from jitguard.git.change import Change, Skipped
 from jitguard.report.plain import note, say
 from jitguard.report.score.screen import write_findings
+from jitguard.report.stakes import write_stakes
+from jitguard.stakes.at_stake import at_stake
+from jitguard.stakes.own_branch import own_and_unmerged
+from jitguard.stakes.stake import Stake
 
 _NAMING_LOST_WORK = ("overwrites-work", "undoes-fix", "drops-test")
 _MOST_TO_PICK = 10
@@ -19,16 +23,23 @@ class ResolutionReport:
     def __init__(self, pipeline: Pipeline, changes: list[Change | Skipped], old_tip: str) -> None:
         self._old_tip, self._gated = old_tip, pipeline.settings.fail_on
         self._by_commit: dict[str | None, list[Finding]] = {}
+        self._stakes: list[tuple[str | None, list[Stake]]] = []
         self._gaps = [each.reason for each in changes if isinstance(each, Skipped) and self._gated]
         readable = [each for each in changes if isinstance(each, Change)]
         tips = [tip for each in readable for tip in (each.parent, *each.merged) if tip]
         checker = Checker(pipeline.reader, pipeline.history(tips), pipeline.budget)
         for change in readable:
-            findings, unchecked = checker.check(checker.inquiry(change))
+            inquiry = checker.inquiry(change)
+            findings, unchecked = checker.check(inquiry)
             told = self._by_commit.setdefault(change.commit, [])
             known = set(map(subject, told))
             told += [each for each in findings if subject(each) not in known]
             self._gaps += [what for what, rules in unchecked if set(rules) & set(self._gated)]
+            # A rebased commit's own stakes were told when it was first made.
+            if change.merged and pipeline.settings.show_at == "low":
+                stakes = at_stake(inquiry, told)
+                own = own_and_unmerged(pipeline.repository, stakes, change.time)
+                self._stakes.append((change.commit, [s for s in stakes if s.commit not in own]))
         self._findings = [each for found in self._by_commit.values() for each in found]
 
     def tell(self, can_stop: bool) -> bool:
@@ -36,6 +47,7 @@ class ResolutionReport:
         rules = {finding.rule for finding in self._findings}
         gates = [f"fail-on = {rule}" for rule in self._gated if rule in rules and can_stop]
         write_findings(self._by_commit.items(), sys.stdout)
+        write_stakes(self._stakes, sys.stdout)
         if gates:
             note(f"stopped by {' and '.join(gates)}. To go ahead: SKIP=jitguard git commit")
             note("to start over: git merge --abort")

@@ -1,6 +1,6 @@
 """The hooks for a rebase, and for a merge that git finishes itself. Neither runs pre-commit.
 
-They print findings or nothing, and load no model.
+They print findings and stakes or nothing, and load no model.
 """
 
 import os

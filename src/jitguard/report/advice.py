@@ -10,12 +10,10 @@ from jitguard.findings import watched_path
 from jitguard.findings.unchecked import SCORE
 from jitguard.git.change import MERGE
 from jitguard.report import phrases
-from jitguard.report.plain import say, visible
+from jitguard.report.plain import say
+from jitguard.report.stakes import write_stakes
 from jitguard.settings import Settings
 from jitguard.wording import counted
-
-_MOST_STAKES = 3
-_UNDER_THE_TEXT = " " * len("jitguard: ")
 
 
 class Advice(NamedTuple):
@@ -54,7 +52,7 @@ class Advice(NamedTuple):
             from jitguard.report.score.screen import write_findings
 
             write_findings(((row.commit, row.findings) for row in self.report.changes), stream)
-        self._write_stakes(shown, stream)
+        write_stakes(((row.commit, row.at_stake) for row in shown), stream, self._how_to_see)
         if risky:
             self._write_table(risky, stream)
         elif shown:
@@ -84,21 +82,11 @@ class Advice(NamedTuple):
         elif self.gate.is_level_reached:
             yield "fail-at stops nothing while history is partial"
 
-    def _write_stakes(self, rows: list[Assessment], stream: TextIO) -> None:
-        """Of several commits, a fix is told once, and those of security come first."""
-        by_fix = {stake.commit: (row, stake) for row in rows for stake in row.at_stake}
-        stakes = sorted(by_fix.values(), key=lambda each: not each[1].is_security)
-        for row, stake in stakes[:_MOST_STAKES]:
-            origin = f"{phrases.name_of(row.commit)} " if row.commit else ""
-            say(origin + stake.message, stream)
-            for step in phrases.next_steps(stake):
-                print(_UNDER_THE_TEXT + visible(step), file=stream)
-        if others := stakes[_MOST_STAKES:]:
-            # By the time that this is read, the staged change is committed, unless it was stopped.
-            commits = dict.fromkeys(phrases.name_of(row.commit) for row, _ in others if row.commit)
-            revisions = [*commits] or ([] if self.gates_reached else ["HEAD"])
-            more = counted(len(others), "more fix", "more fixes")
-            print(f"{_UNDER_THE_TEXT}and {more}: jitguard score", *revisions, file=stream)
+    def _how_to_see(self, commits: list[str]) -> str:
+        # By the time that this is read, the staged change is committed, unless it was stopped.
+        return " ".join(
+            [": jitguard score", *(commits or ([] if self.gates_reached else ["HEAD"]))]
+        )
 
     def _write_table(self, risky: list[Assessment], stream: TextIO) -> None:
         from jitguard.report.score.screen import write_table
