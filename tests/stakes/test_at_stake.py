@@ -50,6 +50,12 @@ def advice(report, **settings):
     return stream.getvalue()
 
 
+def test_an_editor_is_not_told_of_low_risk_beside_a_stake(repo, fix):
+    repo.stage({"files.py": OTHER + SIMPLER})
+    lines = repo.jitguard("explain", "--format", "line").stdout
+    assert fix[:7] in lines and "note: look here first" in lines and "low risk" not in lines
+
+
 def test_a_rewrite_names_the_fix_its_function_and_its_test(repo, fix):
     report = staged(repo, {"files.py": OTHER + SIMPLER})
     message = f'rewrites the line that {fix[:7]} wrote in lookup: "{SUBJECT}" (2020-09-15)'
