@@ -41,7 +41,9 @@ def test_a_hook_loads_rich_only_to_show_something_in_colour(repo):
     env = {"PYTHONPROFILEIMPORTTIME": "1", "FORCE_COLOR": "1", "NO_COLOR": "", "TERM": "xterm"}
     repo.stage({"README.md": "words\n"})
     assert " rich" not in repo.jitguard("hook", "pre-commit", env=env).stderr
-    repo.stage({"shop.py": BUGGY})
+    repo.write({".jitguard.toml": "classes = true"})
+    assert " rich" not in repo.jitguard("hook", "pre-commit", env=env).stderr
+    repo.stage({"shop.py": BUGGY, ".jitguard.toml": ""})
     assert "\x1b[1;35mundoes-fix\x1b[0m" in repo.jitguard("hook", "pre-commit", env=env).stdout
 
 

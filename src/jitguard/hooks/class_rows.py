@@ -8,6 +8,7 @@ from jitguard.assess.pipeline import Pipeline
 from jitguard.assess.result import Assessment
 from jitguard.assess.selection import Selection
 from jitguard.budget import Budget, OutOfTimeError
+from jitguard.classes.languages.registry import LANGUAGES
 from jitguard.classes.result import ClassRisk
 from jitguard.classes.risk import NOT_READY
 from jitguard.git.change import Change
@@ -28,13 +29,18 @@ def add_classes(
         classes = pipeline.class_assessor(history)
         return [classes.assess(by_commit[row.commit]) for row in rows], classes.notes
 
+    def load_rich() -> None:
+        """It is slow to load, and any class that gets a row needs it."""
+        paths = (file.path for row in rows for file in by_commit[row.commit].files)
+        if any(language.owns(path) for path in paths for language in LANGUAGES):
+            import_module("jitguard.report.classes")
+
     budget = Budget(pipeline.budget.seconds_left + _GRACE)
     try:
         pipeline.budget.check()  # or else the grace would outlast the hook
         pipeline.repository.forget_expected()  # a copy of this process could not end their input
         if sys.platform == "linux":
-            # rich is slow to load, and the rows will need it.
-            found, notes = in_fork(work, budget, lambda: import_module("jitguard.report.classes"))
+            found, notes = in_fork(work, budget, load_rich)
         else:  # there is no fork, or the system's libraries do not survive one
             found, notes = budget.wait_for(work)
     except OutOfTimeError:

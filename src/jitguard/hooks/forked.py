@@ -18,7 +18,10 @@ T = TypeVar("T")
 
 
 def in_fork(job: Callable[[], T], budget: Budget, meanwhile: Callable[[], object]) -> T:
-    """What the job returns or raises. It ends this process's use of git, whose pipes it takes."""
+    """What the job returns or raises. It ends this process's use of git, whose pipes it takes.
+
+    `meanwhile` runs in this process while the copy works.
+    """
     reading, writing = os.pipe()
     with open(writing, "wb") as pipe:
         if not (child := os.fork()):

@@ -26,7 +26,7 @@ class Families:
         return _kin(base, self._children) if base.name in self._naming else []
 
     def _inherited_tests(self, holder: Unit) -> list[Unit]:
-        """Without those that it replaces."""
+        """Those that the class inherits and does not override."""
         tests, names = [], {member.name for member in self._code.members(holder)}
         for ancestor in _kin(holder, self._parents):
             for member in self._code.members(ancestor):

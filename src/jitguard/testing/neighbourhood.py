@@ -84,7 +84,7 @@ def nearest_files(
 
 
 class _LastRead(dict[str, Summary]):
-    """An agent asks about the same files again and again, and loading them takes long."""
+    """The summaries of the last call, by blob and path. An agent asks for the same again."""
 
 
 def summaries_of(
