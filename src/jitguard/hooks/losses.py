@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from jitguard.assess.pipeline import Pipeline
 from jitguard.findings.checker import Checker, subject
-from jitguard.findings.finding import Finding
+from jitguard.findings.finding import Finding, Inquiry
 from jitguard.git.change import Change, Skipped
 from jitguard.report.plain import note, say
 from jitguard.report.score.screen import write_findings
@@ -23,11 +23,11 @@ class ResolutionReport:
     def __init__(self, pipeline: Pipeline, changes: list[Change | Skipped], old_tip: str) -> None:
         self._old_tip, self._gated = old_tip, pipeline.settings.fail_on
         self._by_commit: dict[str | None, list[Finding]] = {}
-        self._stakes: list[tuple[str | None, list[Stake]]] = []
         self._gaps = [each.reason for each in changes if isinstance(each, Skipped) and self._gated]
         readable = [each for each in changes if isinstance(each, Change)]
         tips = [tip for each in readable for tip in (each.parent, *each.merged) if tip]
         checker = Checker(pipeline.reader, pipeline.history(tips), pipeline.budget)
+        resolutions = []  # a rebased commit's own stakes were told when it was first made
         for change in readable:
             inquiry = checker.inquiry(change)
             findings, unchecked = checker.check(inquiry)
@@ -35,12 +35,16 @@ class ResolutionReport:
             known = set(map(subject, told))
             told += [each for each in findings if subject(each) not in known]
             self._gaps += [what for what, rules in unchecked if set(rules) & set(self._gated)]
-            # A rebased commit's own stakes were told when it was first made.
             if change.merged and pipeline.settings.show_at == "low":
-                stakes = at_stake(inquiry, told)
-                own = own_and_unmerged(pipeline.repository, stakes, change.time)
-                self._stakes.append((change.commit, [s for s in stakes if s.commit not in own]))
+                resolutions.append(inquiry)
         self._findings = [each for found in self._by_commit.values() for each in found]
+        # Last, so that they take no time from the findings.
+        self._stakes = [(each.change.commit, self._at_stake(each)) for each in resolutions]
+
+    def _at_stake(self, inquiry: Inquiry) -> list[Stake]:
+        stakes = at_stake(inquiry, self._findings)
+        own = own_and_unmerged(inquiry.reader.repository, stakes, inquiry.change.time)
+        return [stake for stake in stakes if stake.commit not in own]
 
     def tell(self, can_stop: bool) -> bool:
         """Whether git is to stop."""

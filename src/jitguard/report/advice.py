@@ -84,9 +84,8 @@ class Advice(NamedTuple):
 
     def _how_to_see(self, commits: list[str]) -> str:
         # By the time that this is read, the staged change is committed, unless it was stopped.
-        return " ".join(
-            [": jitguard score", *(commits or ([] if self.gates_reached else ["HEAD"]))]
-        )
+        revisions = commits or ([] if self.gates_reached else ["HEAD"])
+        return " ".join([": jitguard score", *revisions])
 
     def _write_table(self, risky: list[Assessment], stream: TextIO) -> None:
         from jitguard.report.score.screen import write_table

@@ -110,9 +110,8 @@ def write_lines(report: Report, stream: TextIO) -> None:
             message = f"{phrases.stake_in_full(stake)} [{phrases.AT_STAKE}]{origin}"
             write_diagnostic(stake.path, stake.line, "note", message, stream)
         level = "warning" if change.level == "high" else "note"
-        opening = (
-            "look here first" if phrases.is_low_but_flagged(change) else f"{change.level} risk"
-        )
+        is_flagged = phrases.is_low_but_flagged(change)
+        opening = "look here first" if is_flagged else f"{change.level} risk"
         for place in change.places:
             message = phrases.with_reasons(opening, place) + origin
             write_diagnostic(place.path, place.line, level, message, stream)
