@@ -1,11 +1,15 @@
 """The earlier fixes and reverts that bear on one change. The rules share this work."""
 
+from collections.abc import Iterator
 from functools import cached_property
+
+import numpy as np
 
 from jitguard.budget import Budget
 from jitguard.findings.overlaps import Overlap, overlaps_in
 from jitguard.findings.places import Places
 from jitguard.git.change import Change
+from jitguard.history.ancestry import union
 from jitguard.history.fix import FixRecord
 from jitguard.history.fix_code import is_product
 from jitguard.history.fixes import Earlier, Fixes
@@ -19,6 +23,7 @@ _SECONDS_TO_COMPARE = 0.2  # reading fixes stops this long before a hook's time 
 class Precedents:
     def __init__(self, change: Change, past: Past, fixes: Fixes, budget: Budget) -> None:
         self._past, self._fixes = past, fixes
+        self._sides = (change.parent, *change.merged) if change.merged else ()
         self._budget, self._time_to_read = budget, budget.less(_SECONDS_TO_COMPARE)
         self._earlier: dict[int, Earlier] = {}  # by file number, as far as asked for
         self._not_compared: list[str] = []
@@ -41,9 +46,18 @@ class Precedents:
                 commits = past.by_file[file_number]
             else:
                 commits = past.history.lineage.commits(path, past.bounds)
+            if renamed := list(self._under_old_names(path)):
+                commits = union([commits, *renamed])
             earlier = self._fixes.before(path, commits, past.bounds, self._time_to_read)
             self._earlier[file_number] = earlier
         return self._earlier[file_number].fixes
+
+    def _under_old_names(self, path: str) -> Iterator[np.ndarray]:
+        """One side of a merge may have gone on with a file that another side has renamed."""
+        history, lineage = self._past.history, self._past.history.lineage
+        for side in map(history.ancestry, self._sides):
+            for name in lineage.names(path, self._past.bounds) - lineage.names(path, side):
+                yield lineage.commits(name, side)
 
     @cached_property
     def edits(self) -> list[EditedPassage]:
