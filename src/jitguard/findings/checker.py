@@ -34,7 +34,7 @@ class Checker:
     def inquiry(self, change: Change, past: Past | None = None) -> Inquiry:
         past = past or self._history.before(change)
         precedents = Precedents(change, past, self.fixes, self._budget)
-        return Inquiry(change, past, self._reader, self._budget, precedents, self._trees, [])
+        return Inquiry(change, past, self._reader, self._budget, precedents, self._trees, [], [])
 
     def check(self, inquiry: Inquiry) -> Checked:
         change = inquiry.change
@@ -48,31 +48,34 @@ class Checker:
             gaps = [*gaps, PARTIAL_HISTORY]
         checked.unchecked.extend(Unchecked(what, self._reading_history) for what in gaps)
         for merge in change.merges_inside:
-            self._add_resolution(checked, merge, change)
+            self._add_resolution(checked, merge, inquiry)
         if change.parent and change.squashed:
             staged = self._reader.staged_resolution([change.parent, change.squashed])
-            _add(checked, self._check_resolution(staged, change.squashed, change))
+            _add(checked, self._check_resolution(staged, change.squashed, inquiry))
         return checked
 
-    def _add_resolution(self, checked: Checked, merge: str, branch: Change) -> None:
+    def _add_resolution(self, checked: Checked, merge: str, branch: Inquiry) -> None:
         """What a merge lost of the branch's own work is in neither end of the branch."""
         inside = self._check_resolution(self._reader.resolution_of(merge), merge, branch)
         lost = set(map(subject, inside.findings)) - set(map(subject, checked.findings))
-        if lost and branch.commit and branch.commit != merge:  # a later commit may have mended it
-            since = self._reader.resolution_of(merge, branch.commit)
-            findings, gaps = self._check_resolution(since, merge, branch)
+        tip = branch.change.commit
+        if lost and tip and tip != merge:  # a later commit may have mended it
+            since = self._reader.resolution_of(merge, tip)
+            findings, gaps = self._check_resolution(since, merge, branch._replace(resolutions=[]))
             still_lost = [each for each in findings if subject(each) in lost]
             inside = Checked(still_lost, inside.unchecked + gaps)
         _add(checked, inside)
 
     def _check_resolution(
-        self, resolution: Change | Skipped, merge: str, branch: Change
+        self, resolution: Change | Skipped, merge: str, branch: Inquiry
     ) -> Checked:
         if isinstance(resolution, Skipped):
             what = f"how {short_id(merge)} was merged: {resolution.reason}"
             return Checked([], [Unchecked(what, self._reading_lines)])
-        resolution.message = branch.message
-        return self.check(self.inquiry(resolution))
+        resolution.message = branch.change.message
+        inquiry = self.inquiry(resolution)
+        branch.resolutions.append(inquiry)
+        return self.check(inquiry)
 
 
 def _add(checked: Checked, more: Checked) -> None:

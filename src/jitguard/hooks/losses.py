@@ -31,7 +31,7 @@ class ResolutionReport:
         for change in readable:
             inquiry = checker.inquiry(change)
             findings, unchecked = checker.check(inquiry)
-            told = self._by_commit.setdefault(change.commit, [])
+            told = self._by_commit.setdefault(_origin(change), [])
             known = set(map(subject, told))
             told += [each for each in findings if subject(each) not in known]
             self._gaps += [what for what, rules in unchecked if set(rules) & set(self._gated)]
@@ -39,19 +39,19 @@ class ResolutionReport:
                 resolutions.append(inquiry)
         self._findings = [each for found in self._by_commit.values() for each in found]
         # Last, so that they take no time from the findings.
-        self._stakes = [(each.change.commit, self._at_stake(each)) for each in resolutions]
+        self._stakes = [(_origin(each.change), self._at_stake(each)) for each in resolutions]
 
     def _at_stake(self, inquiry: Inquiry) -> list[Stake]:
         stakes = at_stake(inquiry, self._findings)
         own = own_and_unmerged(inquiry.reader.repository, stakes, inquiry.change.time)
         return [stake for stake in stakes if stake.commit not in own]
 
-    def tell(self, can_stop: bool) -> bool:
-        """Whether git is to stop."""
+    def tell(self, is_merge: bool) -> bool:
+        """Whether git is to stop. A rebase is over by now, and no command can tell of it later."""
         rules = {finding.rule for finding in self._findings}
-        gates = [f"fail-on = {rule}" for rule in self._gated if rule in rules and can_stop]
+        gates = [f"fail-on = {rule}" for rule in self._gated if rule in rules and is_merge]
         write_findings(self._by_commit.items(), sys.stdout)
-        write_stakes(self._stakes, sys.stdout)
+        write_stakes(self._stakes, sys.stdout, is_stopped=bool(gates), in_full=not is_merge)
         if gates:
             note(f"stopped by {' and '.join(gates)}. To go ahead: SKIP=jitguard git commit")
             note("to start over: git merge --abort")
@@ -70,3 +70,8 @@ class ResolutionReport:
             yield f"to get the lost work back: git cherry-pick {commits}"
         if self._findings:
             yield f"to start over: git reset --keep {self._old_tip[:_ID_LENGTH]}"
+
+
+def _origin(change: Change) -> str | None:
+    """A dropped commit is read at the one that the rebase began on, which is not to blame."""
+    return None if change.commit == change.parent else change.commit

@@ -42,7 +42,7 @@ def check_resolutions(stage: str, options: Options, budget: Budget, stop_status:
     except OutOfTimeError:
         note(f"not checked: that would take over 3 s. Then run: {own_command()} score ORIG_HEAD..")
         return 0
-    return stop_status if losses and losses.tell(can_stop=is_merge) else 0
+    return stop_status if losses and losses.tell(is_merge) else 0
 
 
 def _merge(pipeline: Pipeline) -> tuple[list[Change | Skipped], str]:

@@ -52,7 +52,8 @@ class Advice(NamedTuple):
             from jitguard.report.score.screen import write_findings
 
             write_findings(((row.commit, row.findings) for row in self.report.changes), stream)
-        write_stakes(((row.commit, row.at_stake) for row in shown), stream, self._how_to_see)
+        stakes = ((row.commit, row.at_stake) for row in shown)
+        write_stakes(stakes, stream, is_stopped=bool(self.gates_reached))
         if risky:
             self._write_table(risky, stream)
         elif shown:
@@ -81,11 +82,6 @@ class Advice(NamedTuple):
             yield f"{cause}. Git goes on"
         elif self.gate.is_level_reached:
             yield "fail-at stops nothing while history is partial"
-
-    def _how_to_see(self, commits: list[str]) -> str:
-        # By the time that this is read, the staged change is committed, unless it was stopped.
-        revisions = commits or ([] if self.gates_reached else ["HEAD"])
-        return " ".join([": jitguard score", *revisions])
 
     def _write_table(self, risky: list[Assessment], stream: TextIO) -> None:
         from jitguard.report.score.screen import write_table

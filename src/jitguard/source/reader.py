@@ -1,7 +1,8 @@
 """Reads changes from git: commits, and what is staged."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from time import time as now
 from typing import NamedTuple
 
@@ -10,7 +11,7 @@ from jitguard.git.change import MERGE, Change, ChangedFile, Skipped
 from jitguard.git.dates import seconds_in
 from jitguard.git.diffs import COMMIT_FORMAT, parse_files, split_commit, split_names
 from jitguard.git.merges import Merger, Replay
-from jitguard.git.process import OVERSIZED, GitError, Unreadable, decode
+from jitguard.git.process import OVERSIZED, GitError, Unreadable, as_argument, decode
 from jitguard.git.repository import CONTENTS, DIFF_OPTIONS, DIFF_TREE, Repository
 from jitguard.settings import Settings
 from jitguard.source.contents import Contents
@@ -146,15 +147,25 @@ class ChangeReader:
         tree = tree or self.merger.own_merge(parents)
         if isinstance(tree, Unreadable):
             return Skipped(commit, tree.value)
-        if commit:
-            diff = self.repository.diff("diff-tree", *DIFF_OPTIONS, *_PATCH_OPTIONS, tree, commit)
-        else:
-            diff = self.repository.diff(*self._staged_diff(*_PATCH_OPTIONS, base=tree))
+        diff = self._diff_between(tree, commit)
         if isinstance(diff, Unreadable):
             return Skipped(commit, diff.value)
         change = Change(commit, parents[0], author, time, message, parse_files(diff))
         change.merged = parents[1:]
         return self._finish(change)
+
+    def against(self, base: str, change: Change, paths: Iterable[str]) -> Change | Skipped:
+        """How these files differ between another commit and what the change leaves."""
+        diff = self._diff_between(base, change.commit, *map(as_argument, paths))
+        if isinstance(diff, Unreadable):
+            return Skipped(change.commit, diff.value)
+        return self._finish(replace(change, parent=base, files=parse_files(diff), ignored=[]))
+
+    def _diff_between(self, base: str, commit: str | None, *paths: str) -> bytes | Unreadable:
+        if commit is None:
+            return self.repository.diff(*self._staged_diff(*_PATCH_OPTIONS, base=base), *paths)
+        options = (*DIFF_OPTIONS, *_PATCH_OPTIONS)
+        return self.repository.diff("diff-tree", *options, base, commit, "--", *paths)
 
     def _message_of_revert(self) -> str | None:
         """Git prepares one that names the commit which is meant to be undone."""

@@ -13,6 +13,7 @@ from jitguard.source.outline import Symbol
 from jitguard.source.sides import old_span
 from jitguard.stakes.guards import Guards, commands_for
 from jitguard.stakes.losses import Loss, losses_in
+from jitguard.stakes.merges import losses_in_merge
 from jitguard.stakes.own_branch import own_branch
 from jitguard.stakes.stake import Stake
 from jitguard.testing.runners import Address
@@ -30,7 +31,7 @@ def at_stake(inquiry: Inquiry, findings: Iterable[Finding]) -> list[Stake]:
 
 def stakes_with_losses(inquiry: Inquiry, findings: Iterable[Finding]) -> list[tuple[Stake, Loss]]:
     change, repository = inquiry.change, inquiry.reader.repository
-    if change.parent is None or not (losses := losses_in(inquiry)):
+    if change.parent is None or not (losses := _losses(inquiry)):
         return []
     known = {commit for finding in findings for commit in finding.commits}
     own = own_branch(inquiry.past, change.parent, change.time)
@@ -56,6 +57,13 @@ def stakes_with_losses(inquiry: Inquiry, findings: Iterable[Finding]) -> list[tu
             urgency = loss.fix.is_security, loss.share >= _MOST, not tests
             ranked.append((urgency, (_stake(fix, loss, tests), loss)))
     return [pair for _, pair in sorted(ranked, key=lambda each: each[0], reverse=True)]
+
+
+def _losses(inquiry: Inquiry) -> list[Loss]:
+    if inquiry.change.merged:
+        return losses_in_merge(inquiry, inquiry)
+    inside = (loss for each in inquiry.resolutions for loss in losses_in_merge(each, inquiry))
+    return [*losses_in(inquiry), *inside]
 
 
 def _stake(fix: Citation, loss: Loss, tests: list[Address]) -> Stake:

@@ -1,9 +1,10 @@
 """How much of each earlier fix's code a change takes away."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from jitguard.findings.finding import Inquiry
+from jitguard.git.change import Change
 from jitguard.history.fix import FixRecord
 from jitguard.history.fix_code import is_product
 from jitguard.source.file_diff import FileDiff, diff_of
@@ -28,28 +29,46 @@ class Loss(NamedTuple):
     def share(self) -> float:
         return len(self.lost) / len(self.standing)
 
+    def shared_with(self, other: "Loss") -> "Loss | None":
+        """The part that is lost in another diff too, if that is enough to be at stake."""
+        phrases = {each.phrase for each in self.lost} & {each.phrase for each in other.lost}
+        lost = [each for each in self.lost if each.phrase in phrases]
+        return self._replace(lost=lost) if lost and _is_enough(phrases, self.fix) else None
+
 
 def losses_in(inquiry: Inquiry) -> list[Loss]:
     """One for each fix that loses enough to be at stake, in the file where it loses most."""
-    diffs = _code_of(inquiry)
-    greatest: dict[FixRecord, Loss] = {}
+    diffs = _code_of(inquiry.change)
+    losses: list[Loss] = []
     for number, diff in diffs.items():
         if not diff.file.lines_deleted:
             continue
         if inquiry.budget.is_spent:
             inquiry.left_out.append("some fixes that may be at stake: no time to look")
             break
-        for loss in _losses(diff, inquiry.precedents.fixes_of(number), list(diffs.values())):
-            if len(loss.lost) > len(greatest.setdefault(loss.fix, loss).lost):
-                greatest[loss.fix] = loss
+        losses += _losses(diff, inquiry.precedents.fixes_of(number), list(diffs.values()))
+    return _greatest_of_each_fix(losses)
+
+
+def losses_of(fixes: list[FixRecord], change: Change) -> list[Loss]:
+    """As `losses_in`, for these fixes alone."""
+    diffs = list(_code_of(change).values())
+    return _greatest_of_each_fix(loss for diff in diffs for loss in _losses(diff, fixes, diffs))
+
+
+def _greatest_of_each_fix(losses: Iterable[Loss]) -> list[Loss]:
+    greatest: dict[FixRecord, Loss] = {}
+    for loss in losses:
+        if len(loss.lost) > len(greatest.setdefault(loss.fix, loss).lost):
+            greatest[loss.fix] = loss
     return list(greatest.values())
 
 
-def _code_of(inquiry: Inquiry) -> dict[int, FileDiff]:
+def _code_of(change: Change) -> dict[int, FileDiff]:
     """By file number. Most fixes of settings only raise a version, so those files are left out."""
     return {
         number: diff_of(file)
-        for number, file in enumerate(inquiry.change.files)
+        for number, file in enumerate(change.files)
         if file.patch
         and is_product(file.path, file.is_test)
         and kind_of(file.path, file.is_test) is Kind.CODE

@@ -1,0 +1,159 @@
+"""What merges and rebases put at stake, by `score` and through the installed hooks."""
+
+import pytest
+
+BO = "Bo <bo@example.org>"
+GUARD = "    if not data or len(data) > MAX_SIZE:\n        raise ValueError(path)\n"
+NO_EDITOR = {"GIT_EDITOR": "true"}
+
+
+def load(body):
+    return f"def load(path):\n    data = read(path)\n{body}    return parse(data)\n"
+
+
+def limits(name, *values):
+    values = (*values, *range(len(values), 6))
+    lines = (f"    pool.{name}_{number} = {value}\n" for number, value in enumerate(values))
+    return f"def limit_{name}(pool):\n" + "".join(lines)
+
+
+def fixed(name, first="first(pool)"):
+    return limits(name, first, 1, 2, "other(pool)", "last(pool)", "least(pool)")
+
+
+def diverge(repo, on_trunk, on_topic, message="Edit"):
+    """Leaves `topic` checked out, and gives the commit on `trunk`."""
+    repo.git("branch", "-M", "trunk")
+    commit = repo.commit(on_trunk, message, author=BO)
+    repo.git("checkout", "-qb", "topic", "HEAD^")
+    repo.commit(on_topic, "Edit too")
+    return commit
+
+
+def resolve(repo, command, files):
+    """What the hooks say once the conflict is resolved."""
+    repo.jitguard("install")
+    assert repo.try_git(command, "trunk").returncode
+    repo.stage(files)
+    return repo.try_git(command, "--continue", env=NO_EDITOR, check=True).stderr
+
+
+def stakes(repo, *args):
+    changes = repo.json("score", *args)["changes"]
+    return [stake["commit"] for change in changes for stake in change["at_stake"]]
+
+
+@pytest.mark.parametrize("command", ["merge", "rebase"])
+@pytest.mark.parametrize(
+    ("before", "form"),
+    [
+        ("    a = 1\n    b = 1\n", "    a = f(1{0})\n" + GUARD + "    b = g(1{0})\n"),
+        ("    check(data)\n", "    check(data, limit=MAX_SIZE, strict=True{0})\n"),
+    ],
+    ids=["edits around it", "arguments added to it"],
+)
+def test_a_fix_on_both_sides_of_a_conflict_is_kept_by_one_copy(repo, command, before, form):
+    repo.commit({"a.py": load(before)})
+    fix = repo.commit({"a.py": load(form.format(""))}, "Fix crash on large data", author=BO)
+    trunk, topic, both = (
+        {"a.py": load(form.format(more))} for more in (", log", ", name", ", log, name")
+    )
+    diverge(repo, trunk, topic)
+    assert fix[:7] not in resolve(repo, command, both)
+    assert stakes(repo, "HEAD") == []
+
+
+@pytest.mark.parametrize("command", ["merge", "rebase"])
+def test_a_fix_is_kept_where_the_other_side_renames_beside_it(repo, command):
+    repo.commit({"a.py": load("    check(data)\n")})
+    trunk = {"a.py": load("    check(data, limit=MAX_SIZE, strict=True)\n")}
+    fix = diverge(repo, trunk, {"a.py": load("    verify(data)\n")}, "Fix crash on large data")
+    both = {"a.py": load("    verify(data, limit=MAX_SIZE, strict=True)\n")}
+    assert fix[:7] not in resolve(repo, command, both)
+
+
+def test_a_fix_that_one_side_had_moved_is_not_lost_with_the_old_file(repo):
+    others = {f"{name}.py": limits(name) for name in "bcd"}
+    rest = "".join(others.values())
+    repo.commit({"all.py": limits("a") + rest})
+    fix = repo.commit({"all.py": fixed("a") + rest}, "Fix the limits", author=BO)
+    split = {"all.py": None, "a.py": fixed("a"), **others}
+    diverge(repo, split, {"all.py": fixed("a") + rest + "# The end.\n"})
+    assert fix[:7] not in resolve(repo, "merge", {"all.py": None})
+    assert stakes(repo, "HEAD") == []
+
+
+def test_a_fix_of_both_sides_is_at_stake_if_the_resolution_itself_rewrites_it(repo):
+    repo.commit({"a.py": limits("a")})
+    fix = repo.commit({"a.py": fixed("a")}, "Fix the limits", author=BO)
+    diverge(repo, {"a.py": fixed("a") + "size = 1\n"}, {"a.py": fixed("a") + "size = 2\n"})
+    said = resolve(repo, "merge", {"a.py": fixed("a", "SMALL") + "size = 2\n"})
+    assert f"rewrites 1 of the 4 lines that {fix[:7]} wrote" in said
+    assert stakes(repo, "HEAD") == [fix]
+
+
+def test_a_fix_is_at_stake_in_a_file_that_the_other_side_renamed(repo):
+    rest = limits("b") + limits("c")
+    repo.commit({"a.py": limits("a") + rest})
+    renamed = {"a.py": None, "b.py": limits("a", "SMALL") + rest}
+    fix = diverge(repo, {"a.py": fixed("a") + rest}, renamed, "Fix the limits")
+    repo.git("merge", "--no-edit", "-X", "ours", "trunk")
+    assert stakes(repo, "HEAD") == [fix]
+
+
+@pytest.mark.parametrize("command", ["merge --no-edit -X ours trunk", "rebase -X theirs trunk"])
+def test_a_fix_that_is_lost_whole_in_a_renamed_file_has_a_finding(repo, command):
+    rest = limits("b") + limits("c")
+    repo.commit({"a.py": load("") + rest})
+    renamed = {"a.py": None, "b.py": load("    log(path)\n") + rest}
+    fix = diverge(repo, {"a.py": load(GUARD) + rest}, renamed, "Fix crash on large data")
+    repo.jitguard("install")
+    said = repo.try_git(*command.split(), check=True).stderr
+    assert f"git cherry-pick {fix[:10]}" in said
+
+
+@pytest.fixture
+def fix(repo):
+    """On `trunk`. One of its four lines conflicts with `topic`."""
+    repo.commit({"a.py": limits("a")})
+    return diverge(repo, {"a.py": fixed("a")}, {"a.py": limits("a", "SMALL")}, "Fix the limits")
+
+
+def test_a_branch_has_the_stakes_of_its_merges_until_they_are_mended(repo, fix):
+    repo.git("merge", "--no-edit", "-X", "ours", "trunk")
+    assert stakes(repo, "--squash", f"{fix}^..HEAD") == [fix]
+    assert f"{fix[:7]} wrote" in repo.jitguard("explain", "HEAD", "--format", "line").stdout
+    repo.commit({"a.py": fixed("a")}, "Compute the first limit again")
+    assert stakes(repo, "--squash", f"{fix}^..HEAD") == []
+
+
+def test_a_squashed_merge_has_the_stakes_of_what_it_leaves_out(repo, fix):
+    repo.git("merge", "--squash", "-X", "ours", "trunk")
+    assert stakes(repo) == [fix]
+
+
+def test_what_a_dropped_commit_loses_is_not_blamed_on_the_new_base(repo, fix):
+    repo.commit({"a.py": fixed("a", "SMALL")}, "Compute the limits")
+    base = repo.commit({"README.md": "Words\n"}, "Write a readme")
+    repo.git("checkout", "-q", "trunk")
+    repo.commit({"z.py": "size = 1\n"})
+    repo.jitguard("install")
+    said = repo.try_git("rebase", "-q", "-X", "ours", "topic", check=True).stderr
+    assert f"{fix[:7]} wrote" in said and base[:7] not in said
+
+
+@pytest.mark.parametrize(
+    ("command", "told"), [("merge --no-edit -X ours trunk", 3), ("rebase -X theirs trunk", 5)]
+)
+def test_many_stakes_are_all_told_unless_a_command_can_show_them(repo, command, told):
+    repo.commit({f"{name}.py": limits(name) for name in "abcde"})
+    repo.git("branch", "-M", "trunk")
+    repo.git("branch", "topic")
+    for name in "abcde":
+        repo.commit({f"{name}.py": fixed(name)}, f"Fix the limits of {name}", author=BO)
+    repo.git("checkout", "-q", "topic")
+    repo.commit({f"{name}.py": limits(name, "SMALL") for name in "abcde"})
+    repo.jitguard("install")
+    said = repo.try_git(*command.split(), check=True).stderr
+    assert said.count("Fix the limits") == told
+    assert ("and 2 more fixes: jitguard score HEAD" in said) == (told == 3)
