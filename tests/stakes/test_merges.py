@@ -92,6 +92,34 @@ def test_a_fix_of_both_sides_is_at_stake_if_the_resolution_itself_rewrites_it(re
     assert stakes(repo, "HEAD") == [fix]
 
 
+def test_a_seeming_loss_in_one_file_hides_no_real_one_in_another(repo):
+    repo.commit({"a.py": limits("a"), "b.py": limits("b")})
+    both = {"a.py": fixed("a"), "b.py": limits("b", "check_path(pool, ROOT)")}
+    fix = repo.commit(both, "Fix CVE-2024-12345", author=BO)
+    reworked = {"a.py": limits("a", "ONE", 1, 2, "TWO", "THREE", "FOUR")}
+    diverge(repo, reworked, {"a.py": fixed("a").replace("= 1", "= SMALL")})
+    said = resolve(repo, "merge", reworked | {"b.py": limits("b", "NONE")})
+    assert f"that {fix[:7]} wrote in limit_b" in said
+
+
+def test_a_side_that_has_a_cherry_pick_has_the_fix(repo):
+    repo.commit({"a.py": limits("a")})
+    fix = diverge(repo, {"a.py": fixed("a")}, {"z.py": "size = 1\n"}, "Fix the limits")
+    repo.git("cherry-pick", fix)
+    repo.git("checkout", "-q", "trunk")
+    repo.commit({"a.py": fixed("a", "SMALL")})
+    repo.git("checkout", "-q", "topic")
+    assert "wrote in" not in resolve(repo, "merge", {"a.py": fixed("a", "SMALL")})
+    assert stakes(repo, "HEAD") == []
+
+
+def test_a_fix_of_the_merged_side_is_told_with_its_test(repo):
+    repo.commit({"a.py": limits("a")})
+    tested = {"a.py": fixed("a"), "tests/test_a.py": "def test_limits():\n    assert limit_a(1)\n"}
+    diverge(repo, tested, {"a.py": limits("a", "SMALL")}, "Fix the limits")
+    assert "tests/test_a.py::test_limits" in resolve(repo, "merge", {"a.py": fixed("a", "SMALL")})
+
+
 def test_a_fix_is_at_stake_in_a_file_that_the_other_side_renamed(repo):
     rest = limits("b") + limits("c")
     repo.commit({"a.py": limits("a") + rest})
@@ -124,6 +152,8 @@ def test_a_branch_has_the_stakes_of_its_merges_until_they_are_mended(repo, fix):
     assert stakes(repo, "--squash", f"{fix}^..HEAD") == [fix]
     assert f"{fix[:7]} wrote" in repo.jitguard("explain", "HEAD", "--format", "line").stdout
     repo.commit({"a.py": fixed("a")}, "Compute the first limit again")
+    assert stakes(repo, "--squash", f"{fix}^..HEAD") == []
+    repo.commit({"a.py": None, "c.py": fixed("a")}, "Rename the module")
     assert stakes(repo, "--squash", f"{fix}^..HEAD") == []
 
 

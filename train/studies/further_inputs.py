@@ -29,7 +29,7 @@ from jitguard.git.change import Change
 from jitguard.history.fix_code import is_product
 from jitguard.model.folder import load_model
 from jitguard.settings import Settings
-from jitguard.stakes.losses import losses_in
+from jitguard.stakes.losses import greatest_of_each_fix, losses_in
 from jitguard.testing.companions import Companions
 from jitguard.testing.families import Families
 from jitguard.testing.neighbourhood import Neighbourhood, nearest_files, summaries_of
@@ -111,7 +111,7 @@ def read_inputs(pipeline: Pipeline, commits: Sequence[str]) -> Iterator[tuple[st
     for commit, change in zip(commits, pipeline.reader.commits(commits), strict=True):
         assert isinstance(change, Change)
         inquiry = checker.inquiry(change)
-        losses = losses_in(inquiry)
+        losses = greatest_of_each_fix(losses_in(inquiry))
         yield (
             commit,
             Inputs(

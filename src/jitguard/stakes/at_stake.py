@@ -12,8 +12,8 @@ from jitguard.git.dates import day
 from jitguard.source.outline import Symbol
 from jitguard.source.sides import old_span
 from jitguard.stakes.guards import Guards, commands_for
-from jitguard.stakes.losses import Loss, losses_in
-from jitguard.stakes.merges import losses_in_merge
+from jitguard.stakes.losses import Loss, greatest_of_each_fix, losses_in
+from jitguard.stakes.merges import losses_in_merge, parents_with
 from jitguard.stakes.own_branch import own_branch
 from jitguard.stakes.stake import Stake
 from jitguard.testing.runners import Address
@@ -31,11 +31,14 @@ def at_stake(inquiry: Inquiry, findings: Iterable[Finding]) -> list[Stake]:
 
 def stakes_with_losses(inquiry: Inquiry, findings: Iterable[Finding]) -> list[tuple[Stake, Loss]]:
     change, repository = inquiry.change, inquiry.reader.repository
-    if change.parent is None or not (losses := _losses(inquiry)):
+    if change.parent is None or not (losses := greatest_of_each_fix(_losses(inquiry))):
         return []
     known = {commit for finding in findings for commit in finding.commits}
     own = own_branch(inquiry.past, change.parent, change.time)
-    guards = Guards(repository, inquiry.past.history, change.parent, change.files)
+    guards = {
+        parent: Guards(repository, inquiry.past.history, parent, change.files)
+        for parent in (change.parent, *change.merged)
+    }
     # A fix and its cherry-picks are one, and so are known together.
     cited = [(cite(loss.fix.commit, repository), loss) for loss in losses]
     told = {
@@ -53,7 +56,8 @@ def stakes_with_losses(inquiry: Inquiry, findings: Iterable[Finding]) -> list[tu
                 tests = []
                 inquiry.left_out.append("the tests of some fixes at stake: no time to look")
             else:
-                tests = guards.of(fix.commit, loss.fix.tests)
+                side = next(parents_with([fix.commit], inquiry), change.parent)
+                tests = guards[side].of(fix.commit, loss.fix.tests)
             urgency = loss.fix.is_security, loss.share >= _MOST, not tests
             ranked.append((urgency, (_stake(fix, loss, tests), loss)))
     return [pair for _, pair in sorted(ranked, key=lambda each: each[0], reverse=True)]

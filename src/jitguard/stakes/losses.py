@@ -29,15 +29,15 @@ class Loss(NamedTuple):
     def share(self) -> float:
         return len(self.lost) / len(self.standing)
 
-    def shared_with(self, other: "Loss") -> "Loss | None":
-        """The part that is lost in another diff too, if that is enough to be at stake."""
-        phrases = {each.phrase for each in self.lost} & {each.phrase for each in other.lost}
+    def among(self, phrases: set[int]) -> "Loss | None":
+        """This part of it, if that is enough to be at stake."""
         lost = [each for each in self.lost if each.phrase in phrases]
-        return self._replace(lost=lost) if lost and _is_enough(phrases, self.fix) else None
+        is_enough = lost and _is_enough({each.phrase for each in lost}, self.fix)
+        return self._replace(lost=lost) if is_enough else None
 
 
 def losses_in(inquiry: Inquiry) -> list[Loss]:
-    """One for each fix that loses enough to be at stake, in the file where it loses most."""
+    """One for each fix and each file in which it loses enough to be at stake."""
     diffs = _code_of(inquiry.change)
     losses: list[Loss] = []
     for number, diff in diffs.items():
@@ -47,16 +47,16 @@ def losses_in(inquiry: Inquiry) -> list[Loss]:
             inquiry.left_out.append("some fixes that may be at stake: no time to look")
             break
         losses += _losses(diff, inquiry.precedents.fixes_of(number), list(diffs.values()))
-    return _greatest_of_each_fix(losses)
+    return losses
 
 
 def losses_of(fixes: list[FixRecord], change: Change) -> list[Loss]:
     """As `losses_in`, for these fixes alone."""
     diffs = list(_code_of(change).values())
-    return _greatest_of_each_fix(loss for diff in diffs for loss in _losses(diff, fixes, diffs))
+    return [loss for diff in diffs for loss in _losses(diff, fixes, diffs)]
 
 
-def _greatest_of_each_fix(losses: Iterable[Loss]) -> list[Loss]:
+def greatest_of_each_fix(losses: Iterable[Loss]) -> list[Loss]:
     greatest: dict[FixRecord, Loss] = {}
     for loss in losses:
         if len(loss.lost) > len(greatest.setdefault(loss.fix, loss).lost):
