@@ -129,6 +129,19 @@ def test_a_fix_is_at_stake_in_a_file_that_the_other_side_renamed(repo):
     assert stakes(repo, "HEAD") == [fix]
 
 
+@pytest.mark.parametrize("command", ["merge", "rebase"])
+def test_a_moved_fix_is_at_stake_in_a_file_that_one_side_renamed(repo, command):
+    others, moved = limits("b") + limits("c"), fixed("a")
+    repo.commit({"a.py": limits("a") + limits("z"), "b.py": others})
+    fix = repo.commit({"a.py": moved + limits("z")}, "Fix the limits", author=BO)
+    repo.commit({"a.py": limits("z"), "b.py": others + moved}, "Move the limits", author=BO)
+    renamed = {"b.py": None, "c.py": others + moved + "size = 2\n"}
+    diverge(repo, {"b.py": others + moved + "size = 1\n"}, renamed)
+    said = resolve(repo, command, {"c.py": others + fixed("a", "SMALL") + "size = 2\n"})
+    assert f"rewrites 1 of the 4 lines that {fix[:7]} wrote" in said
+    assert stakes(repo, "HEAD") == [fix]
+
+
 @pytest.mark.parametrize("command", ["merge --no-edit -X ours trunk", "rebase -X theirs trunk"])
 def test_a_fix_that_is_lost_whole_in_a_renamed_file_has_a_finding(repo, command):
     rest = limits("b") + limits("c")

@@ -55,8 +55,9 @@ def _copies(fix: FixRecord, resolution: Inquiry) -> list[str]:
 
 def _paths(loss: Loss, parent: str, resolution: Inquiry) -> Iterator[str]:
     """Where the fix may stand on either side of the diff, since a side may have renamed a file."""
-    yield from (loss.diff.file.path, loss.diff.file.old_path)
     history = resolution.past.history
+    yield loss.diff.file.path
+    yield from history.lineage.names(loss.diff.file.old_path, resolution.past.bounds)
     [position], bounds = history.positions([loss.fix.commit]).tolist(), history.ancestry(parent)
     for file in loss.fix.files:
         if file.passages:
