@@ -343,6 +343,21 @@ def test_a_conflict_that_it_resolves_against_a_fix_is_its_edit(repo):
     assert agent.hears() == "" and agent.is_held()
 
 
+@pytest.mark.parametrize("has_committed", [False, True])
+def test_a_squash_that_leaves_out_a_fix_of_its_branch_is_its_edit(repo, has_committed):
+    repo.commit({"shop.py": BUGGY})
+    repo.git("checkout", "-qb", "theirs")
+    repo.commit({"shop.py": FIXED, "till.py": TILL}, SUBJECT, author=BO)
+    repo.git("checkout", "main")
+    repo.commit({"shop.py": BUGGY.replace("    label =", "    log(parcel)\n    label =")}, day=60)
+    agent = Agent(repo).prompted()
+    if has_committed:
+        repo.commit(NOTES, day=61)
+    assert repo.try_git("merge", "--squash", "theirs").returncode and agent.hears() == ""
+    repo.git("checkout", "--ours", "shop.py")
+    assert SUBJECT in agent.hears() and agent.is_held()
+
+
 @pytest.mark.parametrize("shares_worktree", [True, False])
 def test_two_conversations_do_not_mix(agent, repo, shares_worktree):
     repo.git("worktree", "add", "../second")

@@ -142,6 +142,18 @@ def test_a_squash_that_drops_a_side_stops_at_the_gate(repo, fix, side, lost):
     repo.try_git("commit", "-m", "Take topic in", check=True)
 
 
+def test_a_squash_that_was_given_up_is_no_part_of_a_later_merge(repo, fix):
+    repo.git("checkout", "-qb", "other", f"{fix}^")
+    repo.commit({"c.py": "size = 2\n"})
+    repo.git("checkout", "-qb", "third", f"{fix}^")
+    repo.commit({"c.py": "size = 3\n"})
+    repo.git("merge", "--squash", "trunk")
+    repo.git("restore", "--staged", "--worktree", ".")
+    assert repo.try_git("merge", "other").returncode
+    repo.stage({"c.py": "size = 5\n"})
+    assert "Fix crash" not in repo.try_git("commit", "-m", "Merge", check=True).stderr
+
+
 def test_reworking_a_commit_in_a_rebase_is_silent(repo, fix):
     editor = {"GIT_SEQUENCE_EDITOR": "sed -i.old s/^pick/edit/"}
     repo.try_git("rebase", "-i", "HEAD^", env=editor, check=True)

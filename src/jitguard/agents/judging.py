@@ -34,7 +34,8 @@ class Judge:
         self._budget = budget.less(_SECONDS_TO_SAVE)
         self._unstaged = stage_everything_aside(repository, status)
         self._reader = reader = ChangeReader(repository, load_settings(repository.files))
-        self._merging = reader.parents_being_merged()
+        self._squashed = reader.tip_being_squashed()
+        self._merging = [self._squashed] if self._squashed else reader.parents_being_merged()
         tips = [*repository.tips, *self._merging]
         self._history = History(repository, reader.settings, tips, self._budget)
         if not self._history.finished:
@@ -56,6 +57,8 @@ class Judge:
         change = self._reader.staged(message, onto)
         if self._unstaged and not isinstance(change, Skipped):
             change = self._reader.with_unstaged(change, self._unstaged, message)
+        if isinstance(change, Change):
+            change.squashed = self._squashed
         found = self._about(change)
         for run in runs:
             found = self._left_of(run, message) | found

@@ -114,7 +114,9 @@ class ChangeReader:
     def tip_being_squashed(self) -> str | None:
         """Git notes it only in the message that it prepares."""
         path = self.repository.git_dir / "SQUASH_MSG"
-        first = re.match(_FIRST_SQUASHED, decode(path.read_bytes())) if path.exists() else None
+        if not path.exists() or self.parents_being_merged():  # then it is left from an earlier try
+            return None
+        first = re.match(_FIRST_SQUASHED, decode(path.read_bytes()))
         return self.repository.commit_id(first[1]) if first else None
 
     def resolution_of(self, merge: str, until: str | None = None) -> Change | Skipped:
