@@ -200,3 +200,17 @@ def test_many_stakes_are_all_told_unless_a_command_can_show_them(repo, command, 
     said = repo.try_git(*command.split(), check=True).stderr
     assert said.count("Fix the limits") == told
     assert ("and 2 more fixes: jitguard score HEAD" in said) == (told == 3)
+
+
+@pytest.mark.parametrize("kept", [fixed("a", "SMALL"), limits("a", "SMALL")], ids=["most", "none"])
+def test_a_message_that_only_lists_a_fix_does_not_name_it(repo, kept):
+    repo.commit({"a.py": limits("a")})
+    fix = diverge(repo, {"a.py": fixed("a")}, {"a.py": limits("a", "SMALL")}, "Fix limits (#12)")
+    assert repo.try_git("merge", "--log", "trunk").returncode
+    repo.stage({"a.py": kept})
+    repo.git("commit", "--no-edit")
+    assert "#12" in repo.git("log", "-1")
+    for args in ["HEAD"], ["--squash", f"{fix}^..HEAD"], ["--first-parent", "HEAD^..HEAD"]:
+        [change] = repo.json("score", *args)["changes"]
+        told = [stake["commit"] for stake in change["at_stake"]]
+        assert fix in told + [commit for each in change["findings"] for commit in each["commits"]]

@@ -57,6 +57,8 @@ class Citation(NamedTuple):
             return True
         if len(subject) >= _SHORTEST_TELLING_SUBJECT and f'"{subject}' in text:
             return True
+        if subject in (line.strip().removeprefix("* ") for line in message.splitlines()):
+            text = text.replace(subject, "")  # merges and squashes list subjects, numbers and all
         return bool(self.pull_request and re.search(rf"{self.pull_request}\b", text))
 
 
