@@ -214,3 +214,14 @@ def test_a_message_that_only_lists_a_fix_does_not_name_it(repo, kept):
         [change] = repo.json("score", *args)["changes"]
         told = [stake["commit"] for stake in change["at_stake"]]
         assert fix in told + [commit for each in change["findings"] for commit in each["commits"]]
+
+
+@pytest.mark.parametrize("command", ["merge", "rebase"])
+def test_a_fixs_test_is_named_where_the_other_side_has_moved_it(repo, command):
+    old_tests = "".join(f"def test_{name}():\n    assert limit_a({name!r})\n" for name in "bcdef")
+    repo.commit({"a.py": limits("a"), "tests/test_a.py": old_tests})
+    new_tests = old_tests + "def test_limits():\n    assert limit_a(1)\n"
+    moved = {"a.py": limits("a", "SMALL"), "tests/test_a.py": None, "unit/test_a.py": old_tests}
+    diverge(repo, {"a.py": fixed("a"), "tests/test_a.py": new_tests}, moved, "Fix the limits")
+    said = resolve(repo, command, {"a.py": fixed("a", "SMALL")})
+    assert "run: pytest unit/test_a.py::test_limits" in said

@@ -33,7 +33,7 @@ def standing_fixes(
     assert place.version is not None
     repository, ground = pipeline.repository, Ground(place.version)
     repairs = RepairReader(repository, pipeline.settings)
-    guards = Guards(repository, timeline.history, timeline.head)
+    guards = Guards(repository, timeline.history, timeline.bounds, timeline.head)
     written, missing = _written(pipeline, timeline, place.path, listed)
     standing = {}
     for commit, files in sorted(written.items()):

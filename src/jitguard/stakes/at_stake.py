@@ -13,7 +13,7 @@ from jitguard.source.outline import Symbol
 from jitguard.source.sides import old_span
 from jitguard.stakes.guards import Guards, commands_for
 from jitguard.stakes.losses import Loss, greatest_of_each_fix, losses_in
-from jitguard.stakes.merges import losses_in_merge, parents_with
+from jitguard.stakes.merges import losses_in_merge
 from jitguard.stakes.own_branch import own_branch
 from jitguard.stakes.stake import Stake
 from jitguard.testing.runners import Address
@@ -35,10 +35,8 @@ def stakes_with_losses(inquiry: Inquiry, findings: Iterable[Finding]) -> list[tu
         return []
     known = {commit for finding in findings for commit in finding.commits}
     own = own_branch(inquiry.past, change.parent, change.time)
-    guards = {
-        parent: Guards(repository, inquiry.past.history, parent, change.files)
-        for parent in (change.parent, *change.merged)
-    }
+    tree = change.commit if change.merged else change.parent  # no one parent has a merge's tests
+    guards = Guards(repository, inquiry.past.history, inquiry.past.bounds, tree, change.files)
     # A fix and its cherry-picks are one, and so are known together.
     cited = [(cite(loss.fix.commit, repository), loss) for loss in losses]
     told = {
@@ -56,8 +54,7 @@ def stakes_with_losses(inquiry: Inquiry, findings: Iterable[Finding]) -> list[tu
                 tests = []
                 inquiry.left_out.append("the tests of some fixes at stake: no time to look")
             else:
-                side = next(parents_with([fix.commit], inquiry), change.parent)
-                tests = guards[side].of(fix.commit, loss.fix.tests)
+                tests = guards.of(fix.commit, loss.fix.tests)
             urgency = loss.fix.is_security, loss.share >= _MOST, not tests
             ranked.append((urgency, (_stake(fix, loss, tests), loss)))
     return [pair for _, pair in sorted(ranked, key=lambda each: each[0], reverse=True)]

@@ -19,27 +19,31 @@ def commands_for(tests: Sequence[Address]) -> list[str]:
 
 
 class Guards:
-    """In `commit`, with the `changed` files laid over it."""
+    """In `commit`, or else the index, with the `changed` files laid over it.
+
+    Renames are followed through the commits within `bounds`.
+    """
 
     def __init__(
         self,
         repository: Repository,
         history: History,
-        commit: str,
+        bounds: list[int],
+        commit: str | None,
         changed: Sequence[ChangedFile] = (),
     ) -> None:
-        self._repository, self._history, self._commit = repository, history, commit
+        self._repository, self._history, self._bounds = repository, history, bounds
+        self._revision = commit or ":0"
         self._changed = {file.old_path: file for file in changed}
         self._runners = Runners(repository, commit)
         self._outlines: dict[str, Outline] = {}
 
     def of(self, fix: str, tests: Iterable[FixTest]) -> list[Address]:
         """Those that are still there, the ones that the fix added first."""
-        history = self._history
-        [position], bounds = history.positions([fix]).tolist(), history.ancestry(self._commit)
+        [position] = self._history.positions([fix]).tolist()
         found = []
         for test in sorted(tests, key=lambda each: not each.is_new):
-            path = history.lineage.later_name(test.path, position, bounds)
+            path = self._history.lineage.later_name(test.path, position, self._bounds)
             namesakes = [t for t in self._outline(path).tests if t.name == test.names[-1]]
             # A test keeps its name when the class or the group around it gets another.
             same = [each for each in namesakes if each.names == test.names] or namesakes
@@ -52,6 +56,6 @@ class Guards:
         if path in self._changed:
             return diff_of(self._changed[path]).outline
         if path not in self._outlines:
-            content = self._repository.blob(f"{self._commit}:{path}")
+            content = self._repository.blob(f"{self._revision}:{path}")
             self._outlines[path] = version_of(path, content or b"").outline
         return self._outlines[path]

@@ -20,7 +20,7 @@ def losses_in_merge(resolution: Inquiry, whole: Inquiry) -> list[Loss]:
     resolution = resolution._replace(left_out=whole.left_out)
     losses = losses_in(resolution)
     sides = {
-        loss.fix: [*parents_with(_copies(loss.fix, resolution), resolution)] for loss in losses
+        loss.fix: [*_parents_with(_copies(loss.fix, resolution), resolution)] for loss in losses
     }
     parents = dict.fromkeys(parent for each in sides.values() for parent in each)
     for parent in parents:
@@ -35,7 +35,7 @@ def losses_in_merge(resolution: Inquiry, whole: Inquiry) -> list[Loss]:
     return [loss for side, held in by_side.items() for loss in _also_lost(held, side, whole, ())]
 
 
-def parents_with(commits: list[str], inquiry: Inquiry) -> Iterator[str]:
+def _parents_with(commits: list[str], inquiry: Inquiry) -> Iterator[str]:
     """The change's parents that have any of these commits."""
     change, history = inquiry.change, inquiry.past.history
     positions = history.positions(commits).tolist()
