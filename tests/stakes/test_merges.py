@@ -225,3 +225,26 @@ def test_a_fixs_test_is_named_where_the_other_side_has_moved_it(repo, command):
     diverge(repo, {"a.py": fixed("a"), "tests/test_a.py": new_tests}, moved, "Fix the limits")
     said = resolve(repo, command, {"a.py": fixed("a", "SMALL")})
     assert "run: pytest unit/test_a.py::test_limits" in said
+
+
+@pytest.mark.parametrize("command", ["merge --no-edit -X theirs main", "rebase -X ours main"])
+def test_the_users_own_fix_is_at_stake_in_a_resolution(repo, command):
+    repo.commit({"a.py": limits("a")}, author=BO)
+    repo.git("branch", "topic")
+    repo.commit({"a.py": limits("a", "SMALL")}, author=BO)
+    repo.git("checkout", "-q", "topic")
+    fix = repo.commit({"a.py": fixed("a")}, "Fix the limits")
+    repo.jitguard("install")
+    assert f"{fix[:7]} wrote" in repo.try_git(*command.split(), check=True).stderr
+
+
+@pytest.mark.parametrize("option", ["--no-commit", "--squash"])
+def test_and_in_one_that_is_committed_by_hand(repo, option):
+    repo.commit({"a.py": limits("a")}, author=BO)
+    repo.git("checkout", "-qb", "topic")
+    fix = repo.commit({"a.py": fixed("a")}, "Fix the limits")
+    repo.git("checkout", "-q", "main")
+    repo.commit({"a.py": limits("a", "SMALL")}, author=BO)
+    repo.jitguard("install")
+    repo.git("merge", option, "-X", "ours", "topic")
+    assert f"{fix[:7]} wrote" in repo.try_git("commit", "-m", "Take it in", check=True).stderr

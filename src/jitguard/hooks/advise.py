@@ -101,7 +101,7 @@ def _judge(stage: str, pipeline: Pipeline, keep: "Callable[[Advice], None]") -> 
     if len(commits or ()) <= MOST_COMMITS:  # ranking the newest commits would load onnxruntime
         assessor.reference.is_wanted = any(map(assessor.predictor.will_score, selected.changes))
     report = assessor.report(selected.changes).read_whole()
-    first_rows = list(report.changes)  # a gate may add older ones
+    written = [row for row in report.changes if not row.is_merge]  # a gate may add older rows
     advice = Advice(report, pipeline.settings, assessor.ran_out_of_time)
     if assessor.ran_out_of_time:
         rest = f"To read the rest now: {own_command()} score HEAD"
@@ -110,7 +110,8 @@ def _judge(stage: str, pipeline: Pipeline, keep: "Callable[[Advice], None]") -> 
     if commits and len(commits) > MOST_COMMITS:
         _gate_the_rest(commits, assessor, advice)
     keep(advice)
-    _leave_out_own_fixes(first_rows, pipeline.repository)
+    if commits or not pipeline.reader.tip_being_squashed():
+        _leave_out_own_fixes(written, pipeline.repository)
     if pipeline.settings.classes and newest:  # last, as it may take all the time that is left
         from jitguard.hooks.class_rows import add_classes
 

@@ -5,14 +5,12 @@ from collections.abc import Iterator
 
 from jitguard.assess.pipeline import Pipeline
 from jitguard.findings.checker import Checker, subject
-from jitguard.findings.finding import Finding, Inquiry
+from jitguard.findings.finding import Finding
 from jitguard.git.change import Change, Skipped
 from jitguard.report.plain import note, say
 from jitguard.report.score.screen import write_findings
 from jitguard.report.stakes import write_stakes
 from jitguard.stakes.at_stake import at_stake
-from jitguard.stakes.own_branch import own_and_unmerged
-from jitguard.stakes.stake import Stake
 
 _NAMING_LOST_WORK = ("overwrites-work", "undoes-fix", "drops-test")
 _MOST_TO_PICK = 10
@@ -39,12 +37,9 @@ class ResolutionReport:
                 resolutions.append(inquiry)
         self._findings = [each for found in self._by_commit.values() for each in found]
         # Last, so that they take no time from the findings.
-        self._stakes = [(_origin(each.change), self._at_stake(each)) for each in resolutions]
-
-    def _at_stake(self, inquiry: Inquiry) -> list[Stake]:
-        stakes = at_stake(inquiry, self._findings)
-        own = own_and_unmerged(inquiry.reader.repository, stakes, inquiry.change.time)
-        return [stake for stake in stakes if stake.commit not in own]
+        self._stakes = [
+            (_origin(each.change), at_stake(each, self._findings)) for each in resolutions
+        ]
 
     def tell(self, is_merge: bool) -> bool:
         """Whether git is to stop. A rebase is over by now, and no command can tell of it later."""

@@ -34,7 +34,8 @@ def stakes_with_losses(inquiry: Inquiry, findings: Iterable[Finding]) -> list[tu
     if change.parent is None or not (losses := greatest_of_each_fix(_losses(inquiry))):
         return []
     known = {commit for finding in findings for commit in finding.commits}
-    own = own_branch(inquiry.past, change.parent, change.time)
+    # People know when they rework their own fix, but not what a merge takes from it.
+    own = set() if change.merged else own_branch(inquiry.past, change.parent, change.time)
     tree = change.commit if change.merged else change.parent  # no one parent has a merge's tests
     guards = Guards(repository, inquiry.past.history, inquiry.past.bounds, tree, change.files)
     # A fix and its cherry-picks are one, and so are known together.
