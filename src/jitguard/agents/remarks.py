@@ -17,14 +17,14 @@ def remarks_on(change: Change | Skipped | None, checker: Checker) -> Iterator[Re
         yield Remark(GAP, change.reason, change.reason)
     elif change:
         inquiry = checker.inquiry(change)
-        findings, unchecked = checker.check(inquiry)
+        findings, unchecked, resolutions = checker.check(inquiry)
         for finding in findings:
             for part, each in _parts(finding, inquiry):
                 place = f"{each.path}:{each.line}"
                 for subject in each.commits or [_subject(each)]:
                     key = f"{each.rule} {subject}"
                     yield Remark(FINDING, key, each.message, place, each.rule, part)
-        yield from _stakes(inquiry, findings)
+        yield from _stakes(inquiry, findings, resolutions)
         yield from (Remark(GAP, gap.what, gap.what) for gap in unchecked if gap.checks)
         yield from (Remark(EDIT, key) for file in change.files for key in hunks_by_key(file))
 
@@ -33,9 +33,11 @@ def hunks_by_key(file: ChangedFile) -> dict[str, Hunk]:
     return {digest(file.path, hunk.deleted, hunk.added): hunk for hunk in file.hunks or [NO_LINES]}
 
 
-def _stakes(inquiry: Inquiry, findings: list[Finding]) -> Iterator[Remark]:
+def _stakes(
+    inquiry: Inquiry, findings: list[Finding], resolutions: list[Inquiry]
+) -> Iterator[Remark]:
     """Each lost line is a cause, as the user may have rewritten one and the agent another."""
-    for stake, loss in stakes_with_losses(inquiry, findings):
+    for stake, loss in stakes_with_losses(inquiry, findings, resolutions):
         diff, tests = loss.diff, tuple(stake.tests)
         for line in dict.fromkeys(each.line for each in loss.lost):
             place = f"{stake.path}:{diff.file.line_in_file(diff.new_line(line - 1))}"

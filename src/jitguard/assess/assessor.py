@@ -120,9 +120,9 @@ class Assessor:
         change, probability = prediction.change, prediction.probability
         level = self._level(prediction)
         inquiry, hunks = self.checker.inquiry(change, prediction.past), _places(prediction)
-        findings, unchecked = self.checker.check(inquiry)
+        findings, unchecked, resolutions = self.checker.check(inquiry)
         rules = [rule.name for rule in self.checker.rules]
-        stakes, first = at_stake(inquiry, findings), []
+        stakes, first = at_stake(inquiry, findings, resolutions), []
         unchecked += omissions.of_stakes(inquiry, unchecked)
         if hunks and (always_explain or level != "low"):
             least = 0 if always_explain else _WORTH_A_LOOK * hunks[0].share

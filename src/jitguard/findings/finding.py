@@ -30,7 +30,6 @@ class Inquiry(NamedTuple):
     precedents: Precedents  # the earlier fixes of its files
     trees: Trees
     left_out: list[str]  # a rule adds here, in words, what it could not check
-    resolutions: "list[Inquiry]"  # the checker adds those of the merges that the change stands for
 
 
 class Rule(NamedTuple):

@@ -28,7 +28,7 @@ class ResolutionReport:
         resolutions = []  # a rebased commit's own stakes were told when it was first made
         for change in readable:
             inquiry = checker.inquiry(change)
-            findings, unchecked = checker.check(inquiry)
+            findings, unchecked, _ = checker.check(inquiry)
             told = self._by_commit.setdefault(_origin(change), [])
             known = set(map(subject, told))
             told += [each for each in findings if subject(each) not in known]

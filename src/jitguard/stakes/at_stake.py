@@ -1,7 +1,8 @@
 """The fixes whose code a change rewrites or removes, with the tests that came with them.
 
 inquiry = checker.inquiry(change)
-stakes = at_stake(inquiry, checker.check(inquiry).findings)
+checked = checker.check(inquiry)
+stakes = at_stake(inquiry, checked.findings, checked.resolutions)
 """
 
 from collections.abc import Iterable
@@ -21,17 +22,22 @@ from jitguard.testing.runners import Address
 _MOST = 0.5  # of a fix's code
 
 
-def at_stake(inquiry: Inquiry, findings: Iterable[Finding]) -> list[Stake]:
+def at_stake(
+    inquiry: Inquiry, findings: Iterable[Finding], resolutions: Iterable[Inquiry] = ()
+) -> list[Stake]:
     """What matters most comes first. No fix is here that a finding or the message names.
 
     What there was no time for is added to `inquiry.left_out`.
     """
-    return [stake for stake, _ in stakes_with_losses(inquiry, findings)]
+    return [stake for stake, _ in stakes_with_losses(inquiry, findings, resolutions)]
 
 
-def stakes_with_losses(inquiry: Inquiry, findings: Iterable[Finding]) -> list[tuple[Stake, Loss]]:
+def stakes_with_losses(
+    inquiry: Inquiry, findings: Iterable[Finding], resolutions: Iterable[Inquiry]
+) -> list[tuple[Stake, Loss]]:
     change, repository = inquiry.change, inquiry.reader.repository
-    if change.parent is None or not (losses := greatest_of_each_fix(_losses(inquiry))):
+    losses = greatest_of_each_fix(_losses(inquiry, resolutions)) if change.parent else []
+    if not losses:
         return []
     known = {commit for finding in findings for commit in finding.commits}
     # People know when they rework their own fix, but not what a merge takes from it.
@@ -61,10 +67,10 @@ def stakes_with_losses(inquiry: Inquiry, findings: Iterable[Finding]) -> list[tu
     return [pair for _, pair in sorted(ranked, key=lambda each: each[0], reverse=True)]
 
 
-def _losses(inquiry: Inquiry) -> list[Loss]:
+def _losses(inquiry: Inquiry, resolutions: Iterable[Inquiry]) -> list[Loss]:
     if inquiry.change.merged:
         return losses_in_merge(inquiry, inquiry)
-    inside = (loss for each in inquiry.resolutions for loss in losses_in_merge(each, inquiry))
+    inside = (loss for each in resolutions for loss in losses_in_merge(each, inquiry))
     return [*losses_in(inquiry), *inside]
 
 
