@@ -58,7 +58,7 @@ class Citation(NamedTuple):
         if len(subject) >= _SHORTEST_TELLING_SUBJECT and f'"{subject}' in text:
             return True
         if subject in (line.strip().removeprefix("* ") for line in message.splitlines()):
-            text = text.replace(subject, "")  # merges and squashes list subjects, numbers and all
+            text = message.replace(subject, "")  # a merge or a squash lists it, number and all
         return bool(self.pull_request and re.search(rf"{self.pull_request}\b", text))
 
 
