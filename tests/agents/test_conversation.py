@@ -358,6 +358,21 @@ def test_a_squash_that_leaves_out_a_fix_of_its_branch_is_its_edit(repo, has_comm
     assert SUBJECT in agent.hears() and agent.is_held()
 
 
+@pytest.mark.parametrize("is_the_users", [True, False])
+def test_a_squash_that_was_given_up_is_nobodys_edit(repo, is_the_users):
+    repo.commit({"shop.py": BUGGY})
+    repo.git("checkout", "-qb", "theirs")
+    repo.commit({"shop.py": FIXED}, SUBJECT, author=BO)
+    repo.git("checkout", "main")
+    agent = Agent(repo).prompted()
+    repo.git("merge", "--squash", "theirs")
+    repo.git("restore", "--staged", "--worktree", ".")
+    if is_the_users:
+        agent.prompted()
+    repo.write(NOTES | {"shop.py": f"# The shop.\n{BUGGY}"})
+    assert agent.hears() == "" and not agent.is_held()
+
+
 @pytest.mark.parametrize("shares_worktree", [True, False])
 def test_two_conversations_do_not_mix(agent, repo, shares_worktree):
     repo.git("worktree", "add", "../second")

@@ -154,6 +154,14 @@ def test_a_squash_that_was_given_up_is_no_part_of_a_later_merge(repo, fix):
     assert "Fix crash" not in repo.try_git("commit", "-m", "Merge", check=True).stderr
 
 
+def test_nor_of_a_later_commit(repo, fix):
+    repo.git("checkout", "-qb", "other", f"{fix}^")
+    repo.git("merge", "--squash", "trunk")
+    repo.git("restore", "--staged", "--worktree", ".")
+    repo.stage({"c.py": "size = 5\n"})
+    assert "Fix crash" not in repo.try_git("commit", "-m", "Add a size", check=True).stderr
+
+
 def test_reworking_a_commit_in_a_rebase_is_silent(repo, fix):
     editor = {"GIT_SEQUENCE_EDITOR": "sed -i.old s/^pick/edit/"}
     repo.try_git("rebase", "-i", "HEAD^", env=editor, check=True)

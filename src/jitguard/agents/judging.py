@@ -32,9 +32,9 @@ class Judge:
     def __init__(self, repository: Repository, status: list[str], budget: Budget) -> None:
         self._repository = repository
         self._budget = budget.less(_SECONDS_TO_SAVE)
-        self._unstaged = stage_everything_aside(repository, status)
         self._reader = reader = ChangeReader(repository, load_settings(repository.files))
-        self._squashed = reader.tip_being_squashed()
+        self._squashed = reader.tip_being_squashed()  # while the index is still the user's
+        self._unstaged = stage_everything_aside(repository, status)
         self._merging = [self._squashed] if self._squashed else reader.parents_being_merged()
         tips = [*repository.tips, *self._merging]
         self._history = History(repository, reader.settings, tips, self._budget)

@@ -112,12 +112,22 @@ class ChangeReader:
         return [*self.repository.tips, *listing.read_text().split()] if listing.exists() else []
 
     def tip_being_squashed(self) -> str | None:
-        """Git notes it only in the message that it prepares."""
-        path = self.repository.git_dir / "SQUASH_MSG"
-        if not path.exists() or self.parents_being_merged():  # then it is left from an earlier try
+        """Git notes it only in the message that it prepares, which outlasts a `git restore`."""
+        path, head = self.repository.git_dir / "SQUASH_MSG", self.repository.head
+        if not (head and path.exists()) or self.parents_being_merged():
             return None
         first = re.match(_FIRST_SQUASHED, decode(path.read_bytes()))
-        return self.repository.commit_id(first[1]) if first else None
+        tip = self.repository.commit_id(first[1]) if first else None
+        return tip if tip and self._is_partly_staged(head, tip) else None
+
+    def _is_partly_staged(self, head: str, tip: str) -> bool:
+        """Whether the index differs from `head` in a file that a merge of `tip` changes."""
+        tree = self.merger.own_merge([head, tip])
+        if isinstance(tree, Unreadable):  # the checks will say so
+            return True
+        merged = self.repository.text("diff-tree", "-r", "-z", "--name-only", head, tree, "--")
+        staged = self.repository.text("diff-index", "--cached", "-z", "--name-only", head, "--")
+        return not set(merged.split("\0")[:-1]).isdisjoint(staged.split("\0"))
 
     def resolution_of(self, merge: str, until: str | None = None) -> Change | Skipped:
         """What a merge changed against git's own merge of its parents, or all since, `until`."""
