@@ -153,6 +153,13 @@ def test_a_message_that_names_the_fix_silences_it(repo):
     assert evidence(repo, {}, "Simplify, as #123 asks") == [("undoes-fix", [fix])]
 
 
+@pytest.mark.parametrize(("subject", "is_silent"), [("Revert both", True), ("Release 2", False)])
+def test_a_list_names_a_fix_only_in_a_revert(repo, subject, is_silent):
+    with_fix(repo, message=f"{SUBJECT} (#12)")
+    message = f"{subject}\n\n* {SUBJECT} (#12)\n* Add labels (#13)"
+    assert (findings(repo, {"shop.py": BUGGY}, message) == []) == is_silent
+
+
 @settings(max_examples=50)
 @given(st.lists(st.sampled_from([" ", "\t", "\n", "  // a remark\n", " /* why */ "]), min_size=9))
 def test_no_layout_or_comment_changes_the_tokens(gaps):

@@ -8,7 +8,7 @@ from jitguard.git.change import subject_of
 from jitguard.git.dates import day, seconds_in
 from jitguard.git.process import decode
 from jitguard.git.repository import Repository
-from jitguard.history.message_kinds import is_about_security
+from jitguard.history.message_kinds import is_about_security, is_revert
 from jitguard.wording import short_id
 
 _LONGEST_QUOTE = 100
@@ -57,7 +57,8 @@ class Citation(NamedTuple):
             return True
         if len(subject) >= _SHORTEST_TELLING_SUBJECT and f'"{subject}' in text:
             return True
-        if subject in (line.strip().removeprefix("* ") for line in message.splitlines()):
+        is_listed = subject in (line.strip().removeprefix("* ") for line in message.splitlines())
+        if is_listed and not is_revert(subject_of(message)):
             text = message.replace(subject, "")  # a merge or a squash lists it, number and all
         return bool(self.pull_request and re.search(rf"{self.pull_request}\b", text))
 
