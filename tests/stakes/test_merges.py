@@ -248,3 +248,47 @@ def test_and_in_one_that_is_committed_by_hand(repo, option):
     repo.jitguard("install")
     repo.git("merge", option, "-X", "ours", "topic")
     assert f"{fix[:7]} wrote" in repo.try_git("commit", "-m", "Take it in", check=True).stderr
+
+
+def test_and_in_one_that_is_part_of_a_larger_change(repo):
+    repo.commit({"a.py": limits("a")}, author=BO)
+    repo.git("branch", "topic")
+    repo.commit({"a.py": limits("a", "SMALL")}, author=BO)
+    repo.git("checkout", "-q", "topic")
+    fix = repo.commit({"a.py": fixed("a")}, "Fix the limits")
+    repo.git("merge", "--squash", "-X", "theirs", "main")
+    assert stakes(repo) == [fix]
+    repo.git("reset", "--hard")
+    repo.git("merge", "--no-edit", "-X", "theirs", "main")
+    assert stakes(repo, "--first-parent", "HEAD^..HEAD") == [fix]
+
+
+def test_but_not_where_a_clean_squash_brings_the_users_rework(repo):
+    repo.commit({"a.py": limits("a")})
+    repo.git("checkout", "-qb", "topic")
+    repo.commit({"a.py": fixed("a")}, "Fix the limits")
+    repo.git("checkout", "-qb", "rework")
+    repo.commit({"a.py": fixed("a", "better(pool, 3)")})
+    repo.git("checkout", "-q", "topic")
+    repo.jitguard("install")
+    repo.git("merge", "--squash", "rework")
+    assert "Fix the limits" not in repo.try_git("commit", "-m", "Take it in", check=True).stderr
+
+
+@pytest.mark.parametrize("on_main", [{}, {"b.py": "size = 1\n"}])
+def test_a_rebase_that_only_reorders_loses_nothing(repo, on_main):
+    reworked = {"a.py": fixed("a", "better(pool, 3)")}
+    repo.commit({"a.py": limits("a")}, author=BO)
+    repo.git("branch", "topic")
+    if on_main:
+        repo.commit(on_main, author=BO)
+    repo.git("checkout", "-q", "topic")
+    repo.commit({"a.py": fixed("a")}, "Fix the limits")
+    repo.commit(reworked, "Rework")
+    repo.jitguard("install")
+    swap = {"GIT_SEQUENCE_EDITOR": "sed -i.old -e '1{h;d;}' -e 2G"}
+    assert repo.try_git("rebase", "-i", "main", env=swap).returncode
+    for files in {"a.py": limits("a", "better(pool, 3)")}, reworked:
+        repo.stage(files)
+        result = repo.try_git("rebase", "--continue", env=NO_EDITOR)
+    assert result.returncode == 0 and "Fix the limits" not in result.stderr

@@ -101,7 +101,7 @@ def _judge(stage: str, pipeline: Pipeline, keep: "Callable[[Advice], None]") -> 
     if len(commits or ()) <= MOST_COMMITS:  # ranking the newest commits would load onnxruntime
         assessor.reference.is_wanted = any(map(assessor.predictor.will_score, selected.changes))
     report = assessor.report(selected.changes).read_whole()
-    written = [row for row in report.changes if not row.is_merge]  # a gate may add older rows
+    first_rows = list(report.changes)  # a gate may add older ones
     advice = Advice(report, pipeline.settings, assessor.ran_out_of_time)
     if assessor.ran_out_of_time:
         rest = f"To read the rest now: {own_command()} score HEAD"
@@ -110,8 +110,7 @@ def _judge(stage: str, pipeline: Pipeline, keep: "Callable[[Advice], None]") -> 
     if commits and len(commits) > MOST_COMMITS:
         _gate_the_rest(commits, assessor, advice)
     keep(advice)
-    if commits or not pipeline.reader.tip_being_squashed():
-        _leave_out_own_fixes(written, pipeline.repository)
+    _leave_out_own_fixes(first_rows, pipeline.repository)
     if pipeline.settings.classes and newest:  # last, as it may take all the time that is left
         from jitguard.hooks.class_rows import add_classes
 
@@ -121,10 +120,10 @@ def _judge(stage: str, pipeline: Pipeline, keep: "Callable[[Advice], None]") -> 
 
 def _leave_out_own_fixes(rows: "list[Assessment]", repository: Repository) -> None:
     """The assessments keep them, as those depend on no ref."""
-    if stakes := [stake for row in rows for stake in row.at_stake]:
+    if stakes := [stake for row in rows for stake in row.at_stake if not stake.is_by_merge]:
         own = own_and_unmerged(repository, stakes, min(row.time for row in rows))
         for row in rows:
-            row.at_stake = [stake for stake in row.at_stake if stake.commit not in own]
+            row.at_stake = [s for s in row.at_stake if s.is_by_merge or s.commit not in own]
 
 
 def _gate_the_rest(commits: list[str], assessor: "Assessor", advice: "Advice") -> None:

@@ -11,7 +11,7 @@ from jitguard.assess.pipeline import Pipeline
 from jitguard.budget import Budget, OutOfTimeError
 from jitguard.git.change import Change, Skipped
 from jitguard.git.merges import Replay
-from jitguard.hooks.rewritten import altered, finished_rebase
+from jitguard.hooks.rewritten import Rebase, altered, finished_rebase
 from jitguard.hooks.scripts import BEFORE_MERGE, own_command
 from jitguard.report.plain import note
 from jitguard.settings import Options
@@ -58,11 +58,19 @@ def _rebase(pipeline: Pipeline) -> tuple[list[Change | Skipped], str]:
     if not (rebase := finished_rebase(pipeline.repository)):
         return [], ""
     reader, found = pipeline.reader, list(altered(rebase, pipeline.repository, pipeline.budget))
+    if not found or _ends_as_a_merge_would(rebase, pipeline):
+        return [], ""
     replays = [each for each in found if isinstance(each, Replay)]
     unread = [each for each in found if isinstance(each, Skipped)]
     made = reader.commits([each.commit for each in replays if each.commit != each.onto])
     resolutions = filter(_may_resolve_conflict, map(reader.resolution_of_replay, replays))
     return [*made, *resolutions, *unread], rebase.old_tip
+
+
+def _ends_as_a_merge_would(rebase: Rebase, pipeline: Pipeline) -> bool:
+    """Then it lost nothing, whatever a reordering or a fixup did to the commits on the way."""
+    merged = pipeline.reader.merger.own_merge([rebase.onto, rebase.old_tip])
+    return merged == pipeline.repository.text("rev-parse", "HEAD^{tree}")
 
 
 def _may_resolve_conflict(resolution: Change | Skipped) -> bool:

@@ -36,12 +36,19 @@ def stakes_with_losses(
     inquiry: Inquiry, findings: Iterable[Finding], resolutions: Iterable[Inquiry]
 ) -> list[tuple[Stake, Loss]]:
     change, repository = inquiry.change, inquiry.reader.repository
-    losses = greatest_of_each_fix(_losses(inquiry, resolutions)) if change.parent else []
-    if not losses:
+    if change.parent is None:
+        return []
+    if change.merged:
+        edited, merged = [], losses_in_merge(inquiry, inquiry)
+    else:
+        edited = losses_in(inquiry)
+        merged = [loss for each in resolutions for loss in losses_in_merge(each, inquiry)]
+    if not (losses := greatest_of_each_fix(edited + merged)):
         return []
     known = {commit for finding in findings for commit in finding.commits}
     # People know when they rework their own fix, but not what a merge takes from it.
-    own = set() if change.merged else own_branch(inquiry.past, change.parent, change.time)
+    by_merge = {loss.fix.commit for loss in merged}
+    own = own_branch(inquiry.past, change.parent, change.time) - by_merge
     tree = change.commit if change.merged else change.parent  # no one parent has a merge's tests
     guards = Guards(repository, inquiry.past.history, inquiry.past.bounds, tree, change.files)
     # A fix and its cherry-picks are one, and so are known together.
@@ -63,18 +70,11 @@ def stakes_with_losses(
             else:
                 tests = guards.of(fix.commit, loss.fix.tests)
             urgency = loss.fix.is_security, loss.share >= _MOST, not tests
-            ranked.append((urgency, (_stake(fix, loss, tests), loss)))
+            ranked.append((urgency, (_stake(fix, loss, tests, fix.commit in by_merge), loss)))
     return [pair for _, pair in sorted(ranked, key=lambda each: each[0], reverse=True)]
 
 
-def _losses(inquiry: Inquiry, resolutions: Iterable[Inquiry]) -> list[Loss]:
-    if inquiry.change.merged:
-        return losses_in_merge(inquiry, inquiry)
-    inside = (loss for each in resolutions for loss in losses_in_merge(each, inquiry))
-    return [*losses_in(inquiry), *inside]
-
-
-def _stake(fix: Citation, loss: Loss, tests: list[Address]) -> Stake:
+def _stake(fix: Citation, loss: Loss, tests: list[Address], is_by_merge: bool) -> Stake:
     diff, first = loss.diff, loss.lost[0].line
     holder = diff.old_outline.function_at(first)
     return Stake(
@@ -88,6 +88,7 @@ def _stake(fix: Citation, loss: Loss, tests: list[Address]) -> Stake:
         tests=[test.id for test in tests],
         message=_message(fix, loss, holder),
         commands=commands_for(tests),
+        is_by_merge=is_by_merge,
     )
 
 

@@ -16,3 +16,4 @@ class Stake(NamedTuple):
     tests: list[str]  # the ids of those that came with the fix and are still there
     message: str  # what the change does to the fix, without the place and without a full stop
     commands: list[str]  # for a shell at the repository's root, which run the first few `tests`
+    is_by_merge: bool  # the resolution of a merge or a rebase takes from the fix
